@@ -1,0 +1,42 @@
+//! Node.
+
+use std::process::Command;
+
+use super::{Api, Files, Language, Setting, Target};
+use crate::model::Model;
+use crate::testing::Workspace;
+
+pub struct Node;
+
+impl Language for Node {
+    fn title(&self) -> &'static str {
+        "Node"
+    }
+    fn default_names(&self, project: &[String]) -> (String, String) {
+        (project.join("-"), project.join("_"))
+    }
+    fn refuse(&self, _: Setting, _: &str) -> Option<&'static str> {
+        None
+    }
+    fn emit(&self, _: &Model, _: &Target) -> Files {
+        Files::new()
+    }
+    fn api(&self, _: &Model, _: &Target) -> Api {
+        Api::default()
+    }
+    fn tools(&self) -> &'static [&'static str] {
+        &[]
+    }
+    fn test_program(&self, _: &Model, _: &Target) -> String {
+        String::new()
+    }
+    fn project(&self, _: &Target, _: String) -> Files {
+        Files::new()
+    }
+    fn build(&self, _: &Workspace) -> Result<(), String> {
+        Err("there is no emitter yet".to_owned())
+    }
+    fn start(&self, workspace: &Workspace) -> Command {
+        workspace.command("false")
+    }
+}
