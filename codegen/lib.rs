@@ -1,5 +1,6 @@
 //! Typed hook bindings for six languages from one JSON Schema.
 
+pub mod check;
 pub mod diagnostic;
 pub mod json;
 pub mod lang;

@@ -11,6 +11,7 @@ use std::fmt;
 use std::process::Command;
 use std::str::FromStr;
 
+use crate::check::syntax::Syntax;
 use crate::diagnostic::suggest;
 use crate::model::{Model, TypeDef};
 use crate::naming::{pascal, words};
@@ -33,7 +34,7 @@ const REGISTRY: &[(&str, &dyn Language)] = &[
 pub type Files = Vec<(String, String)>;
 
 /// Everything that hookgen knows about one language.
-pub trait Language: Sync {
+pub trait Language: Syntax + Sync {
     /// The name that people use, such as `.NET`.
     fn title(&self) -> &'static str;
 

@@ -1,5 +1,7 @@
 //! .NET.
 
+mod syntax;
+
 use std::process::Command;
 
 use super::{Api, Files, Language, Setting, Target};

@@ -1,5 +1,7 @@
 //! Python.
 
+mod syntax;
+
 use std::process::Command;
 
 use super::{Api, Files, Language, Setting, Target};
