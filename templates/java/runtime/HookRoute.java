@@ -1,0 +1,76 @@
+/**
+ * A registered handler, with what it takes to call it with JSON.
+ *
+ * @param output encodes its output; it is {@code null} for a notification
+ * @param onError the output to send when it fails, or {@code null} to send the failure
+ * @param <C> the context that the handler gets
+ */
+record HookRoute<I, O, C>(
+    String hookType,
+    Function<JsonNode, I> input,
+    Function<O, JsonNode> output,
+    HookRoute.Handler<I, O, C> handler,
+    O onError) {
+
+  /** The form that all handlers share. */
+  interface Handler<I, O, C> {
+    CompletableFuture<O> handle(I input, C context) throws Exception;
+  }
+
+  /**
+   * How a call ended. After a failure, the output is the one for errors.
+   *
+   * @param output {@code null} if there is none to send
+   * @param failure {@code null} if the call succeeded
+   */
+  record Outcome(JsonNode output, HookException failure) {
+    boolean isError() {
+      return failure != null && output == null;
+    }
+  }
+
+  HookRoute {
+    if (onError != null) {
+      HookJson.checkDepth(output.apply(onError));
+    }
+  }
+
+  /**
+   * Decodes the input, calls the handler and encodes its output. The future never fails, whatever
+   * is thrown: an error that escaped would leave the runtime without an answer.
+   *
+   * @param context asked for only once the input has decoded
+   */
+  CompletableFuture<Outcome> call(JsonNode json, Supplier<C> context) {
+    I decoded;
+    try {
+      decoded = HookCodec.property("input", json, this::decode);
+    } catch (Throwable e) {
+      return CompletableFuture.completedFuture(failed(HookException.invalidRequest(hookType, e)));
+    }
+    return start(decoded, context.get())
+        .thenApply(this::answered)
+        .exceptionally(e -> failed(HookException.handlerFailed(hookType, e)));
+  }
+
+  Outcome failed(HookException failure) {
+    return new Outcome(onError == null ? null : output.apply(onError), failure);
+  }
+
+  private I decode(JsonNode json) {
+    return input.apply(HookJson.checkDepth(json));
+  }
+
+  private CompletableFuture<O> start(I decoded, C context) {
+    try {
+      CompletableFuture<O> pending = handler.handle(decoded, context);
+      return pending == null ? CompletableFuture.completedFuture(null) : pending;
+    } catch (Throwable e) {
+      return HookException.thrown(e);
+    }
+  }
+
+  private Outcome answered(O value) {
+    return new Outcome(value == null ? null : HookJson.checkDepth(output.apply(value)), null);
+  }
+}
