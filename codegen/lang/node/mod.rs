@@ -1,10 +1,18 @@
-//! Node.
+//! Node, in TypeScript.
 
+mod build;
+mod escape;
+mod hooks;
+mod names;
+mod package;
 mod syntax;
+mod types;
 
 use std::process::Command;
 
-use super::{Api, Files, Language, Setting, Target};
+use self::hooks::TestProgram;
+use self::names::Names;
+use super::{Api, Files, Language, Setting, Target, render};
 use crate::model::Model;
 use crate::testing::Workspace;
 
@@ -14,31 +22,62 @@ impl Language for Node {
     fn title(&self) -> &'static str {
         "Node"
     }
+
     fn default_names(&self, project: &[String]) -> (String, String) {
-        (project.join("-"), project.join("_"))
+        (project.join("-"), project.join("-"))
     }
-    fn refuse(&self, _: Setting, _: &str) -> Option<&'static str> {
-        None
+
+    /// Code is imported under the package's name, so the namespace is not used.
+    fn refuse(&self, setting: Setting, value: &str) -> Option<&'static str> {
+        (setting == Setting::Package && !is_package_name(value)).then_some(
+            "an npm package is `name` or `@scope/name`, at most 214 long, in lower-case letters, \
+             digits, `-`, `_` and `.`, and each part begins with a letter or a digit",
+        )
     }
-    fn emit(&self, _: &Model, _: &Target) -> Files {
-        Files::new()
+
+    fn emit(&self, model: &Model, target: &Target) -> Files {
+        package::files(model, target)
     }
-    fn api(&self, _: &Model, _: &Target) -> Api {
-        Api::default()
+
+    fn api(&self, model: &Model, target: &Target) -> Api {
+        let names = Names::new(model, target);
+        Api {
+            types: types::api(model, &names),
+            hooks: names.methods,
+        }
     }
+
     fn tools(&self) -> &'static [&'static str] {
-        &[]
+        &["node", "npm"]
     }
-    fn test_program(&self, _: &Model, _: &Target) -> String {
-        String::new()
+
+    fn test_program(&self, model: &Model, target: &Target) -> String {
+        render(&TestProgram::new(model, target, &Names::new(model, target)))
     }
-    fn project(&self, _: &Target, _: String) -> Files {
-        Files::new()
+
+    fn project(&self, _: &Target, main: String) -> Files {
+        build::project(main)
     }
-    fn build(&self, _: &Workspace) -> Result<(), String> {
-        Err("there is no emitter yet".to_owned())
+
+    fn build(&self, workspace: &Workspace) -> Result<(), String> {
+        build::build(workspace)
     }
+
     fn start(&self, workspace: &Workspace) -> Command {
-        workspace.command("false")
+        let mut command = workspace.command("node");
+        command.arg(build::PROGRAM);
+        command
     }
+}
+
+fn is_package_name(name: &str) -> bool {
+    let is_plain = |char: char| char.is_ascii_lowercase() || char.is_ascii_digit();
+    let is_part = |part: &str| {
+        part.starts_with(is_plain)
+            && part
+                .chars()
+                .all(|char| is_plain(char) || "-_.".contains(char))
+    };
+    let scoped = name.strip_prefix('@').and_then(|rest| rest.split_once('/'));
+    name.len() <= 214 && scoped.map_or(is_part(name), |(scope, own)| is_part(scope) && is_part(own))
 }

@@ -1,0 +1,42 @@
+type Awaitable<T> = T | PromiseLike<T>;
+
+/** What a handler returns: an output or nothing, at once or as a promise. */
+export type HandlerResult<Output> = Awaitable<Output | null | undefined> | Awaitable<void>;
+
+/** How to register the handler of a hook that has an output. */
+export interface HandlerOptions<Output> {
+  /**
+   * The output to send when the input does not decode or the handler fails, in place of the
+   * schema's `onError`. With `null`, the failure is answered as an error.
+   */
+  readonly onError?: Output | null | undefined;
+}
+
+/**
+ * Refuses a handler that returns a property which `Output` does not declare. TypeScript does not
+ * look for excess properties in what a callback returns, so a misspelt one would pass.
+ */
+export type Exact<Result, Output> = [Undeclared<Awaited<Result>, Output>] extends [never]
+  ? unknown
+  : { undeclaredOutputProperty: Undeclared<Awaited<Result>, Output> };
+
+/** The names in `Given` that `Declared` lacks, down to four levels. */
+type Undeclared<Given, Declared, Depth extends 0[] = []> = Depth["length"] extends 4
+  ? never
+  : Given extends string | Date
+    ? never
+    : Given extends readonly (infer Item)[]
+      ? Undeclared<Item, Extract<Declared, readonly unknown[]>[number], [...Depth, 0]>
+      : Given extends object
+        ? string extends keyof Given | KeyOf<Declared>
+          ? never
+          : {
+              [Key in keyof Given & string]: Key extends KeyOf<Declared>
+                ? Undeclared<Given[Key], PropertyOf<Declared, Key>, [...Depth, 0]>
+                : Key;
+            }[keyof Given & string]
+        : never;
+
+type KeyOf<T> = T extends object ? keyof T : never;
+
+type PropertyOf<T, Key> = T extends object ? T[Key & keyof T] : never;

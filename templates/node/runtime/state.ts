@@ -1,0 +1,34 @@
+import type { JsonCodec } from "./codec.js";
+
+/** The state of one session. */
+export interface StateStore<State> {
+  /** A copy of the state as it is now. Changing the copy changes nothing. */
+  get(): State;
+  /**
+   * Replaces the state with what `change` makes of a copy, and returns that. `change` must not be
+   * async, which is what makes the update atomic. If it throws, or its result does not fit the
+   * state's type, the state stays as it was and `update` throws.
+   */
+  update(change: (state: State) => State): State;
+}
+
+/** Keeps the state as JSON text, so that nothing outside holds a reference into it. */
+export class TextStore<State> implements StateStore<State> {
+  readonly #codec: JsonCodec<State>;
+  #text: string;
+
+  constructor(codec: JsonCodec<State>, text: string) {
+    this.#codec = codec;
+    this.#text = text;
+  }
+
+  get(): State {
+    return this.#codec.decode(JSON.parse(this.#text), "state");
+  }
+
+  update(change: (state: State) => State): State {
+    const state = change(this.get());
+    this.#text = JSON.stringify(this.#codec.encode(state, "state"));
+    return state;
+  }
+}
