@@ -1,0 +1,328 @@
+//! `_types.py`: the payload classes, enums and unions, each with its codec.
+
+use std::collections::{BTreeMap, HashSet};
+
+use askama::Template;
+
+use super::escape::docstring;
+use super::layout::{self, Expr, signature, unbroken};
+use super::names::{Names, Scope, members};
+use crate::model::{Doc, EnumValue, JsonType, Kind, Object, Ty, TypeId, Union, Variant};
+
+#[derive(Template, Default)]
+#[template(path = "python/types.py.j2")]
+pub struct TypesFile {
+    imports: String,
+    enums: Vec<EnumView>,
+    classes: Vec<ClassView>,
+    unions: Vec<UnionView>,
+}
+
+struct Member {
+    declaration: String,
+    doc: Option<String>,
+}
+
+struct EnumView {
+    header: String,
+    doc: Option<String>,
+    members: Vec<Member>,
+}
+
+struct ClassView {
+    name: String,
+    doc: Option<String>,
+    fields: Vec<Member>,
+    extra: String,
+    /// How `classmethod`, `object` and `Self` are spelled in this class.
+    classmethod: String,
+    object: String,
+    this: String,
+    reads: Vec<String>,
+    writes: Vec<String>,
+}
+
+struct UnionView {
+    alias: String,
+    doc: Option<String>,
+    decoder: String,
+    /// For each JSON type that the union has, the statement that reads it.
+    cases: Vec<(&'static str, String)>,
+    mismatch: String,
+    encoder: String,
+    write: String,
+}
+
+impl TypesFile {
+    pub fn new(names: &Names) -> Self {
+        let mut file = Self::default();
+        let scope = &mut Scope::new(names);
+        for (index, def) in names.model.types.iter().enumerate() {
+            let id = TypeId(index);
+            match &def.kind {
+                Kind::Enum(values) => file.enums.push(enumeration(scope, id, values)),
+                Kind::Object(object) => file.classes.push(class(scope, id, object)),
+                Kind::Union(it) => file.unions.push(union(scope, id, it)),
+            }
+        }
+        file.imports = imports(scope);
+        file
+    }
+}
+
+/// The docstring of a node. A field has no other way to say that it is deprecated.
+pub fn doc(doc: &Doc, indent: usize) -> Option<String> {
+    let text = doc.text.as_deref().unwrap_or_default();
+    if doc.deprecated {
+        return docstring(&format!("Deprecated. {text}"), indent);
+    }
+    docstring(text, indent)
+}
+
+fn imports(scope: &Scope) -> String {
+    let (mut standard, mut siblings) = (Vec::new(), vec!["_codec"]);
+    let mut names: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (module, name) in &scope.imports {
+        match (name, module.strip_prefix('.')) {
+            (Some(name), _) => names.entry(module).or_default().push(name),
+            (None, Some(sibling)) => siblings.push(sibling),
+            (None, None) => standard.push(format!("import {module} as _{module}")),
+        }
+    }
+    let mut local = vec![layout::import(".", siblings)];
+    for (module, names) in names {
+        let section = if module.starts_with('.') {
+            &mut local
+        } else {
+            &mut standard
+        };
+        section.push(layout::import(module, names));
+    }
+    format!("{}\n\n{}", standard.join("\n"), local.join("\n"))
+}
+
+fn enumeration(scope: &mut Scope, id: TypeId, values: &[EnumValue]) -> EnumView {
+    let def = scope.names.model.def(id);
+    let (base, known) = (scope.value("OpenEnum"), scope.value("Known"));
+    let member = |(value, name): (&EnumValue, String)| Member {
+        declaration: Expr::call(&known, [Expr::string(&value.wire)]).assigned(&name, 4),
+        doc: doc(&value.doc, 4),
+    };
+    EnumView {
+        header: unbroken(&format!("class {}({base}):", scope.names.types[id.0]), 0),
+        doc: doc(&def.doc, 4),
+        members: values.iter().zip(members(&def.kind)).map(member).collect(),
+    }
+}
+
+fn class(scope: &mut Scope, id: TypeId, object: &Object) -> ClassView {
+    let names = scope.names;
+    let def = names.model.def(id);
+    scope.library("dataclasses", "dataclass");
+    scope.value("JsonObject");
+    let attributes = members(&def.kind);
+    scope.attributes.clone_from(&attributes);
+
+    let (read_extra, write_extra) = if object.extra == Ty::Any {
+        let copy = Expr::codec("properties", ["self.extra_properties".into()]);
+        ("data".into(), copy.assigned("data", 8))
+    } else {
+        let entries = |from: &str, way| {
+            Expr::codec(
+                "entries",
+                [from.into(), converter(names, &object.extra, way)],
+            )
+        };
+        let copy = entries("self.extra_properties", Way::Write);
+        (
+            entries("data", Way::Read),
+            copy.assigned("data: JsonObject", 8),
+        )
+    };
+    let (mut fields, mut reads, mut writes) = (Vec::new(), Vec::new(), vec![write_extra]);
+    for (field, name) in object.fields.iter().zip(&attributes) {
+        let (take, put, default) = if field.required {
+            ("take", "put", field.constant.as_ref().map(Expr::json))
+        } else if field.ty.accepts_null() {
+            (
+                "take_or_unset",
+                "put_unless_unset",
+                Some(scope.value("UNSET").into()),
+            )
+        } else {
+            ("take_or_none", "put_unless_none", Some("None".into()))
+        };
+        let target = format!("{name}: {}", scope.field(field));
+        fields.push(Member {
+            declaration: match default {
+                Some(default) => default.assigned(&target, 4),
+                None => unbroken(&target, 4),
+            },
+            doc: doc(&field.doc, 4),
+        });
+        let key = || Expr::string(&field.wire);
+        let read = ["data".into(), key(), converter(names, &field.ty, Way::Read)];
+        reads.push(Expr::codec(take, read).after(&format!("{name}=")).item(12));
+        let value = format!("self.{name}").into();
+        let write = [
+            "data".into(),
+            key(),
+            value,
+            converter(names, &field.ty, Way::Write),
+        ];
+        writes.push(Expr::codec(put, write).lines(8));
+    }
+    reads.push(Expr::after(read_extra, "extra_properties=").item(12));
+
+    let factory = format!("default_factory={}", scope.builtin("dict"));
+    let extra = Expr::call(&scope.library("dataclasses", "field"), [factory.into()]);
+    let view = ClassView {
+        name: names.types[id.0].clone(),
+        doc: doc(&def.doc, 4),
+        fields,
+        extra: extra.assigned(
+            &format!("extra_properties: {}", scope.map(&object.extra)),
+            4,
+        ),
+        classmethod: scope.builtin("classmethod"),
+        object: scope.builtin("object"),
+        this: scope.library("typing", "Self"),
+        reads,
+        writes,
+    };
+    scope.attributes.clear();
+    view
+}
+
+fn union(scope: &mut Scope, id: TypeId, union: &Union) -> UnionView {
+    let names = scope.names;
+    let name = &names.types[id.0];
+    let mut members = Vec::new();
+    let mut by_kind: BTreeMap<JsonType, Vec<&Variant>> = BTreeMap::new();
+    let (mut classes, mut others) = (Vec::new(), Vec::new());
+    for variant in &union.variants {
+        members.push(alias_member(scope, &variant.ty));
+        if let Some(kind) = names.model.json_type(&variant.ty) {
+            by_kind.entry(kind).or_default().push(variant);
+        }
+        match variant.ty {
+            Ty::Named(id) if names.model.object(id).is_some() => {
+                classes.push(names.types[id.0].as_str().into());
+            }
+            _ => others.push(converter(names, &variant.ty, Way::Write)),
+        }
+    }
+    if union.is_open() {
+        members.push(scope.value("UnknownVariant"));
+        classes.push("UnknownVariant".into());
+    }
+    let mut seen = HashSet::new();
+    members.retain(|member| seen.insert(member.clone()));
+
+    let expected: Vec<&str> = by_kind.keys().map(|kind| kind.name()).collect();
+    let mismatch = [Expr::string(&expected.join(" or ")), "value".into()];
+    let case = |(kind, variants): (&JsonType, &Vec<&Variant>)| {
+        let tag = union.tag.as_deref().filter(|_| *kind == JsonType::Object);
+        let read = read_variants(names, tag, variants);
+        (kind.name(), read.after("return ").lines(12))
+    };
+    let write = ["value".into(), Expr::group("[", classes, "]")];
+    let write = Expr::codec("write_union", write.into_iter().chain(others));
+    let target = format!("{name}: {}", scope.library("typing", "TypeAlias"));
+    let json = scope.value("JsonValue");
+    UnionView {
+        alias: layout::union(&target, &members),
+        doc: doc(&names.model.def(id).doc, 0),
+        decoder: signature(&names.decoder(id), "value: object", name.into(), 0),
+        cases: by_kind.iter().map(case).collect(),
+        mismatch: Expr::codec("mismatch", mismatch).after("raise ").lines(12),
+        encoder: signature(
+            &names.encoder(id),
+            &format!("value: {name}"),
+            json.into(),
+            0,
+        ),
+        write: write.after("return ").lines(4),
+    }
+}
+
+/// An alias is evaluated on import, so it quotes the unions in it, which may not exist yet.
+fn alias_member(scope: &mut Scope, ty: &Ty) -> String {
+    let model = scope.names.model;
+    let is_union = |id| matches!(model.def(id).kind, Kind::Union(_));
+    match ty {
+        Ty::List(item) if ty.named().is_some_and(is_union) => {
+            format!("list[\"{}\"]", scope.annotation(item))
+        }
+        Ty::Map(item) if ty.named().is_some_and(is_union) => {
+            format!("dict[str, \"{}\"]", scope.annotation(item))
+        }
+        _ => scope.annotation(ty),
+    }
+}
+
+/// Reads `value` as one of the variants that have its JSON type.
+fn read_variants(names: &Names, tag: Option<&str>, variants: &[&Variant]) -> Expr {
+    let read = |variant: &Variant| converter(names, &variant.ty, Way::Read);
+    let value = std::iter::once(Expr::from("value"));
+    if let Some(tag) = tag {
+        let by_tag = variants
+            .iter()
+            .flat_map(|variant| variant.tags.iter().map(|tag| (tag, read(variant))));
+        return Expr::codec(
+            "read_tagged",
+            value.chain([Expr::string(tag), Expr::dict(by_tag)]),
+        );
+    }
+    if variants.iter().any(|variant| !variant.guards.is_empty()) {
+        let guarded = variants.iter().map(|variant| {
+            let guards = variant.guards.iter().map(|(key, it)| (key, Expr::json(it)));
+            Expr::group("(", [read(variant), Expr::dict(guards)], ")")
+        });
+        return Expr::codec("read_guarded", value.chain(guarded));
+    }
+    if let [only] = variants
+        && let Some(function) = read(only).into_name()
+    {
+        return Expr::call(&function, value);
+    }
+    Expr::codec("first_of", value.chain(variants.iter().map(|it| read(it))))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Read,
+    Write,
+}
+
+/// The function that checks a value of `ty` and converts it from or to parsed JSON.
+fn converter(names: &Names, ty: &Ty, way: Way) -> Expr {
+    let plain = |function: &str| Expr::from(format!("_codec.{function}"));
+    let around = |function, inner| Expr::codec(function, [converter(names, inner, way)]);
+    match ty {
+        Ty::Any => plain("json_value"),
+        Ty::AnyButNull => plain("non_null"),
+        Ty::Null => plain("null"),
+        Ty::Bool => plain("boolean"),
+        Ty::Integer => plain("integer"),
+        Ty::Number => plain("number"),
+        Ty::String => plain("string"),
+        Ty::Instant if way == Way::Read => plain("read_instant"),
+        Ty::Instant => plain("write_instant"),
+        Ty::List(item) if **item == Ty::Any => plain("json_array"),
+        Ty::Map(item) if **item == Ty::Any => plain("json_object"),
+        Ty::List(item) => around("list_of", item),
+        Ty::Map(item) => around("map_of", item),
+        Ty::Nullable(inner) => around("nullable", inner),
+        Ty::Named(id) => {
+            let of_class = |function| Expr::codec(function, [names.types[id.0].as_str().into()]);
+            match (&names.model.def(*id).kind, way) {
+                (Kind::Enum(_), Way::Read) => of_class("read_enum"),
+                (Kind::Enum(_), Way::Write) => of_class("write_enum"),
+                (Kind::Object(_), Way::Write) => of_class("write_object"),
+                (Kind::Union(_), Way::Write) => names.encoder(*id).into(),
+                (_, Way::Read) => names.decoder(*id).into(),
+            }
+        }
+    }
+}
