@@ -1,11 +1,20 @@
 //! .NET.
 
+mod build;
+mod codec;
+mod escape;
+mod files;
+mod imports;
+mod names;
 mod syntax;
+mod view;
 
 use std::process::Command;
 
-use super::{Api, Files, Language, Setting, Target};
-use crate::model::Model;
+use self::names::Names;
+use super::{Api, Files, Language, MemberApi, Setting, Target, TypeApi};
+use crate::model::{Kind, Model};
+use crate::naming::pascal;
 use crate::testing::Workspace;
 
 pub struct Dotnet;
@@ -14,31 +23,76 @@ impl Language for Dotnet {
     fn title(&self) -> &'static str {
         ".NET"
     }
+
     fn default_names(&self, project: &[String]) -> (String, String) {
-        (project.join("-"), project.join("_"))
+        let parts: Vec<String> = project.chunks(1).map(pascal).collect();
+        (parts.join("."), parts.join("."))
     }
-    fn refuse(&self, _: Setting, _: &str) -> Option<&'static str> {
-        None
+
+    fn refuse(&self, setting: Setting, value: &str) -> Option<&'static str> {
+        let is_word = |word: &str| {
+            !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        match setting {
+            Setting::Package => (value.len() > 100 || !value.split(['.', '-']).all(is_word))
+                .then_some(
+                    "a NuGet id is at most 100 letters, digits and `_`, with single `.` or `-` \
+                     between them",
+                ),
+            Setting::Namespace => (!value.split('.').all(names::is_identifier))
+                .then_some("a C# namespace is identifiers that are not keywords, joined by `.`"),
+        }
     }
-    fn emit(&self, _: &Model, _: &Target) -> Files {
-        Files::new()
+
+    fn emit(&self, model: &Model, target: &Target) -> Files {
+        let mut files = files::sources(model, target);
+        if !target.sources_only {
+            files.extend(files::packaging(model, target));
+        }
+        files
     }
-    fn api(&self, _: &Model, _: &Target) -> Api {
-        Api::default()
+
+    fn api(&self, model: &Model, target: &Target) -> Api {
+        let names = Names::new(model, target);
+        let types = model.types.iter().enumerate().map(|(index, def)| {
+            let ty = |at: usize| match &def.kind {
+                Kind::Object(object) => codec::field_type(&names, &object.fields[at]),
+                Kind::Enum(_) => String::new(),
+                Kind::Union(union) => names.spell(&union.variants[at].ty, &[]),
+            };
+            let member = |(at, name): (usize, &String)| MemberApi {
+                name: name.clone(),
+                ty: ty(at).replace('@', ""),
+            };
+            let members = names.members[index].iter().enumerate();
+            TypeApi {
+                name: names.types[index].clone(),
+                members: members.map(member).collect(),
+            }
+        });
+        Api {
+            types: types.collect(),
+            hooks: names.hooks,
+        }
     }
+
     fn tools(&self) -> &'static [&'static str] {
-        &[]
+        &["dotnet"]
     }
-    fn test_program(&self, _: &Model, _: &Target) -> String {
-        String::new()
+
+    fn test_program(&self, model: &Model, target: &Target) -> String {
+        files::test_program(model, target)
     }
-    fn project(&self, _: &Target, _: String) -> Files {
-        Files::new()
+
+    fn project(&self, target: &Target, main: String) -> Files {
+        build::project(target, main)
     }
-    fn build(&self, _: &Workspace) -> Result<(), String> {
-        Err("there is no emitter yet".to_owned())
+
+    fn build(&self, workspace: &Workspace) -> Result<(), String> {
+        build::build(workspace)
     }
+
     fn start(&self, workspace: &Workspace) -> Command {
-        workspace.command("false")
+        build::start(workspace)
     }
 }

@@ -1,0 +1,105 @@
+//! Finds the `using` directives that a piece of C# needs.
+//!
+//! Templates name the types of the base library plainly. Where the schema has a type of the same
+//! name, which would win, the library's is written in full instead. An identifier that only looks
+//! like one of the library's is written `@Name` in templates and views, and loses the `@` here.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// By namespace. A generic type ends in `<`, and clashes with no schema type.
+const LIBRARY: &[(&str, &str)] = &[
+    (
+        "System",
+        "Action< ArgumentNullException Console DateTimeOffset Exception Func< IDisposable \
+         InvalidOperationException Math Memory< Obsolete ReadOnlyMemory< Span< Type",
+    ),
+    ("System.Buffers", "ArrayPool< IBufferWriter<"),
+    ("System.Collections", "IEnumerable IEnumerator"),
+    ("System.Collections.Concurrent", "ConcurrentDictionary<"),
+    (
+        "System.Collections.Generic",
+        "Dictionary< HashSet< IEnumerable< IEnumerator< IReadOnlyDictionary< IReadOnlyList< \
+         KeyValuePair< List<",
+    ),
+    ("System.Collections.ObjectModel", "ReadOnlyDictionary<"),
+    ("System.Globalization", "CultureInfo NumberStyles"),
+    ("System.IO", "IOException MemoryStream Stream StreamReader"),
+    ("System.Text", "Encoding StringBuilder"),
+    (
+        "System.Text.Json",
+        "JsonDocument JsonDocumentOptions JsonElement JsonException JsonProperty \
+         JsonSerializerOptions JsonValueKind JsonWriterOptions Utf8JsonReader Utf8JsonWriter",
+    ),
+    (
+        "System.Text.Json.Serialization",
+        "JsonConverter JsonConverter<",
+    ),
+    ("System.Threading", "CancellationToken Interlocked"),
+    (
+        "System.Threading.Tasks",
+        "Task Task< TaskCompletionSource ValueTask ValueTask<",
+    ),
+];
+
+static NAMESPACES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let types = |&(namespace, names): &(&'static str, &'static str)| {
+        names.split(' ').map(move |name| (name, namespace))
+    };
+    LIBRARY.iter().flat_map(types).collect()
+});
+
+/// A comment, a string, or an identifier with the characters around it that matter.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"//.*|"(?:[^"\\]|\\.)*"|[.@]?(?-u:\b[A-Z]\w*)<?"#).expect("the pattern is valid")
+});
+
+/// `name`, marked if it could be taken for a type of the library.
+pub fn own(name: &str) -> String {
+    if NAMESPACES.contains_key(name) {
+        format!("@{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+/// The namespaces that `code` needs, and the code as it reads beside types named `declared`.
+pub fn resolve(code: &str, declared: &HashSet<&str>) -> (BTreeSet<&'static str>, String) {
+    let mut usings = BTreeSet::new();
+    let mut resolved = String::with_capacity(code.len());
+    let mut copied = 0;
+    for token in TOKEN.find_iter(code) {
+        let name = token.as_str();
+        if name.starts_with('@') {
+            resolved.push_str(&code[copied..token.start()]);
+            copied = token.start() + 1;
+        } else if let Some(namespace) = NAMESPACES.get(name) {
+            if declared.contains(name) {
+                resolved.extend([&code[copied..token.start()], "global::", namespace, "."]);
+                copied = token.start();
+            } else {
+                usings.insert(*namespace);
+            }
+        }
+    }
+    resolved.push_str(&code[copied..]);
+    (usings, resolved)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_shadowed_type_of_the_library_is_qualified() {
+        let code = r#"Task Run(@Task a, Stream b) => F("\"Task", c.Task); // Task"#;
+        let (usings, code) = resolve(code, &HashSet::from(["Task"]));
+        assert_eq!(Vec::from_iter(usings), ["System.IO"]);
+        assert_eq!(
+            code,
+            r#"global::System.Threading.Tasks.Task Run(Task a, Stream b) => F("\"Task", c.Task); // Task"#
+        );
+    }
+}
