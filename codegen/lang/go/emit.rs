@@ -117,7 +117,9 @@ pub fn package(model: &Model, target: &Target) -> Files {
     for (name, body) in CODEC {
         source(name, body);
     }
-    let mut members = types.iter().flat_map(|def| def.members.iter().chain(&def.rest));
+    let mut members = types
+        .iter()
+        .flat_map(|def| def.members.iter().chain(&def.rest));
     let types_file = Types {
         types: &types,
         uses_time: members.any(|member| uses_time(&member.ty)),

@@ -27,7 +27,10 @@ pub fn string(text: &str) -> String {
 /// A literal for JSON text: raw where that can hold it, because it reads better.
 pub fn json(value: &serde_json::Value) -> String {
     let text = value.to_string();
-    if text.bytes().all(|byte| byte != b'`' && (b' '..=b'~').contains(&byte)) {
+    if text
+        .bytes()
+        .all(|byte| byte != b'`' && (b' '..=b'~').contains(&byte))
+    {
         format!("`{text}`")
     } else {
         string(&text)
@@ -116,7 +119,10 @@ mod tests {
 
     #[test]
     fn literals_hold_any_text() {
-        assert_eq!(string("a\"\\\n\0é👍"), r#""a\"\\\u000a\u0000\u00e9\U0001f44d""#);
+        assert_eq!(
+            string("a\"\\\n\0é👍"),
+            r#""a\"\\\u000a\u0000\u00e9\U0001f44d""#
+        );
         assert_eq!(json(&serde_json::json!({"a": 1})), r#"`{"a":1}`"#);
         assert_eq!(json(&serde_json::json!("`")), r#""\"`\"""#);
         assert_eq!(option("name", "a&b=`\" +"), "name=a%26b%3D%60%22%20%2B");

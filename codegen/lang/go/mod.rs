@@ -80,7 +80,14 @@ impl Language for Go {
 
     fn build(&self, workspace: &Workspace) -> Result<(), String> {
         let mut go = workspace.command("go");
-        go.args(["build", "-buildvcs=false", "-mod=readonly", "-o", &program(), "."]);
+        go.args([
+            "build",
+            "-buildvcs=false",
+            "-mod=readonly",
+            "-o",
+            &program(),
+            ".",
+        ]);
         // The user's settings for their own modules and targets do not apply to this program.
         for setting in ["GOWORK", "GOOS", "GOARCH"] {
             go.env_remove(setting);

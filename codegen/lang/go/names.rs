@@ -140,7 +140,9 @@ fn mixed_caps(words: &[String]) -> String {
 
 pub fn is_package_name(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphabetic())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         && !name.ends_with("_test")
         && !NOT_A_PACKAGE.split(' ').any(|word| word == name)
 }

@@ -4,9 +4,7 @@ use serde_json::Value;
 
 use super::escape::{self, comment, option};
 use super::names::{EXTRA, Names, UNKNOWN};
-use crate::model::{
-    Field, Hook, Kind, Model, Object, Origin, Ty, TypeDef, TypeId, Union, Variant,
-};
+use crate::model::{Field, Hook, Kind, Model, Object, Origin, Ty, TypeDef, TypeId, Union, Variant};
 
 pub struct TypeView {
     pub name: String,
@@ -58,7 +56,9 @@ impl<'a> Viewer<'a> {
 
     pub fn hooks(&self) -> Vec<HookView> {
         let hooks = self.model.hooks.iter().zip(&self.names.hooks);
-        hooks.map(|(hook, method)| self.hook(hook, method)).collect()
+        hooks
+            .map(|(hook, method)| self.hook(hook, method))
+            .collect()
     }
 
     fn hook(&self, hook: &Hook, method: &str) -> HookView {
@@ -90,7 +90,8 @@ impl<'a> Viewer<'a> {
 
     pub fn types(&self) -> Vec<TypeView> {
         let defs = self.model.types.iter().enumerate();
-        defs.map(|(index, def)| self.def(TypeId(index), def)).collect()
+        defs.map(|(index, def)| self.def(TypeId(index), def))
+            .collect()
     }
 
     fn def(&self, id: TypeId, def: &TypeDef) -> TypeView {
@@ -110,7 +111,9 @@ impl<'a> Viewer<'a> {
                 (variants.collect(), union.is_open().then(unknown_variant))
             }
             Kind::Enum(values) => {
-                doc.push_str("\n\nThe zero value is unset, and a newer runtime may send other values.");
+                doc.push_str(
+                    "\n\nThe zero value is unset, and a newer runtime may send other values.",
+                );
                 let values = values.iter().zip(names).map(|(value, name)| Member {
                     name,
                     doc: comment(value.doc.text.as_deref().unwrap_or_default(), None),
@@ -171,7 +174,9 @@ impl<'a> Viewer<'a> {
         options.extend(refuses_null(&object.extra).then(|| "nonnull".to_owned()));
         Member {
             name: EXTRA.to_owned(),
-            doc: vec![format!("// {EXTRA} holds the properties that the schema does not declare.")],
+            doc: vec![format!(
+                "// {EXTRA} holds the properties that the schema does not declare."
+            )],
             ty: format!("map[string]{}", self.spell(&object.extra)),
             literal: tag("-", &options),
         }
@@ -224,7 +229,9 @@ impl<'a> Viewer<'a> {
 fn unknown_variant() -> Member {
     Member {
         name: UNKNOWN.to_owned(),
-        doc: vec![format!("// {UNKNOWN} holds a variant that the schema does not list.")],
+        doc: vec![format!(
+            "// {UNKNOWN} holds a variant that the schema does not list."
+        )],
         ty: "map[string]any".to_owned(),
         literal: tag("", &["unknown".to_owned()]),
     }
@@ -233,7 +240,10 @@ fn unknown_variant() -> Member {
 fn tag(json: &str, options: &[String]) -> String {
     let json = (!json.is_empty()).then(|| format!("json:\"{json}\""));
     let options = (!options.is_empty()).then(|| format!("hookgen:\"{}\"", options.join("&")));
-    json.into_iter().chain(options).collect::<Vec<_>>().join(" ")
+    json.into_iter()
+        .chain(options)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// Whether the innermost type is an `any` that must not be `null`.
@@ -268,7 +278,10 @@ fn endless(model: &Model) -> Vec<bool> {
     let mut waiting = vec![0_usize; model.types.len()];
     let mut holders = vec![Vec::new(); model.types.len()];
     for (holder, count) in waiting.iter_mut().enumerate() {
-        let fields = model.object(TypeId(holder)).into_iter().flat_map(|object| &object.fields);
+        let fields = model
+            .object(TypeId(holder))
+            .into_iter()
+            .flat_map(|object| &object.fields);
         for field in fields.filter(|field| field.required) {
             if let Ty::Named(held) = field.ty {
                 *count += 1;

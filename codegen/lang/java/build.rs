@@ -65,10 +65,11 @@ fn jackson(workspace: &Workspace) -> Result<PathBuf, String> {
         fs::create_dir_all(shared).map_err(failed(shared))?;
         let scratch = tempfile::tempdir_in(shared).map_err(failed(shared))?;
         fs::write(scratch.path().join("pom.xml"), pom).map_err(failed(shared))?;
-        run(workspace
-            .command("mvn")
-            .current_dir(scratch.path())
-            .args(["--batch-mode", "--quiet", COPY_DEPENDENCIES]))?;
+        run(workspace.command("mvn").current_dir(scratch.path()).args([
+            "--batch-mode",
+            "--quiet",
+            COPY_DEPENDENCIES,
+        ]))?;
         let fetched = scratch.path().join("target").join("dependency");
         fs::rename(fetched, &folder).map_err(failed(&folder))?;
     }
