@@ -1,1 +1,5 @@
-fn main() {}
+//! The `hookgen` command.
+
+fn main() -> std::process::ExitCode {
+    hookgen::run(std::env::args_os())
+}

@@ -21,6 +21,8 @@ pub struct Model {
     pub types: Vec<TypeDef>,
     /// The files that spans point into.
     pub sources: Sources,
+    /// What the schema's author should hear, ready for stderr.
+    pub warnings: Vec<String>,
 }
 
 /// How a request reaches an SDK.
@@ -177,7 +179,7 @@ pub struct Variant {
     pub ty: Ty,
     /// The values of the union's tag that pick this variant.
     pub tags: Vec<String>,
-    /// In a union without a tag, the variant's constant fields by wire name.
+    /// In a union without a tag, the properties that the variant fixes to one value.
     pub guards: Vec<(String, Value)>,
     pub doc: Doc,
 }
@@ -257,6 +259,28 @@ impl Ty {
     /// reads as absent.
     pub fn accepts_null(&self) -> bool {
         matches!(self, Self::Any | Self::Null | Self::Nullable(_))
+    }
+
+    /// The type in words, with `name` for each named type.
+    pub fn describe(&self, name: &dyn Fn(TypeId) -> String) -> String {
+        let member = |ty: &Self| match ty {
+            Self::Nullable(_) => format!("({})", ty.describe(name)),
+            _ => ty.describe(name),
+        };
+        match self {
+            Self::Any => "any JSON".to_owned(),
+            Self::AnyButNull => "any JSON but null".to_owned(),
+            Self::Null => "null".to_owned(),
+            Self::Bool => "boolean".to_owned(),
+            Self::Integer => "integer".to_owned(),
+            Self::Number => "number".to_owned(),
+            Self::String => "string".to_owned(),
+            Self::Instant => "instant".to_owned(),
+            Self::List(item) => format!("list of {}", member(item)),
+            Self::Map(item) => format!("map of {}", member(item)),
+            Self::Nullable(inner) => format!("{} or null", inner.describe(name)),
+            Self::Named(id) => name(*id),
+        }
     }
 
     /// The named type inside any lists, maps and nullability.

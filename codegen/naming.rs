@@ -57,7 +57,7 @@ fn symbol(byte: u8) -> &'static str {
 }
 
 /// A word that depends on `text` alone (FNV-1a), for names that nothing readable tells apart.
-fn fingerprint(text: &str, attempt: u32) -> String {
+pub fn fingerprint(text: &str, attempt: u32) -> String {
     let hash = text
         .bytes()
         .fold(0x811c_9dc5_u32.wrapping_add(attempt), |hash, byte| {

@@ -25,21 +25,29 @@ pub struct Source {
 
 /// The files that have been read.
 #[derive(Debug, Default)]
-pub struct Sources(Vec<Source>);
+pub struct Sources {
+    files: Vec<Source>,
+    total_bytes: usize,
+}
 
 impl Sources {
     /// Adds a file, and returns the `file` of its spans.
     pub fn add(&mut self, path: &Path, text: String) -> u32 {
-        self.0.push(Source {
+        self.total_bytes += text.len();
+        self.files.push(Source {
             path: path.to_owned(),
             text,
             line_starts: OnceLock::new(),
         });
-        self.0.len() as u32 - 1
+        self.files.len() as u32 - 1
     }
 
     pub fn get(&self, file: u32) -> &Source {
-        &self.0[file as usize]
+        &self.files[file as usize]
+    }
+
+    pub fn total_bytes(&self) -> usize {
+        self.total_bytes
     }
 
     /// The file and the one-based line where `span` starts.

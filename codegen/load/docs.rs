@@ -1,0 +1,81 @@
+//! The words of a schema, as plain text for doc comments.
+
+use super::alternatives::Alternative;
+use super::keywords::{CONSTRAINTS, INSTANT_FORMAT};
+use crate::json::Json;
+use crate::model::Doc;
+
+/// A schema's description, with one kind of line break and no invisible characters.
+pub fn description(schema: &Json) -> Option<String> {
+    clean(schema.get("description")?.as_str()?)
+}
+
+fn clean(text: &str) -> Option<String> {
+    let visible = text.replace("\r\n", "\n").replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n").replace(
+        |c: char| {
+            let is_direction = matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            (c.is_control() && c != '\n') || is_direction || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        },
+        " ",
+    );
+    let lines: Vec<&str> = visible.trim().lines().map(str::trim_end).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+pub fn is_deprecated(schema: &Json) -> bool {
+    schema.get("deprecated").and_then(Json::as_bool) == Some(true)
+}
+
+pub fn type_doc(schemas: &[&Json]) -> Doc {
+    Doc {
+        text: schemas.iter().find_map(|schema| description(schema)),
+        deprecated: false,
+    }
+}
+
+/// The words on a property, from the schemas that speak of it and the forms of its value.
+pub fn field_doc(schemas: &[&Json], forms: &[Alternative<'_>]) -> Doc {
+    let mut notes = Vec::new();
+    if let Some(default) = schemas.iter().find_map(|schema| schema.get("default")) {
+        notes.push(format!("Default: {}.", default.to_value()));
+    }
+    let mut constraints: Vec<String> = forms.iter().flat_map(constraints).collect();
+    constraints.sort();
+    constraints.dedup();
+    if !constraints.is_empty() {
+        notes.push(format!("Not enforced: {}.", constraints.join(", ")));
+    }
+    let paragraphs: Vec<String> = type_doc(schemas)
+        .text
+        .into_iter()
+        .chain(clean(&notes.join(" ")))
+        .collect();
+    Doc {
+        text: (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n")),
+        deprecated: schemas.iter().any(|schema| is_deprecated(schema)),
+    }
+}
+
+fn constraints(form: &Alternative<'_>) -> Vec<String> {
+    let members = form.parts.iter().flat_map(|part| part.members());
+    let stated = members.filter(|member| {
+        CONSTRAINTS.contains(&member.key.as_str()) && member.value.as_str() != Some(INSTANT_FORMAT)
+    });
+    let mut all: Vec<String> = stated
+        .map(|member| format!("{} {}", member.key, member.value.to_value()))
+        .collect();
+    // Listed strings become an enum and `null` a nullable type; other values have no type of their own.
+    let listed = form
+        .values()
+        .unwrap_or_default()
+        .into_iter()
+        .map(Json::to_value);
+    let others: Vec<String> = listed
+        .filter(|value| !value.is_string() && !value.is_null())
+        .map(|value| value.to_string())
+        .collect();
+    if !others.is_empty() {
+        all.push(format!("value {}", others.join(" or ")));
+    }
+    all
+}

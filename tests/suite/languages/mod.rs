@@ -1,0 +1,1 @@
+//! What each language must show by itself: clean lint, packaging and the consumer programs.
