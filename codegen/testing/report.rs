@@ -46,10 +46,10 @@ impl TestReport {
     /// A matrix of cases by language, then the cause of each failure and skip.
     pub fn text(&self, cases: &[Case]) -> String {
         let columns: Vec<&[Outcome]> = self.results.chunks(cases.len()).collect();
-        let mut text = String::new();
-        columns
+        let mut text: String = columns
             .iter()
-            .for_each(|column| drop(write!(text, "{:8}", column[0].sdk)));
+            .map(|column| format!("{:8}", column[0].sdk))
+            .collect();
         text.push_str("case\n");
         for (row, case) in cases.iter().enumerate() {
             text.extend(columns.iter().map(|column| match column[row].status {
