@@ -265,7 +265,9 @@ class Failure(Fixture):
 class Payloads(unittest.TestCase):
     def test_instants_are_exact_and_aware(self) -> None:
         for millis in (-62135596800000, -1, 1798192464468, 253402300799999):
-            call = sdk.AgentStopInput.from_dict(request(timestamp=millis + 0.5)["input"])
+            call = sdk.AgentStopInput.from_dict(
+                request(timestamp=millis + 0.5)["input"]
+            )
             assert call.timestamp.tzinfo is UTC
             assert call.to_dict()["timestamp"] == millis
         east = datetime(1970, 1, 1, 1, tzinfo=timezone(timedelta(hours=1)))
