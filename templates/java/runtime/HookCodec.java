@@ -29,7 +29,11 @@ final class HookCodec<T> {
   static final HookCodec<Double> NUMBER = checked(HookCodec::decodeNumber, DoubleNode::valueOf);
 
   static final HookCodec<Instant> INSTANT =
-      checked(HookCodec::decodeInstant, value -> HookJson.integer(value.toEpochMilli()));
+      new HookCodec<>(
+          HookCodec::decodeInstant,
+          value -> HookJson.integer(value.toEpochMilli()),
+          HookCodec::copyInstant,
+          false);
 
   private final Function<JsonNode, T> decoder;
   private final Function<T, JsonNode> encoder;
@@ -180,7 +184,15 @@ final class HookCodec<T> {
   }
 
   private static Instant decodeInstant(JsonNode json) {
-    BigDecimal millis = exact(expect(json.isNumber(), "number", json));
+    return instant(exact(expect(json.isNumber(), "number", json)));
+  }
+
+  private static Instant copyInstant(Instant value) {
+    BigDecimal wholeSeconds = BigDecimal.valueOf(value.getEpochSecond(), -3);
+    return instant(wholeSeconds.add(BigDecimal.valueOf(value.getNano(), 6)));
+  }
+
+  private static Instant instant(BigDecimal millis) {
     if (millis.compareTo(BigDecimal.valueOf(FIRST_MILLI)) < 0
         || millis.compareTo(BigDecimal.valueOf(LAST_MILLI + 1)) >= 0) {
       throw new InvalidPayloadException("expected an instant in the years 1 to 9999");
