@@ -9,7 +9,8 @@ use crate::lang::wrap;
 /// A class file holds a string constant of 65,535 bytes, and a character takes up to six.
 const CHARS_PER_CONSTANT: usize = 10_000;
 
-const WIDTH: usize = 100;
+/// The length of line that the sources keep to, where their names allow.
+pub const WIDTH: usize = 100;
 
 /// An expression whose value is `text`.
 pub fn string(text: &str) -> String {

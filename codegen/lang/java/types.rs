@@ -3,7 +3,7 @@
 use askama::Template;
 use serde_json::Value;
 
-use super::escape::{javadoc, scalar, string};
+use super::escape::{WIDTH, javadoc, scalar, string};
 use super::imports::own;
 use super::names;
 use crate::lang::render;
@@ -86,7 +86,7 @@ struct VariantView {
     doc: String,
     constant: String,
     ty: Spelling,
-    json_type: String,
+    declaration: String,
     conditions: Vec<String>,
 }
 
@@ -94,6 +94,15 @@ struct VariantView {
 pub fn describe(doc: &Doc, kind: &str, name: &str) -> String {
     let text = doc.text.clone().filter(|text| !text.trim().is_empty());
     text.unwrap_or_else(|| format!("The {kind} {name:?}."))
+}
+
+/// A call that initializes a constant, with an argument a line if one line would be too long.
+fn call(method: &str, arguments: &[&str]) -> String {
+    let line = format!("{method}({})", arguments.join(", "));
+    if "      ;".len() + line.len() <= WIDTH {
+        return line;
+    }
+    format!("{method}(\n          {})", arguments.join(",\n          "))
 }
 
 impl Types<'_> {
@@ -178,9 +187,9 @@ impl Types<'_> {
         let ty = self.spell(&field.ty);
         let (wire, codec) = (string(&field.wire), &ty.codec);
         let declaration = match &field.constant {
-            Some(value) => format!("constant({wire}, {codec}, {})", scalar(value)),
-            None if field.required => format!("required({wire}, {codec})"),
-            None => format!("optional({wire}, {codec})"),
+            Some(value) => call("SHAPE.constant", &[&wire, codec, &scalar(value)]),
+            None if field.required => call("SHAPE.required", &[&wire, codec]),
+            None => call("SHAPE.optional", &[&wire, codec]),
         };
         let text = describe(&field.doc, "property", &field.wire);
         let access = Access::of(field);
@@ -215,11 +224,14 @@ impl Types<'_> {
             format!("guard({}, {codec}, {})", string(key), scalar(value))
         });
         let json_type = self.model.json_type(&variant.ty).map(JsonType::name);
+        let json_type = json_type.expect("a variant has one JSON type");
+        let json_type = format!("JsonNodeType.{}", json_type.to_ascii_uppercase());
+        let ty = self.spell(&variant.ty);
         VariantView {
             doc: javadoc(&describe(&variant.doc, "variant", &name), "  "),
             constant: names::constant(&name, "VARIANT"),
-            ty: self.spell(&variant.ty),
-            json_type: (json_type.expect("a variant has one JSON type")).to_ascii_uppercase(),
+            declaration: call("UNION.variant", &[&json_type, &ty.codec]),
+            ty,
             conditions: tags.chain(guards).collect(),
             name,
         }
