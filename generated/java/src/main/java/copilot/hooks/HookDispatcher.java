@@ -304,7 +304,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onAgentStop(AgentStopHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -331,7 +331,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onErrorOccurred(ErrorOccurredHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -359,7 +359,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onPostToolUse(PostToolUseHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -386,7 +386,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onPostToolUseFailure(PostToolUseFailureHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -413,7 +413,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onPreMcpToolCall(PreMcpToolCallHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -445,7 +445,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onPreToolUse(PreToolUseHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -487,7 +487,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onSessionEnd(SessionEndHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -514,7 +514,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onSessionStart(SessionStartHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -561,7 +561,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onUserPromptSubmitted(UserPromptSubmittedHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error
@@ -588,7 +588,7 @@ public final class HookDispatcher {
     }
 
     /**
-     * Like {@link #onUserPromptTransformed(UserPromptTransformedHandler)}, with another answer to failures.
+     * Registers a handler, and overrides what the schema says to send when the hook fails.
      *
      * @param handler handles the hook
      * @param onError the output to send when the hook fails, or {@code null} to send the error

@@ -51,7 +51,8 @@ final class HookShape<E> {
     return declare(key, codec, true, value);
   }
 
-  private <T> Property<T> declare(String key, HookCodec<T> codec, boolean required, Object initial) {
+  private <T> Property<T> declare(
+      String key, HookCodec<T> codec, boolean required, Object initial) {
     Property<T> property = new Property<>(properties.size(), key, codec, required, initial);
     properties.put(key, property);
     return property;

@@ -21,7 +21,9 @@ public final class PreToolUseOutput {
   private static final HookShape.Property<JsonNode> MODIFIED_ARGS_PROPERTY =
       SHAPE.optional("modifiedArgs", HookCodec.ANY_BUT_NULL);
   private static final HookShape.Property<PermissionDecision> PERMISSION_DECISION_PROPERTY =
-      SHAPE.optional("permissionDecision", HookCodec.of(PermissionDecision::fromJson, PermissionDecision::toJson));
+      SHAPE.optional(
+          "permissionDecision",
+          HookCodec.of(PermissionDecision::fromJson, PermissionDecision::toJson));
   private static final HookShape.Property<String> PERMISSION_DECISION_REASON_PROPERTY =
       SHAPE.optional("permissionDecisionReason", HookCodec.STRING);
   private static final HookShape.Property<Boolean> SUPPRESS_OUTPUT_PROPERTY =

@@ -19,7 +19,9 @@ public final class ReportedError {
   private static final HookUnion.Variant<String> MESSAGE_VARIANT =
       UNION.variant(JsonNodeType.STRING, HookCodec.STRING);
   private static final HookUnion.Variant<ErrorDetails> ERROR_DETAILS_VARIANT =
-      UNION.variant(JsonNodeType.OBJECT, HookCodec.of(ErrorDetails::fromJson, ErrorDetails::toJson));
+      UNION.variant(
+          JsonNodeType.OBJECT,
+          HookCodec.of(ErrorDetails::fromJson, ErrorDetails::toJson));
 
   private final HookUnion.Choice<?> choice;
 

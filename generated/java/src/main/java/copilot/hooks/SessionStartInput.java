@@ -28,7 +28,9 @@ public final class SessionStartInput {
   private static final HookShape.Property<String> SESSION_ID_PROPERTY =
       SHAPE.required("sessionId", HookCodec.STRING);
   private static final HookShape.Property<SessionStartSource> SOURCE_PROPERTY =
-      SHAPE.required("source", HookCodec.of(SessionStartSource::fromJson, SessionStartSource::toJson));
+      SHAPE.required(
+          "source",
+          HookCodec.of(SessionStartSource::fromJson, SessionStartSource::toJson));
   private static final HookShape.Property<Instant> TIMESTAMP_PROPERTY =
       SHAPE.required("timestamp", HookCodec.INSTANT);
   private static final HookShape.Property<String> WORKING_DIRECTORY_PROPERTY =

@@ -18,7 +18,9 @@ public final class ToolResult {
   static final HookShape<JsonNode> SHAPE =
       new HookShape<>("ToolResult", HookCodec.ANY);
   private static final HookShape.Property<List<BinaryResult>> BINARY_RESULTS_FOR_LLM_PROPERTY =
-      SHAPE.optional("binaryResultsForLlm", HookCodec.list(HookCodec.of(BinaryResult::fromJson, BinaryResult::toJson)));
+      SHAPE.optional(
+          "binaryResultsForLlm",
+          HookCodec.list(HookCodec.of(BinaryResult::fromJson, BinaryResult::toJson)));
   private static final HookShape.Property<List<Map<String, JsonNode>>> CONTENTS_PROPERTY =
       SHAPE.optional("contents", HookCodec.list(HookCodec.map(HookCodec.ANY)));
   private static final HookShape.Property<String> ERROR_PROPERTY =
