@@ -1,0 +1,107 @@
+//! Seeded mutations of real rules files. `FUZZ_ROUNDS` makes the run longer.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use fastrand::Rng;
+use hookgen::internal::model::Model;
+use serde_json::{Value, json};
+
+use crate::event::Event;
+use crate::rules::RulesFile;
+use crate::rules::template::Template;
+use crate::{check, scope};
+
+const SEEDS: [&str; 4] = [
+    include_str!("../examples/circuit-breaker.json"),
+    include_str!("../examples/session-flag.json"),
+    include_str!("../examples/work-logger.json"),
+    include_str!("../tests/fixtures/board-rules.json"),
+];
+
+/// Separated by `;`.
+const PIECES: &str = "${;};{;';\";\\;(;);();[;];[0];[-1];[::-1];[1:];.;.0;,;:;|;~;*;**;/;//;%;-;+;=; == ; != ; < ;\
+    \x20in ; not ; is ; if ; else ; or ; and ;null;none;0;1e999;99999999999999999999;é;😀;\u{301};\n;\r\n;\t;\0;\
+    state;toolInput;toolName;lastResultOf('x');merge(;|first;|list;|int;|round(400);|batch(0);|slice(3);|join;\
+    |map('upper');|format;|indent(9);|tojson;|default;}};{{;{%; is odd; is divisibleby(0); is in ;[];{};''";
+
+fn splice(text: &mut String, random: &mut Rng) {
+    let pieces: Vec<&str> = PIECES.split(';').collect();
+    let start = text.floor_char_boundary(random.usize(..=text.len()));
+    let length = if random.bool() { 0 } else { random.usize(..12) };
+    let range = start..text.floor_char_boundary(start + length);
+    let piece = match random.u8(..8) {
+        0 => text[range.clone()].repeat(random.usize(..80)),
+        _ => pieces[random.usize(..pieces.len())].to_owned(),
+    };
+    text.replace_range(range, &piece);
+}
+
+fn mutate(value: &mut Value, random: &mut Rng) {
+    match value {
+        Value::String(text) if text.contains("${") && random.u8(..6) == 0 => {
+            (0..random.u8(1..4)).for_each(|_| splice(text, random));
+        }
+        _ if random.u8(..100) == 0 => {
+            *value = json!([null, 1, -1.5, "", "é", [], {}, [value], {"type": value}])
+                [random.usize(..9)]
+            .take();
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| mutate(item, random)),
+        Value::Object(object) => {
+            object.retain(|_, _| random.u8(..100) != 0);
+            object.values_mut().for_each(|item| mutate(item, random));
+        }
+        _ => {}
+    }
+}
+
+/// Parses, checks, evaluates and reports. Returns whether the file is free of errors.
+fn exercise(text: &str, model: &Model) -> bool {
+    let mut file = RulesFile::parse(Path::new("rules.json"), text.to_owned());
+    file.errors.extend(check::check(&file.rules, model));
+    let event = json!({"hook_event_name": "Stop", "session_id": "s", "tool_name": "Edit", "tool_input": {"a": [1, "é"]}, "prompt": "p"});
+    let mut scope = scope::Scope::new(&Event::read(event.to_string().as_bytes()).unwrap());
+    scope.set_results(vec![("x".to_owned(), "[1]".to_owned())]);
+    let env = scope::environment();
+    for rule in &file.rules.rules {
+        scope.set("state", &Value::Object(rule.initial.clone()));
+        for action in &rule.actions {
+            let templates = action
+                .set_state
+                .iter()
+                .map(|(_, value)| value)
+                .chain(action.effect.template());
+            let exprs = templates.clone().flat_map(Template::exprs);
+            for expr in exprs.chain(&action.condition).chain(&rule.condition) {
+                // What passed the parser must still compile after our edits.
+                env.compile_expression(&expr.source).unwrap();
+                let _ = scope.holds(expr);
+            }
+            templates.for_each(|template| drop(scope.render(template)));
+        }
+    }
+    file.valid().is_ok()
+}
+
+#[test]
+fn no_mutation_of_a_rules_file_panics() {
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
+    let model = check::schema().unwrap();
+    let mut valid = 0;
+    for round in 0..rounds {
+        let mut random = Rng::with_seed(round);
+        let mut value = serde_json::from_str(SEEDS[random.usize(..SEEDS.len())]).unwrap();
+        mutate(&mut value, &mut random);
+        let mut text = format!("{value:#}");
+        if random.u8(..5) == 0 {
+            splice(&mut text, &mut random);
+        }
+        let outcome = catch_unwind(AssertUnwindSafe(|| exercise(&text, &model)));
+        valid += u64::from(outcome.unwrap_or_else(|_| panic!("round {round}:\n{text}")));
+    }
+    assert!(
+        (rounds / 20..rounds * 19 / 20).contains(&valid),
+        "{valid} of {rounds} were valid"
+    );
+}

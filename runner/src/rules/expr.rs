@@ -1,0 +1,283 @@
+//! One minijinja expression, and the names that it uses.
+
+use std::ops::Range;
+
+use hookgen::internal::diagnostic::{Diagnostic, suggest};
+use hookgen::internal::source::Span;
+use minijinja::machinery::ast::{self, BinOpKind, CallArg, Expr as Node};
+use minijinja::machinery::{Token, parse_expr, tokenize};
+
+use super::Name;
+
+const MAX_BYTES: usize = 4096;
+const MAX_DEPTH: usize = 64;
+
+pub const STATE: &str = "state";
+pub const LAST_RESULT: &str = "lastResult";
+pub const LAST_RESULT_OF: &str = "lastResultOf";
+pub const MERGE: &str = "merge";
+pub const NULL: &str = "null";
+pub const FUNCTIONS: [&str; 2] = [LAST_RESULT_OF, MERGE];
+
+pub struct Expr {
+    /// What is evaluated: the user's text, after the edits of [`Walk`].
+    pub source: String,
+    pub span: Span,
+    pub uses: Vec<Use>,
+}
+
+pub enum Use {
+    /// A variable, then the keys taken from it. `None` is an index or a computed key.
+    Path(Name, Vec<Option<Name>>),
+    Function(Name),
+    Filter(Name),
+    Test(Name),
+}
+
+/// Where a range of an expression's bytes stands in the file.
+type Place<'a> = &'a dyn Fn(Range<usize>) -> Span;
+
+impl Expr {
+    pub fn parse(text: &str, place: Place<'_>) -> Result<Self, Diagnostic> {
+        let span = place(0..text.len());
+        if text.len() > MAX_BYTES {
+            let message = format!("the expression is longer than the limit of {MAX_BYTES} bytes");
+            return Err(Diagnostic::new(
+                span,
+                message,
+                "split it over several rules",
+            ));
+        }
+        let root = syntax_tree(text).map_err(|error| {
+            let message = format!(
+                "invalid expression: {}",
+                error.detail().unwrap_or("syntax error")
+            );
+            let help = "expressions use Jinja syntax: `and`, `or`, `not`, `==`, `a if test else b`";
+            Diagnostic::new(span, message, help)
+        })?;
+        let mut walk = Walk {
+            text,
+            place,
+            uses: Vec::new(),
+            edits: Vec::new(),
+        };
+        walk.node(&root, MAX_DEPTH)?;
+        let mut source = text.to_owned();
+        walk.edits
+            .sort_by_key(|(range, _)| (range.start, range.end));
+        for (range, replacement) in walk.edits.into_iter().rev() {
+            source.replace_range(range, replacement);
+        }
+        let uses = walk.uses;
+        Ok(Self { source, span, uses })
+    }
+
+    /// The variables and functions that the expression names.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.uses.iter().filter_map(|used| match used {
+            Use::Path(name, _) | Use::Function(name) => Some(name.text.as_str()),
+            Use::Filter(_) | Use::Test(_) => None,
+        })
+    }
+}
+
+/// minijinja's parser takes a bad token after a string for the end, which would cut
+/// `a == 'x' && b` short in silence. So the tokens are read first, up to a `}}` that it refuses.
+fn syntax_tree(text: &str) -> Result<Node<'_>, minijinja::Error> {
+    tokenize(text, true, Default::default())
+        .take_while(|token| !matches!(token, Ok((Token::VariableEnd, _))))
+        .try_for_each(|token| token.map(drop))?;
+    parse_expr(text)
+}
+
+/// Whether `name` can stand for a value that the user defines.
+pub fn is_free_name(name: &str) -> bool {
+    name.bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        && ![STATE, LAST_RESULT, NULL].contains(&name)
+        && !FUNCTIONS.contains(&name)
+        && matches!(parse_expr(name), Ok(Node::Var(_)))
+}
+
+/// Collects an expression's names, and the edits that give it our meaning: `name()` is `name`,
+/// and what is missing equals `null`.
+struct Walk<'a> {
+    text: &'a str,
+    place: Place<'a>,
+    uses: Vec<Use>,
+    edits: Vec<(Range<usize>, &'static str)>,
+}
+
+impl Walk<'_> {
+    fn node(&mut self, node: &Node<'_>, allowed: usize) -> Result<(), Diagnostic> {
+        if allowed == 0 {
+            let message = format!("the expression is nested deeper than the limit of {MAX_DEPTH}");
+            return Err(self.refuse(
+                &message,
+                "simplify it; `x in [a, b]` replaces a chain of `or`",
+            ));
+        }
+        let children: Vec<&Node<'_>> = match node {
+            Node::Const(_) => Vec::new(),
+            Node::Var(_) | Node::GetAttr(_) | Node::GetItem(_) => self.path(node),
+            Node::Call(call) => self.call(call, end(node))?,
+            Node::BinOp(op) => self.operands(op)?,
+            Node::Filter(filter) => {
+                self.uses.push(Use::Filter(self.name_at(filter.name, node)));
+                filter.expr.iter().chain(arguments(&filter.args)).collect()
+            }
+            Node::Test(test) => {
+                self.uses.push(Use::Test(self.name_at(test.name, node)));
+                arguments(&test.args).chain([&test.expr]).collect()
+            }
+            Node::Slice(slice) => {
+                let bounds = [&slice.start, &slice.stop, &slice.step];
+                bounds.into_iter().flatten().chain([&slice.expr]).collect()
+            }
+            Node::UnaryOp(op) => vec![&op.expr],
+            Node::Compare(chain) => chain
+                .ops
+                .iter()
+                .map(|op| &op.expr)
+                .chain([&chain.expr])
+                .collect(),
+            Node::IfExpr(choice) => {
+                let always = [&choice.test_expr, &choice.true_expr];
+                choice.false_expr.iter().chain(always).collect()
+            }
+            Node::List(list) => list.items.iter().collect(),
+            Node::Tuple(tuple) => tuple.items.iter().collect(),
+            Node::Map(map) => map.keys.iter().chain(&map.values).collect(),
+        };
+        children
+            .into_iter()
+            .try_for_each(|child| self.node(child, allowed - 1))
+    }
+
+    /// Notes a chain such as `a.b[c]`, and returns the other expressions in it.
+    fn path<'n, 's>(&mut self, mut node: &'n Node<'s>) -> Vec<&'n Node<'s>> {
+        let (mut keys, mut others) = (Vec::new(), Vec::new());
+        loop {
+            match node {
+                Node::GetAttr(get) => {
+                    keys.push(Some(self.name_before(get.name, end(node))));
+                    node = &get.expr;
+                }
+                Node::GetItem(get) => {
+                    let key = &get.subscript_expr;
+                    keys.push(match key {
+                        Node::Const(literal) => {
+                            literal.value.as_str().map(|text| self.name_at(text, key))
+                        }
+                        _ => None,
+                    });
+                    others.push(key);
+                    node = &get.expr;
+                }
+                Node::Var(var) => {
+                    keys.reverse();
+                    self.uses.push(Use::Path(self.name_at(var.id, node), keys));
+                    return others;
+                }
+                _ => {
+                    others.push(node);
+                    return others;
+                }
+            }
+        }
+    }
+
+    fn call<'n, 's>(
+        &mut self,
+        call: &'n ast::Call<'s>,
+        call_end: usize,
+    ) -> Result<Vec<&'n Node<'s>>, Diagnostic> {
+        let Node::Var(var) = &call.expr else {
+            let help = "use a filter or a test, as in `x | lower` or `x is startingwith('a')`";
+            return Err(self.refuse("values have no methods", help));
+        };
+        let name = self.name_at(var.id, &call.expr);
+        let brackets = end(&call.expr)..call_end;
+        if FUNCTIONS.contains(&var.id) {
+            if var.id == LAST_RESULT_OF && !matches!(call.args[..], [CallArg::Pos(_)]) {
+                return Err(self.refuse(
+                    "`lastResultOf` takes one argument",
+                    "give it the tool's name",
+                ));
+            }
+            self.uses.push(Use::Function(name));
+        } else if &self.text[brackets.clone()] == "()" {
+            self.edits.push((brackets, ""));
+            self.uses.push(Use::Path(name, Vec::new()));
+        } else {
+            let message = format!("unknown function `{}`", var.id);
+            return Err(Diagnostic::new(
+                name.span,
+                message,
+                suggest(var.id, &FUNCTIONS),
+            ));
+        }
+        Ok(arguments(&call.args).collect())
+    }
+
+    fn operands<'n, 's>(
+        &mut self,
+        op: &'n ast::BinOp<'s>,
+    ) -> Result<Vec<&'n Node<'s>>, Diagnostic> {
+        let operands = vec![&op.left, &op.right];
+        for operand in &operands {
+            match (&op.op, operand) {
+                (
+                    BinOpKind::Eq | BinOpKind::Ne,
+                    Node::Var(_) | Node::GetAttr(_) | Node::GetItem(_) | Node::Filter(_),
+                ) => self
+                    .edits
+                    .push((end(operand)..end(operand), "|default(none) ")),
+                // A few bytes of repetition can ask for gigabytes, before any fuel is counted.
+                (BinOpKind::Mul, _) if is_sequence(operand) => {
+                    return Err(
+                        self.refuse("`*` cannot repeat a string or a list", "use it on numbers")
+                    );
+                }
+                _ => {}
+            }
+        }
+        Ok(operands)
+    }
+
+    fn name_at(&self, text: &str, node: &Node<'_>) -> Name {
+        Name::new(
+            text,
+            (self.place)(node.span().start_offset as usize..end(node)),
+        )
+    }
+
+    fn name_before(&self, text: &str, end: usize) -> Name {
+        Name::new(text, (self.place)(end.saturating_sub(text.len())..end))
+    }
+
+    fn refuse(&self, message: &str, help: &str) -> Diagnostic {
+        Diagnostic::new((self.place)(0..self.text.len()), message, help)
+    }
+}
+
+fn end(node: &Node<'_>) -> usize {
+    node.span().end_offset as usize
+}
+
+fn is_sequence(node: &Node<'_>) -> bool {
+    match node {
+        Node::Const(literal) => literal.value.as_str().is_some(),
+        _ => matches!(node, Node::List(_) | Node::Tuple(_)),
+    }
+}
+
+fn arguments<'n, 's>(args: &'n [CallArg<'s>]) -> impl Iterator<Item = &'n Node<'s>> {
+    args.iter().map(|arg| match arg {
+        CallArg::Pos(node)
+        | CallArg::Kwarg(_, node)
+        | CallArg::PosSplat(node)
+        | CallArg::KwargSplat(node) => node,
+    })
+}

@@ -1,0 +1,247 @@
+//! From JSON to [`Rules`], with every error on the way.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hookgen::internal::diagnostic::{Diagnostic, closest};
+use hookgen::internal::json::{Json, Member};
+use hookgen::internal::source::Span;
+
+use super::expr::{self, Expr};
+use super::reader::Reader;
+use super::server::Server;
+use super::template::{self, Template};
+use super::{Action, Effect, Extract, Name, Rule, Rules};
+
+const MAX_DEPTH: usize = 64;
+const DEFAULT_MESSAGES: u32 = 20;
+const MAX_MESSAGES: u32 = 100_000;
+
+/// Any other key of a rule names an event.
+const RULE_KEYS: [&str; 5] = ["name", "description", "events", "state", "if"];
+
+pub fn rules(root: &Json, errors: &mut Vec<Diagnostic>) -> Rules {
+    let reader = &mut Reader { errors };
+    let mut rules = Rules::default();
+    if let Some(span) = too_deep(root, MAX_DEPTH) {
+        let message = format!("the file is nested deeper than the limit of {MAX_DEPTH}");
+        reader.error(span, message, "flatten it");
+        return rules;
+    }
+    if reader.object(root).is_none() {
+        return rules;
+    }
+    reader.only(root, &["$schema", "mcpServers", "extract", "hooks"]);
+    root.get("$schema").map(|json| reader.text(json));
+    reader.required(root, "hooks");
+
+    let servers = reader.members(root, "mcpServers");
+    for Member { key, value, .. } in servers {
+        let server = Server::parse(reader, value);
+        rules
+            .servers
+            .extend(server.map(|server| (key.clone(), server)));
+    }
+    for member in reader.members(root, "extract") {
+        let extract = extract(reader, member);
+        rules
+            .extracts
+            .extend(extract.map(|extract| (member.key.clone(), extract)));
+    }
+
+    let servers: Vec<&str> = servers.iter().map(|member| member.key.as_str()).collect();
+    let mut names = BTreeSet::new();
+    for json in reader.items(root, "hooks") {
+        rules.rules.extend(rule(reader, json, &servers, &mut names));
+    }
+    rules
+}
+
+fn too_deep(json: &Json, allowed: usize) -> Option<Span> {
+    let values = json.members().iter().map(|member| &member.value);
+    values.chain(json.items()).find_map(|child| match allowed {
+        0 => Some(child.span),
+        _ => too_deep(child, allowed - 1),
+    })
+}
+
+fn extract(reader: &mut Reader<'_>, member: &Member) -> Option<Extract> {
+    if !expr::is_free_name(&member.key) {
+        reader.error(
+            member.key_span,
+            format!("an expression cannot use `{}` as a name", member.key),
+            "use letters, digits and `_`, and no word that expressions already have",
+        );
+    }
+    let json = &member.value;
+    reader.object(json)?;
+    reader.only(json, &["pattern", "messages"]);
+    let messages = reader.number(json, "messages", 1..=MAX_MESSAGES);
+    Some(Extract {
+        span: member.key_span,
+        pattern: reader.required_text(json, "pattern")?,
+        messages: messages.unwrap_or(DEFAULT_MESSAGES) as usize,
+    })
+}
+
+fn rule(
+    reader: &mut Reader<'_>,
+    json: &Json,
+    servers: &[&str],
+    names: &mut BTreeSet<String>,
+) -> Option<Rule> {
+    let members = reader.object(json)?;
+    let name = reader.required_text(json, "name");
+    if let Some(name) = name
+        .as_ref()
+        .filter(|name| !names.insert(name.text.clone()))
+    {
+        let message = format!("two rules are named `{}`", name.text);
+        reader.error(name.span, message, "state is kept by name, so rename one");
+    }
+    json.get("description").map(|json| reader.text(json));
+    let events = reader.items(json, "events").iter();
+    let events: Vec<Name> = events.filter_map(|json| reader.text(json)).collect();
+    let listed: BTreeSet<String> = events.iter().map(|name| event_key(&name.text)).collect();
+
+    let mut keys = BTreeMap::new();
+    for member in members {
+        let Member { key, key_span, .. } = member;
+        if RULE_KEYS.contains(&key.as_str()) {
+            continue;
+        }
+        if closest(key, RULE_KEYS).is_some() {
+            reader.unknown("key", &Name::new(key, *key_span), &RULE_KEYS);
+            continue;
+        }
+        if json.get("events").is_some() && !listed.contains(&event_key(key)) {
+            let help = "an action's key must be one of the rule's `events`, spelt the same";
+            reader.error(*key_span, format!("`events` does not list `{key}`"), help);
+        }
+        if keys.insert(event_key(key), member).is_some() {
+            let message = format!("the rule has two actions for `{key}`");
+            reader.error(*key_span, message, "move one to a rule of its own");
+        }
+    }
+    if keys.is_empty() {
+        let help = r#"add one under its event's name, as in "postToolUse": { "type": "state" }"#;
+        reader.error(json.span, "the rule has no action", help);
+    }
+
+    let state = reader.members(json, "state").iter();
+    Some(Rule {
+        name: name.map(|name| name.text).unwrap_or_default(),
+        events,
+        initial: state
+            .map(|member| (member.key.clone(), member.value.to_value()))
+            .collect(),
+        condition: condition(reader, json),
+        actions: keys
+            .values()
+            .filter_map(|member| action(reader, member, servers))
+            .collect(),
+    })
+}
+
+/// The one spelling that both cases of an event's name share.
+fn event_key(name: &str) -> String {
+    let mut key = name.to_owned();
+    if let Some(first) = key.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    key
+}
+
+fn condition(reader: &mut Reader<'_>, parent: &Json) -> Option<Expr> {
+    let text = reader.text(parent.get("if")?)?;
+    reader.keep(template::condition(&text))
+}
+
+fn action(reader: &mut Reader<'_>, member: &Member, servers: &[&str]) -> Option<Action> {
+    let json = &member.value;
+    reader.object(json)?;
+    let kind = reader.required_text(json, "type")?;
+    let (own_keys, effect): (&[&str], _) = match kind.text.as_str() {
+        "state" => (
+            &[],
+            reader.required(json, "setState").map(|_| Effect::Nothing),
+        ),
+        "respond" => {
+            let output = reader.required(json, "output");
+            let output = output.and_then(|json| object_template(reader, json));
+            (&["output"], output.map(Effect::Respond))
+        }
+        "mcp_tool" => (
+            &["server", "tool", "args", "input"],
+            call(reader, json, servers),
+        ),
+        _ => {
+            reader.unknown("action type", &kind, &["mcp_tool", "state", "respond"]);
+            return None;
+        }
+    };
+    reader.only(json, &[&["type", "if", "setState"], own_keys].concat());
+    let condition = condition(reader, json);
+    let set_state = template::members(reader.members(json, "setState"), reader.errors);
+    Some(Action {
+        event: Name::new(&member.key, member.key_span),
+        condition,
+        effect: effect?,
+        set_state,
+    })
+}
+
+fn call(reader: &mut Reader<'_>, json: &Json, servers: &[&str]) -> Option<Effect> {
+    if let (Some(_), Some(input)) = (json.get("args"), json.member("input")) {
+        reader.error(
+            input.key_span,
+            "`input` is another name for `args`",
+            "keep one of the two",
+        );
+    }
+    let args = json.get("args").or(json.get("input"));
+    let args = args.and_then(|json| object_template(reader, json));
+    let tool = reader.required_text(json, "tool");
+    let server = server(reader, json, servers);
+    Some(Effect::Call {
+        server: server?,
+        tool: tool?.text,
+        args,
+    })
+}
+
+/// The name of the server that an action calls. `servers` is sorted.
+fn server(reader: &mut Reader<'_>, action: &Json, servers: &[&str]) -> Option<String> {
+    match (action.get("server"), servers) {
+        (named, []) => {
+            let span = named.unwrap_or(action).span;
+            reader.error(
+                span,
+                "there is no server to call",
+                "declare it in `mcpServers`",
+            );
+        }
+        (None, [only]) => return Some((*only).to_owned()),
+        (None, _) => {
+            let help = "with several `mcpServers`, an action must name its own";
+            reader.error(action.span, "`server` is missing", help);
+        }
+        (Some(json), _) => {
+            let name = reader.text(json)?;
+            if servers.binary_search(&name.text.as_str()).is_ok() {
+                return Some(name.text);
+            }
+            reader.unknown("server", &name, servers);
+        }
+    }
+    None
+}
+
+/// An object, or one expression that is to give an object.
+fn object_template(reader: &mut Reader<'_>, json: &Json) -> Option<Template> {
+    let before = reader.errors.len();
+    let template = Template::parse(json, reader.errors);
+    if !matches!(template.shape, template::Shape::Expr(_)) && reader.errors.len() == before {
+        reader.object(json)?;
+    }
+    Some(template)
+}
