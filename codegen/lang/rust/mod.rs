@@ -1,11 +1,20 @@
 //! Rust.
 
+mod build;
+mod cycles;
+mod escape;
+mod layout;
+mod names;
+mod package;
 mod syntax;
+mod types;
 
 use std::process::Command;
 
-use super::{Api, Files, Language, Setting, Target};
+use self::names::Names;
+use super::{Api, Files, Language, MemberApi, Setting, Target, TypeApi};
 use crate::model::Model;
+use crate::naming::snake;
 use crate::testing::Workspace;
 
 pub struct Rust;
@@ -14,31 +23,67 @@ impl Language for Rust {
     fn title(&self) -> &'static str {
         "Rust"
     }
+
     fn default_names(&self, project: &[String]) -> (String, String) {
-        (project.join("-"), project.join("_"))
+        let mut name = snake(project);
+        if names::refuse(Setting::Namespace, &name).is_some() {
+            name.push_str("_hooks");
+        }
+        (name.replace('_', "-"), name)
     }
-    fn refuse(&self, _: Setting, _: &str) -> Option<&'static str> {
-        None
+
+    fn refuse(&self, setting: Setting, value: &str) -> Option<&'static str> {
+        names::refuse(setting, value)
     }
-    fn emit(&self, _: &Model, _: &Target) -> Files {
-        Files::new()
+
+    fn emit(&self, model: &Model, target: &Target) -> Files {
+        package::files(model, target)
     }
-    fn api(&self, _: &Model, _: &Target) -> Api {
-        Api::default()
+
+    fn api(&self, model: &Model, target: &Target) -> Api {
+        let names = Names::new(model, target);
+        let layouts = layout::layouts(model, &names);
+        let types = model.types.iter().zip(names.types).zip(layouts);
+        let types = types.map(|((def, name), layout)| {
+            let mut types = layout.into_iter().map(|member| member.ty);
+            let members = names::members(&def.kind).into_iter().map(|name| MemberApi {
+                name,
+                ty: types.next().unwrap_or_default(),
+            });
+            TypeApi {
+                name,
+                members: members.collect(),
+            }
+        });
+        let hooks = names::hooks(model).into_iter();
+        Api {
+            hooks: hooks.map(|name| format!("on_{name}")).collect(),
+            types: types.collect(),
+        }
     }
+
     fn tools(&self) -> &'static [&'static str] {
-        &[]
+        // On Windows, rustc finds its linker without PATH.
+        if cfg!(windows) {
+            &["cargo", "rustc"]
+        } else {
+            &["cargo", "rustc", "cc"]
+        }
     }
-    fn test_program(&self, _: &Model, _: &Target) -> String {
-        String::new()
+
+    fn test_program(&self, model: &Model, target: &Target) -> String {
+        package::test_program(model, target)
     }
-    fn project(&self, _: &Target, _: String) -> Files {
-        Files::new()
+
+    fn project(&self, target: &Target, main: String) -> Files {
+        build::project(target, main)
     }
-    fn build(&self, _: &Workspace) -> Result<(), String> {
-        Err("there is no emitter yet".to_owned())
+
+    fn build(&self, workspace: &Workspace) -> Result<(), String> {
+        build::build(workspace)
     }
+
     fn start(&self, workspace: &Workspace) -> Command {
-        workspace.command("false")
+        workspace.command(build::program(workspace))
     }
 }
