@@ -6,7 +6,7 @@ use crate::lang::wrap;
 use crate::model::Doc;
 
 /// The width of a line of source.
-const WIDTH: usize = 100;
+pub const WIDTH: usize = 100;
 
 /// A string literal, which is JSON too. What an editor would hide or reorder is escaped.
 pub fn string(text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::escape::{block, comment, string};
+use super::escape::{WIDTH, block, comment, string};
 use super::names::Names;
 use crate::lang::Target;
 use crate::model::{Envelope, Model, Origin};
@@ -39,6 +39,14 @@ struct HookView<'a> {
     output: Option<&'a str>,
     on_error: Option<String>,
     follows_reply: bool,
+}
+
+impl HookView<'_> {
+    /// Whether the handler's type needs more than one line.
+    fn is_wide(&self) -> bool {
+        let frame = "    handler: CheckedHandler<types., types., Result>,";
+        frame.len() + self.input.len() + self.output.map_or(0, str::len) > WIDTH
+    }
 }
 
 impl<'a> HooksFile<'a> {

@@ -4,16 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 
 use askama::Template;
 
-use super::escape::{comment, key, literal, string};
+use super::escape::{WIDTH, comment, key, literal, string};
 use super::names::{Names, properties};
 use crate::lang::{MemberApi, TypeApi};
-use crate::model::{Field, Kind, Model, Object, Ty, TypeId, Union, Variant};
+use crate::model::{EnumValue, Field, Kind, Model, Object, Ty, TypeId, Union, Variant};
 
 #[derive(Template)]
 #[template(path = "node/types.ts.j2")]
 pub struct TypesFile<'a> {
     /// What it uses of `json.ts`.
     imports: BTreeSet<&'static str>,
+    has_enums: bool,
     types: Vec<TypeView<'a>>,
 }
 
@@ -30,12 +31,10 @@ enum Body {
         extra_codec: Option<String>,
     },
     /// A state without fields, whose properties are all that it has.
-    Dictionary {
-        entry: String,
-        entry_codec: String,
-    },
+    Dictionary { entry: String, entry_codec: String },
     Enum {
-        values: Vec<Member>,
+        members: Vec<Member>,
+        values: Vec<String>,
     },
     Union {
         members: Vec<Member>,
@@ -82,13 +81,7 @@ impl<'a> TypesFile<'a> {
                 }
                 Kind::Enum(values) => {
                     imports.insert("UnknownValue");
-                    let values = values.iter().map(|value| Member {
-                        doc: comment(&value.doc, 2),
-                        ty: string(&value.wire),
-                    });
-                    Body::Enum {
-                        values: values.collect(),
-                    }
+                    enum_body(values, &names.types[index])
                 }
                 Kind::Union(union) => {
                     imports.extend(union.is_open().then_some("UnknownVariant"));
@@ -102,8 +95,20 @@ impl<'a> TypesFile<'a> {
                 body,
             });
         }
-        Self { imports, types }
+        Self {
+            has_enums: imports.contains("UnknownValue"),
+            imports,
+            types,
+        }
     }
+}
+
+/// The members of the union `name` on the line of its declaration, if they fit there.
+fn one_line(name: &str, members: &[Member]) -> Option<String> {
+    let types: Vec<&str> = members.iter().map(|member| member.ty.as_str()).collect();
+    let line = types.join(" | ");
+    let fits = "export type  = ;".len() + name.len() + line.len() <= WIDTH;
+    (fits && members.iter().all(|member| member.doc.is_empty())).then_some(line)
 }
 
 /// The type from `json.ts` that spelling `ty` needs.
@@ -150,6 +155,21 @@ fn object_body(object: &Object, names: &Names) -> Body {
             .collect(),
         extra: names.map(&object.extra),
         extra_codec: (object.extra != Ty::Any).then(|| names.codec(&object.extra)),
+    }
+}
+
+fn enum_body(values: &[EnumValue], name: &str) -> Body {
+    let listed = values.iter().map(|value| Member {
+        doc: comment(&value.doc, 2),
+        ty: string(&value.wire),
+    });
+    let unlisted = Member {
+        doc: Vec::new(),
+        ty: format!("UnknownValue<{}>", string(name)),
+    };
+    Body::Enum {
+        members: listed.chain([unlisted]).collect(),
+        values: values.iter().map(|value| string(&value.wire)).collect(),
     }
 }
 

@@ -1,1 +1,2 @@
 //! What each language must show by itself: clean lint, packaging and the consumer programs.
+pub mod node;
