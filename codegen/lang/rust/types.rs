@@ -38,12 +38,24 @@ struct StructView<'a> {
     only_constants: bool,
 }
 
+impl StructView<'_> {
+    /// Flat fields first. A union's variant that one of them rules out then fails before it has
+    /// decoded a nested value, which would double the work at each level of a recursive type.
+    fn decoding_order(&self) -> Vec<&FieldView<'_>> {
+        let mut fields: Vec<&FieldView> = self.fields.iter().collect();
+        fields.sort_by_key(|field| field.nests);
+        fields
+    }
+}
+
 struct FieldView<'a> {
     name: String,
     wire: String,
     doc: Vec<String>,
     deprecated: bool,
     ty: &'a str,
+    /// Its value can hold objects or unions.
+    nests: bool,
     presence: &'static str,
     rule: &'static str,
     /// The constructor's parameter, if it has one for this field.
@@ -248,6 +260,10 @@ impl<'a> Item<'a> {
             }),
             deprecated: field.doc.deprecated,
             ty: &member.ty,
+            nests: field
+                .ty
+                .named()
+                .is_some_and(|id| !matches!(self.model.def(id).kind, Kind::Enum(_))),
             presence,
             rule,
             parameter: (field.required && field.constant.is_none())

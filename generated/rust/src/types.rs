@@ -434,13 +434,13 @@ json::object! {
     ErrorOccurredInput {
         agent_id: optional("agentId"),
         agent_type: optional("agentType"),
-        error: required("error"),
         error_context: required("errorContext"),
         parent_agent_id: optional("parentAgentId"),
         recoverable: required("recoverable"),
         session_id: required("sessionId"),
         timestamp: required("timestamp"),
         working_directory: required("cwd"),
+        error: required("error"),
         ..extra
     }
 }
@@ -782,8 +782,8 @@ json::object! {
         tool_args: required("toolArgs"),
         tool_call_id: optional("toolCallId"),
         tool_name: required("toolName"),
-        tool_result: required("toolResult"),
         working_directory: required("cwd"),
+        tool_result: required("toolResult"),
         ..extra
     }
 }
@@ -837,8 +837,8 @@ impl PostToolUseOutput {
 json::object! {
     PostToolUseOutput {
         additional_context: optional("additionalContext"),
-        modified_result: optional("modifiedResult"),
         suppress_output: optional("suppressOutput"),
+        modified_result: optional("modifiedResult"),
         ..extra
     }
 }
@@ -1358,13 +1358,13 @@ json::object! {
     SessionEndInput {
         agent_id: optional("agentId"),
         agent_type: optional("agentType"),
-        error: optional("error"),
         final_message: optional("finalMessage"),
         parent_agent_id: optional("parentAgentId"),
         reason: required("reason"),
         session_id: required("sessionId"),
         timestamp: required("timestamp"),
         working_directory: required("cwd"),
+        error: optional("error"),
         ..extra
     }
 }
@@ -2004,7 +2004,6 @@ impl ToolResult {
 
 json::object! {
     ToolResult {
-        binary_results_for_llm: optional("binaryResultsForLlm"),
         contents: optional("contents"),
         error: optional("error"),
         result_type: required("resultType"),
@@ -2013,6 +2012,7 @@ json::object! {
         text_result_for_llm: required("textResultForLlm"),
         tool_references: optional("toolReferences"),
         tool_telemetry: optional("toolTelemetry"),
+        binary_results_for_llm: optional("binaryResultsForLlm"),
         ..extra
     }
 }

@@ -1,2 +1,4 @@
 //! What each language must show by itself: clean lint, packaging and the consumer programs.
+
 pub mod node;
+pub mod rust;
