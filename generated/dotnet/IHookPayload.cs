@@ -8,6 +8,8 @@ using System.Text.Json;
 
 namespace Copilot.Hooks;
 
+#pragma warning disable CA1000 // Static abstract members are called on the implementing type, which is not generic.
+
 /// <summary>A type of the hook schema, which can be decoded from JSON and encoded again.</summary>
 /// <typeparam name="TSelf">The type itself.</typeparam>
 public interface IHookPayload<TSelf>

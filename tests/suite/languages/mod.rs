@@ -1,4 +1,5 @@
 //! What each language must show by itself: clean lint, packaging and the consumer programs.
+pub mod dotnet;
 
 pub mod node;
 pub mod rust;
