@@ -127,6 +127,16 @@ impl<'a> Scope<'a> {
             if token.starts_with(OWN) {
                 resolved.push_str(&code[copied..at]);
                 copied = at + 1;
+            } else if token.starts_with("/*") && !self.taken.is_empty() {
+                // The one place where a template's comment refers to a library class.
+                for (start, tag) in token.match_indices("@throws ") {
+                    let start = at + start + tag.len();
+                    let class = code[start..].split(' ').next().unwrap_or_default();
+                    if self.taken.contains(class) {
+                        resolved.extend([&code[copied..start], PACKAGES[class], "."]);
+                        copied = start;
+                    }
+                }
             } else if token.as_bytes()[0].is_ascii_uppercase()
                 && !code[..at].ends_with('.')
                 && let Some(package) = PACKAGES.get(token)

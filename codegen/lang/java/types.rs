@@ -93,7 +93,7 @@ struct VariantView {
 /// The description, or else a sentence that names the `kind` of thing and its `name`.
 pub fn describe(doc: &Doc, kind: &str, name: &str) -> String {
     let text = doc.text.clone().filter(|text| !text.trim().is_empty());
-    text.unwrap_or_else(|| format!("The {kind} {name:?}."))
+    text.unwrap_or_else(|| format!("The {kind} {}.", Value::from(name)))
 }
 
 /// A call that initializes a constant, with an argument a line if one line would be too long.
