@@ -30,8 +30,8 @@ const CLASSES: &[&str] = &[
     "NullableProperty", "Aux", "Con", "Nul", "Prn",
 ];
 
-/// Leaves room in a file name for a nested class's prefix and the extension.
-const LONGEST_CLASS: usize = 200;
+/// Fits a class file's constants, and a file name with an outer class and an extension.
+const LONGEST_NAME: usize = 200;
 
 /// The name of each of [`Model::types`].
 pub fn types(model: &Model, target: &Target) -> Vec<String> {
@@ -55,9 +55,12 @@ pub fn hooks(model: &Model) -> Vec<String> {
 }
 
 fn class(words: &[String]) -> String {
-    let mut name = pascal(words);
-    if name.len() > LONGEST_CLASS {
-        name.replace_range(LONGEST_CLASS / 2..name.len() - LONGEST_CLASS / 2, "");
+    shorten(pascal(words))
+}
+
+fn shorten(mut name: String) -> String {
+    if name.len() > LONGEST_NAME {
+        name.replace_range(LONGEST_NAME / 2..name.len() - LONGEST_NAME / 2, "");
     }
     name
 }
@@ -67,15 +70,17 @@ pub fn members(kind: &Kind) -> Vec<String> {
     match kind {
         Kind::Object(object) => {
             let names: Vec<&str> = object.fields.iter().map(|field| &*field.name).collect();
-            allocate(&names, |words| avoid(camel(words), &[KEYWORDS, METHODS]))
+            allocate(&names, |words| {
+                avoid(shorten(camel(words)), &[KEYWORDS, METHODS])
+            })
         }
         Kind::Enum(values) => {
             let wires: Vec<&str> = values.iter().map(|value| &*value.wire).collect();
-            allocate(&wires, shouty)
+            allocate(&wires, |words| shorten(shouty(words)))
         }
         Kind::Union(union) => {
             let names: Vec<&str> = union.variants.iter().map(|each| &*each.name).collect();
-            allocate(&names, |words| avoid(pascal(words), &[&["Unknown"]]))
+            allocate(&names, |words| avoid(class(words), &[&["Unknown"]]))
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What each language must show by itself: clean lint, packaging and the consumer programs.
 pub mod dotnet;
 
+pub mod java;
 pub mod node;
 pub mod rust;
