@@ -40,7 +40,9 @@ pub struct Field {
     pub ty: String,
     pub required: bool,
     pub deprecated: bool,
-    pub constant: Option<String>,
+    pub constant: bool,
+    /// The constant, unless it is what C# starts the property with anyway.
+    pub initializer: Option<String>,
     pub read: String,
     pub write: String,
 }
@@ -154,6 +156,7 @@ fn text(doc: &Doc, fallback: impl FnOnce() -> String) -> String {
 fn object(names: &Names, object: &model::Object, members: &[String], copied: bool) -> Object {
     let field = |(field, name): (&model::Field, &String)| {
         let wire = literal(&field.wire);
+        let initializer = field.constant.as_ref().map(constant);
         Field {
             name: own(name),
             doc: doc(
@@ -164,7 +167,8 @@ fn object(names: &Names, object: &model::Object, members: &[String], copied: boo
             ty: codec::field_type(names, field),
             required: field.required,
             deprecated: field.doc.deprecated,
-            constant: field.constant.as_ref().map(constant),
+            constant: field.constant.is_some(),
+            initializer: initializer.filter(|value| value != "false" && value != "0"),
             read: codec::read_field(names, field),
             write: codec::write_field(names, field, name),
         }
