@@ -12,7 +12,7 @@ use crate::diagnostic::{Error, Result};
 use crate::lang::Lang;
 use crate::model::Model;
 use crate::output::Status;
-use crate::{init, load, output, testing};
+use crate::{check, init, load, output, testing};
 
 /// Typed hook bindings for six languages from one JSON Schema.
 #[derive(Parser)]
@@ -55,6 +55,8 @@ enum Command {
         #[arg(long = "lang", value_name = "LANG")]
         langs: Vec<Lang>,
     },
+    /// Find the SDKs, generated or hand-written, that lack a hook or a part of one
+    Check(check::Args),
     /// Build the packages with the real toolchains and run cases through them
     Test(testing::Args),
 }
@@ -106,6 +108,7 @@ impl Cli {
                 Ok(Verdict::Clean)
             }
             Command::Gen { out, langs } => generate(&self.project, out, &langs),
+            Command::Check(args) => check::command(&self.project, &args),
             Command::Test(args) => testing::command(&self.project, &args),
         }
     }

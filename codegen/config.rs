@@ -9,6 +9,8 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
+use crate::check::Rule;
+use crate::check::settings::{Level, SdkFile, Settings, WaiverFile};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::lang::{Lang, Setting, Target};
 use crate::load::normalize;
@@ -43,6 +45,15 @@ pub struct File {
     /// The languages to generate, each with its own settings. Default: all of them.
     #[schemars(with = "Option<BTreeMap<String, PackageFile>>")]
     generate: Option<BTreeMap<Spanned<String>, PackageFile>>,
+    /// The hand-written SDKs that `hookgen check` reads.
+    #[serde(default)]
+    sdk: Vec<SdkFile>,
+    /// Known gaps, which `hookgen check` shows and does not count.
+    #[serde(default)]
+    waiver: Vec<WaiverFile>,
+    /// `error`, `warning` or `off`, by the name of a rule of `hookgen check`.
+    #[serde(default)]
+    severity: BTreeMap<Rule, Level>,
 }
 
 /// The settings of one language's package.
@@ -75,6 +86,7 @@ pub struct Config {
     /// Holds the reference and the list of generated files.
     pub out: PathBuf,
     pub packages: Vec<Package>,
+    pub check: Settings,
 }
 
 /// One language's generated package.
@@ -118,9 +130,10 @@ impl Config {
             source::read(path).map_err(|cause| Error::io("read", path, cause))?,
         );
         let mut errors = Vec::new();
-        let config = parse(&sources.get(file).text, &mut errors)
+        let mut config = parse(&sources.get(file).text, &mut errors)
             .resolve(&path.with_file_name(""), &mut errors);
         Error::unless_empty(errors, &sources)?;
+        config.check.locate(sources.get(file));
         Ok(config)
     }
 
@@ -253,10 +266,25 @@ impl File {
             target: self.target(lang, table, errors),
         };
         let packages = listed.into_iter().map(package).collect();
+        let check = Settings {
+            sdks: self
+                .sdk
+                .iter()
+                .filter_map(|sdk| sdk.resolve(path, errors))
+                .collect(),
+            waivers: self
+                .waiver
+                .iter()
+                .map(|waiver| waiver.resolve(errors))
+                .collect(),
+            severity: self.severity.clone(),
+            generates: self.generate.is_some() || self.out.is_some(),
+        };
         Config {
             schema: path(self.schema.as_deref().unwrap_or(Path::new(DEFAULT_SCHEMA))),
             out,
             packages,
+            check,
         }
     }
 

@@ -147,6 +147,11 @@ pub fn plan(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> {
     })
 }
 
+/// Whether `gen` has written to the configured folder.
+pub fn has_run(config: &Config) -> bool {
+    config.out.join(MANIFEST).exists()
+}
+
 fn files_of(package: &Package, model: &Model) -> Vec<Change> {
     let mut files = package.lang.emit(model, &package.target);
     if !package.target.sources_only {

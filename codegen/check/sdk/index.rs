@@ -1,0 +1,163 @@
+//! The declared types of an SDK, by name.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::files::File;
+use super::outline::Type;
+use crate::check::finding::Place;
+use crate::check::syntax::{Case, FileKind, Form, Member};
+
+/// A type and its file.
+#[derive(Clone, Copy)]
+pub struct Decl<'a> {
+    pub file: &'a File,
+    pub ty: &'a Type,
+}
+
+/// A member that a type has, by itself or from a base.
+#[derive(Clone, Copy)]
+pub struct Property<'a> {
+    pub member: &'a Member,
+    pub owner: Decl<'a>,
+    pub case: Option<Case>,
+}
+
+/// What the files that are not yet parsed may be needed for.
+#[derive(Default)]
+pub struct Wants {
+    /// The declarations of these types.
+    pub types: BTreeSet<String>,
+    /// Code that turns a wire name into a member's name.
+    pub renames: BTreeSet<(String, String)>,
+    /// Payload types from another generator, because nobody wrote any.
+    pub generated: bool,
+}
+
+pub struct Index<'a> {
+    /// The parsed files.
+    pub files: Vec<&'a File>,
+    /// Hand-written before generated, and public before private.
+    pub types: Vec<Decl<'a>>,
+    by_name: HashMap<&'a str, Vec<Decl<'a>>>,
+    pub wants: RefCell<Wants>,
+}
+
+impl<'a> Decl<'a> {
+    pub fn name(self) -> &'a str {
+        &self.ty.declared.name
+    }
+
+    pub fn place(self) -> Place {
+        self.file.place(self.ty.line)
+    }
+
+    /// The names and strings in the declaration.
+    pub fn tokens(self) -> impl Iterator<Item = &'a str> {
+        self.file.tokens(self.ty.tokens.clone())
+    }
+
+    /// The names and strings in the declaration of one member.
+    pub fn member_tokens(self, member: &Member) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.file
+            .tokens(self.file.outline.tokens_in(member.bytes.clone()))
+    }
+
+    pub fn is_record(self) -> bool {
+        self.ty.declared.form == Form::Record
+    }
+}
+
+impl<'a> Index<'a> {
+    pub fn new(files: &'a [File]) -> Self {
+        let files: Vec<&File> = files.iter().filter(|file| file.parsed).collect();
+        let declaring = files.iter().filter(|file| file.kind != FileKind::Compiled);
+        let mut types: Vec<Decl> = declaring
+            .flat_map(|file| file.outline.types.iter().map(|ty| Decl { file, ty }))
+            .collect();
+        types.sort_by_key(|decl| (decl.file.generated, !decl.ty.declared.public));
+        let mut by_name: HashMap<&str, Vec<Decl>> = HashMap::new();
+        for decl in &types {
+            by_name.entry(decl.name()).or_default().push(*decl);
+        }
+        Self {
+            files,
+            types,
+            by_name,
+            wants: RefCell::default(),
+        }
+    }
+
+    /// The type that `name` means in `from`, among the parsed files.
+    pub fn get(&self, name: &str, from: &File) -> Option<Decl<'a>> {
+        const MAX_NAMESAKES: usize = 64;
+        let all = self.by_name.get(name)?;
+        let mut near = all.iter().take(MAX_NAMESAKES);
+        let local = near.find(|decl| std::ptr::eq(decl.file, from));
+        local.or(all.first()).copied()
+    }
+
+    /// Like [`Index::get`], but asks for the file that declares a type which is not there yet.
+    pub fn need(&self, name: &str, from: &File) -> Option<Decl<'a>> {
+        let found = self.get(name, from);
+        if found.is_none()
+            && name
+                .trim_start_matches('_')
+                .starts_with(char::is_alphabetic)
+        {
+            self.wants.borrow_mut().types.insert(name.to_owned());
+        }
+        found
+    }
+
+    /// The members of a type and of all its bases.
+    pub fn properties(&self, decl: Decl<'a>) -> Vec<Property<'a>> {
+        let mut properties = Vec::new();
+        let mut seen = HashSet::new();
+        let mut pending = vec![(decl, Vec::new())];
+        while let Some((decl, mut omits)) = pending.pop() {
+            if !seen.insert(std::ptr::from_ref(decl.ty)) {
+                continue;
+            }
+            let declared = &decl.ty.declared;
+            let own = declared
+                .members
+                .iter()
+                .filter(|it| !omits.contains(&&it.name));
+            properties.extend(own.map(|member| Property {
+                member,
+                owner: decl,
+                case: declared.case,
+            }));
+            if declared.partial && decl.ty.owner.is_none() {
+                let pieces = self.by_name[decl.name()].iter();
+                let pieces = pieces.filter(|piece| piece.ty.declared.partial);
+                pending.extend(pieces.map(|piece| (*piece, omits.clone())));
+            }
+            omits.extend(&declared.omits);
+            for base in declared
+                .bases
+                .iter()
+                .filter_map(|it| self.need(it, decl.file))
+            {
+                pending.push((base, omits.clone()));
+            }
+        }
+        // A class inherits its base's setting.
+        let inherited = self.case(decl);
+        for property in &mut properties {
+            property.case = property.case.or(inherited);
+        }
+        properties
+    }
+
+    fn case(&self, decl: Decl<'a>) -> Option<Case> {
+        const MAX_ANCESTORS: usize = 16;
+        let parent = |decl: &Decl<'a>| {
+            let mut bases = decl.ty.declared.bases.iter();
+            bases.find_map(|base| self.get(base, decl.file))
+        };
+        let mut line = std::iter::successors(Some(decl), parent).take(MAX_ANCESTORS);
+        line.find_map(|decl| decl.ty.declared.case)
+    }
+}

@@ -1,0 +1,285 @@
+//! Finds the type that carries each hook's input and output.
+
+use std::collections::{HashMap, HashSet};
+
+use super::families::{Families, Fit, fields, is_plain, payload};
+use super::files::File;
+use super::index::{Decl, Index};
+use super::names::{HOOK_WORDS, Names, direction_words, has_word, key, words};
+use super::slots::Slots;
+use crate::model::{Direction, Envelope, Field, Kind, Model, TypeId};
+
+pub struct Payloads<'a> {
+    model: &'a Model,
+    names: &'a Names,
+    index: &'a Index<'a>,
+    families: &'a Families<'a>,
+    /// The input types that hold a hook's wire name as the literal type of the discriminator.
+    tagged: HashMap<usize, Decl<'a>>,
+    pub wrapper: Option<Wrapper<'a>>,
+    /// Types such as `HookOutput`, in an SDK that has none for each hook.
+    general: Vec<(Direction, Decl<'a>)>,
+}
+
+/// An output type for all hooks, with one member that takes the hook's own output type.
+pub struct Wrapper<'a> {
+    pub decl: Decl<'a>,
+    /// The unions that it is a variant of.
+    pub unions: Vec<Decl<'a>>,
+    /// The key of that member's name.
+    member: String,
+}
+
+impl<'a> Payloads<'a> {
+    pub fn new(
+        model: &'a Model,
+        names: &'a Names,
+        index: &'a Index<'a>,
+        families: &'a Families<'a>,
+    ) -> Self {
+        let common = index
+            .types
+            .iter()
+            .filter(|decl| names.find(decl.name()).is_none());
+        let common: Vec<Decl> = common.copied().collect();
+        let mut general = Vec::new();
+        for direction in [Direction::Input, Direction::Output] {
+            let named = common.iter().filter(|decl| {
+                families.of(direction).is_none()
+                    && has_word(decl.name(), HOOK_WORDS)
+                    && has_word(decl.name(), direction_words(direction))
+                    && !has_word(decl.name(), &["base", "common"])
+            });
+            const MAX_CANDIDATES: usize = 16;
+            general.extend(named.take(MAX_CANDIDATES).map(|decl| (direction, *decl)));
+        }
+        Self {
+            model,
+            names,
+            index,
+            families,
+            tagged: tagged(model, names, index),
+            wrapper: wrapper(&common, names, index, families),
+            general,
+        }
+    }
+
+    /// The type that is this hook's alone, and so shows that the SDK has the hook.
+    pub fn own(&self, hook: usize, direction: Direction) -> Option<Decl<'a>> {
+        let regular = self
+            .families
+            .of(direction)
+            .and_then(|it| it.members.get(&hook));
+        let irregular = || {
+            let named = self.families.named.get(&hook)?.iter();
+            let mut plain =
+                named.filter(|(affix, _)| !affix.is_empty() && is_plain(affix, direction));
+            plain
+                .find(|(_, decl)| self.fits(hook, direction, *decl))
+                .map(|(_, decl)| decl)
+        };
+        let tagged = || {
+            self.tagged
+                .get(&hook)
+                .filter(|_| direction == Direction::Input)
+        };
+        regular.or_else(irregular).or_else(tagged).copied()
+    }
+
+    /// A type that serves other hooks too: the one that the hook's handler is declared with, or
+    /// the one that has the schema's name for it.
+    pub fn shared(
+        &self,
+        hook: usize,
+        direction: Direction,
+        slots: &[Slots<'a>],
+    ) -> Option<Decl<'a>> {
+        let id = payload(self.model, hook, direction)?;
+        let def = self.model.def(id);
+        let both_ways = self.model.hooks[hook]
+            .payloads()
+            .filter(|(_, it)| *it == id)
+            .count()
+            > 1;
+        let mut declared = self
+            .signature(hook, slots)
+            .into_iter()
+            .filter_map(|(name, file)| {
+                let named = self.names.find(name).is_some()
+                    || has_word(name, HOOK_WORDS)
+                    || name == def.name;
+                if named {
+                    self.index.need(name, file)
+                } else {
+                    self.index.get(name, file)
+                }
+            });
+        let used = declared.find(|decl| {
+            let said = words(decl.name()).pop().and_then(|last| {
+                let mut all = [Direction::Input, Direction::Output].into_iter();
+                all.find(|it| direction_words(*it).contains(&last.as_str()))
+            });
+            (both_ways || said.is_none_or(|said| said == direction))
+                && self.fits(hook, direction, *decl)
+        });
+        let by_schema = || {
+            let anonymous = def
+                .payload_of
+                .as_ref()
+                .is_some_and(|(wire, _)| *wire == self.model.hooks[hook].wire);
+            let found = self
+                .families
+                .by_key
+                .get(&key(&def.name))
+                .filter(|_| !anonymous)?;
+            (fields(self.model, id).is_empty() || self.fits(hook, direction, *found))
+                .then_some(*found)
+        };
+        let general = || {
+            let candidates = self.general.iter().filter(|(it, _)| *it == direction);
+            let fits =
+                candidates.map(|(_, decl)| (Fit::of(self.model, id, *decl, self.index), *decl));
+            let best = fits
+                .filter(|(fit, _)| fit.is_good())
+                .max_by_key(|(fit, _)| fit.shared);
+            best.map(|(_, decl)| decl)
+        };
+        used.or_else(by_schema).or_else(general)
+    }
+
+    /// The names in the declarations of the hook's handler type and slots.
+    fn signature(&self, hook: usize, slots: &[Slots<'a>]) -> Vec<(&'a str, &'a File)> {
+        let mut names = Vec::new();
+        if let Some(decl) = self
+            .families
+            .handler
+            .as_ref()
+            .and_then(|it| it.members.get(&hook))
+        {
+            names.extend(decl.tokens().map(|name| (name, decl.file)));
+        }
+        for slot in slots.iter().filter_map(|slots| slots.members.get(&hook)) {
+            names.extend(slot.types().map(|name| (name, slot.file)));
+        }
+        names.retain(|(name, _)| name.starts_with(char::is_uppercase));
+        names
+    }
+
+    fn fits(&self, hook: usize, direction: Direction, decl: Decl<'a>) -> bool {
+        let payload = payload(self.model, hook, direction);
+        payload.is_some_and(|id| Fit::of(self.model, id, decl, self.index).is_good())
+    }
+
+    /// The property of the hook's output that the wrapper leaves to the hook's own type, and the
+    /// object that the schema has there.
+    pub fn nested(&self, hook: usize) -> Option<(&'a Field, Option<TypeId>)> {
+        let member = &self.wrapper.as_ref()?.member;
+        let fields = fields(self.model, self.model.hooks[hook].output?);
+        let field = fields
+            .into_iter()
+            .find(|field| key(&field.wire) == *member)?;
+        let wire = &self.model.hooks[hook].wire;
+        let object = field
+            .ty
+            .named()
+            .and_then(|id| match &self.model.def(id).kind {
+                Kind::Object(_) => Some(id),
+                Kind::Union(union) => union
+                    .variants
+                    .iter()
+                    .find(|it| it.tags.contains(wire))?
+                    .ty
+                    .named(),
+                Kind::Enum(_) => None,
+            });
+        Some((field, object))
+    }
+
+    /// Whether the hook cannot do without a type for this payload.
+    pub fn is_needed(&self, hook: usize, direction: Direction) -> bool {
+        let Some(id) = payload(self.model, hook, direction) else {
+            return false;
+        };
+        match (&self.wrapper, direction) {
+            (_, Direction::Input) => true,
+            (None, _) => self
+                .model
+                .object(id)
+                .is_none_or(|object| !object.fields.is_empty()),
+            (Some(wrapper), _) => match self.nested(hook) {
+                Some((_, object)) => object.is_some(),
+                None => {
+                    let members = self.index.properties(wrapper.decl);
+                    let keys: HashSet<String> =
+                        members.iter().map(|it| key(&it.member.name)).collect();
+                    let fields = fields(self.model, id);
+                    let outer = fields
+                        .iter()
+                        .filter(|field| keys.contains(&key(&field.wire)));
+                    outer.count() * 2 < fields.len()
+                }
+            },
+        }
+    }
+}
+
+fn tagged<'a>(model: &Model, names: &Names, index: &Index<'a>) -> HashMap<usize, Decl<'a>> {
+    let mut tagged = HashMap::new();
+    let Envelope::Command { discriminator } = &model.envelope else {
+        return tagged;
+    };
+    for decl in index.types.iter().rev() {
+        for member in decl
+            .ty
+            .declared
+            .members
+            .iter()
+            .filter(|it| it.name == *discriminator)
+        {
+            let hooks = decl
+                .member_tokens(member)
+                .filter_map(|token| names.by_wire(token));
+            tagged.extend(hooks.map(|hook| (hook, *decl)));
+        }
+    }
+    tagged
+}
+
+fn wrapper<'a>(
+    common: &[Decl<'a>],
+    names: &Names,
+    index: &Index<'a>,
+    families: &Families<'a>,
+) -> Option<Wrapper<'a>> {
+    let affix = &families.output.as_ref()?.affix;
+    let is_own = |name: &&str| names.find(name).is_some_and(|(_, found)| found == *affix);
+    let outputs = common
+        .iter()
+        .filter(|decl| has_word(decl.name(), direction_words(Direction::Output)));
+    let (decl, member) = outputs.copied().find_map(|decl| {
+        let member = decl.ty.declared.members.iter().find(|member| {
+            let aliases = decl
+                .member_tokens(member)
+                .filter_map(|name| index.get(name, decl.file));
+            let aliased = aliases.filter(|it| !it.is_record()).flat_map(Decl::tokens);
+            let own = decl.member_tokens(member).chain(aliased).filter(is_own);
+            let named_so = affix.words().count() > 2 && key(&member.name) == affix.around("");
+            named_so || own.take(2).count() == 2
+        })?;
+        Some((decl, key(&member.name)))
+    })?;
+    let unions = common.iter().filter(|union| {
+        !union.is_record()
+            && union
+                .ty
+                .declared
+                .bases
+                .iter()
+                .any(|base| base == decl.name())
+    });
+    Some(Wrapper {
+        decl,
+        unions: unions.copied().collect(),
+        member,
+    })
+}

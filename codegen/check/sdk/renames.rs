@@ -1,0 +1,234 @@
+//! Finds the code that gives a member its wire name at run time: a type's own marshal methods,
+//! and the functions that rewrite a payload on its way to or from a handler.
+
+use std::collections::{HashMap, HashSet};
+
+use super::files::File;
+use super::index::{Decl, Index};
+use super::names::{HOOK_WORDS, Names, has_word, words};
+use super::outline::{Routine, Scope};
+use super::tables::Table;
+use crate::check::finding::Part;
+use crate::check::syntax::{Case, Wire};
+use crate::model::Direction;
+
+const DECODES: &[&str] = &[
+    "unmarshal",
+    "deserialize",
+    "deserializer",
+    "decode",
+    "decoder",
+    "parse",
+    "read",
+    "load",
+    "from",
+];
+const ENCODES: &[&str] = &[
+    "marshal",
+    "serialize",
+    "serializer",
+    "encode",
+    "encoder",
+    "write",
+    "dump",
+    "to",
+    "into",
+    "as",
+];
+
+/// How many tokens may lie between the two names of a rename.
+const REACH: usize = 4;
+
+#[derive(Clone, Copy)]
+struct Code<'a> {
+    file: &'a File,
+    routine: &'a Routine,
+}
+
+/// The names that some routines use.
+#[derive(Default)]
+pub struct Usage<'a> {
+    /// For each text that may be a wire name, the routines that have it.
+    wires: HashMap<&'a str, HashSet<usize>>,
+    /// For each routine, all its tokens.
+    names: Vec<HashSet<&'a str>>,
+    /// For each text that may be a wire name, the least distance to each token near it.
+    near: HashMap<&'a str, HashMap<&'a str, usize>>,
+    /// Whether they convert all keys of a payload to another case.
+    pub converts: bool,
+}
+
+pub struct Renames<'a> {
+    index: &'a Index<'a>,
+    bare_keys: bool,
+    /// By the name of a type, the routines that belong to it or have it in their signature.
+    codecs: HashMap<&'a str, Vec<Code<'a>>>,
+    /// The routines that all payloads pass through.
+    pub common: Usage<'a>,
+}
+
+impl<'a> Code<'a> {
+    fn name(self) -> &'a str {
+        &self.routine.declared.name
+    }
+
+    fn tokens(self) -> impl Iterator<Item = &'a str> {
+        self.file.tokens(self.routine.tokens.clone())
+    }
+
+    fn direction(self) -> Option<Direction> {
+        words(self.name())
+            .iter()
+            .find_map(|word| match word.as_str() {
+                word if DECODES.contains(&word) => Some(Direction::Input),
+                word if ENCODES.contains(&word) => Some(Direction::Output),
+                _ => None,
+            })
+    }
+}
+
+impl<'a> Renames<'a> {
+    pub fn new(index: &'a Index<'a>, names: &Names, tables: &[Table<'a>], bare_keys: bool) -> Self {
+        let all = index.files.iter().flat_map(|file| {
+            file.outline
+                .routines
+                .iter()
+                .map(|routine| Code { file, routine })
+        });
+        let all: Vec<Code> = all.collect();
+        let mut codecs: HashMap<&str, Vec<Code>> = HashMap::new();
+        for code in all.iter().filter(|code| code.direction().is_some()) {
+            let signature = code.file.tokens(code.file.outline.signature(code.routine));
+            let types: HashSet<&str> = signature
+                .chain(code.routine.declared.owner.as_deref())
+                .collect();
+            for name in types {
+                codecs.entry(name).or_default().push(*code);
+            }
+        }
+
+        let dispatchers = tables.iter().filter_map(|table| match table.list.scope {
+            Scope::Routine(at) if table.part == Part::Dispatch => Some(Code {
+                file: table.list.file,
+                routine: &table.list.file.outline.routines[at],
+            }),
+            _ => None,
+        });
+        // What serves one hook alone says nothing about the others.
+        let general = all.iter().copied().filter(|code| {
+            let owner = code.routine.declared.owner.as_deref();
+            !code.file.generated
+                && owner
+                    .into_iter()
+                    .chain([code.name()])
+                    .all(|it| names.find(it).is_none())
+        });
+        let (mut common, rest): (Vec<Code>, Vec<Code>) =
+            general.partition(|code| has_word(code.name(), HOOK_WORDS));
+        common.extend(dispatchers);
+        let used: HashSet<&str> = common.iter().flat_map(|code| code.tokens()).collect();
+        // A method that is not called on `self` could be any type's method of that name.
+        let owners: HashSet<_> = common
+            .iter()
+            .map(|code| &code.routine.declared.owner)
+            .collect();
+        let called = |code: &&Code| {
+            let owner = &code.routine.declared.owner;
+            used.contains(code.name()) && (owner.is_none() || owners.contains(owner))
+        };
+        common.extend(rest.iter().filter(called));
+        let used: HashSet<&str> = common.iter().flat_map(|code| code.tokens()).collect();
+        common.extend(
+            rest.iter()
+                .filter(|code| code.routine.declared.constant && used.contains(code.name())),
+        );
+        Self {
+            index,
+            bare_keys,
+            codecs,
+            common: Usage::new(&common, bare_keys),
+        }
+    }
+
+    /// The routines that decode or encode one of `types`.
+    pub fn of(&self, types: &[Decl<'a>], direction: Direction) -> Usage<'a> {
+        const MAX_CODECS: usize = 16;
+        let names: HashSet<&str> = types.iter().map(|decl| decl.name()).collect();
+        let mut codecs = Vec::new();
+        for all in names.iter().filter_map(|name| self.codecs.get(name)) {
+            let fitting = all
+                .iter()
+                .take(MAX_CODECS)
+                .filter(|code| code.direction() == Some(direction));
+            codecs.extend(fitting);
+        }
+        let mut usage = Usage::new(&codecs, self.bare_keys);
+        // A codec may go through a private type that has the wire names.
+        for (at, code) in codecs.iter().enumerate() {
+            let others = code.tokens().filter(|name| !names.contains(name));
+            let others = others.filter_map(|name| self.index.get(name, code.file));
+            for member in others
+                .filter(|it| !it.ty.declared.public)
+                .flat_map(|it| &it.ty.declared.members)
+            {
+                let wires = match &member.wire {
+                    Wire::Named(wires) => wires.as_slice(),
+                    Wire::Derived => std::slice::from_ref(&member.name),
+                    Wire::Skipped => &[],
+                };
+                for wire in wires {
+                    usage.wires.entry(wire).or_default().insert(at);
+                }
+            }
+        }
+        usage
+    }
+}
+
+impl<'a> Usage<'a> {
+    fn new(all: &[Code<'a>], bare_keys: bool) -> Self {
+        let mut usage = Self::default();
+        for (number, Code { file, routine }) in all.iter().enumerate() {
+            let range = &routine.tokens;
+            for at in range
+                .clone()
+                .filter(|at| bare_keys || file.outline.tokens[*at].quoted)
+            {
+                usage
+                    .wires
+                    .entry(file.token(at))
+                    .or_default()
+                    .insert(number);
+                let near = usage.near.entry(file.token(at)).or_default();
+                for other in
+                    at.saturating_sub(REACH).max(range.start)..(at + REACH + 1).min(range.end)
+                {
+                    let distance = near.entry(file.token(other)).or_insert(REACH);
+                    *distance = at.abs_diff(other).min(*distance);
+                }
+            }
+            let names: HashSet<&str> = file.tokens(range.clone()).collect();
+            usage.converts |= names
+                .iter()
+                .any(|name| !name.contains(' ') && Case::named(name).is_some());
+            usage.names.push(names);
+        }
+        usage
+    }
+
+    pub fn has_wire(&self, wire: &str) -> bool {
+        self.wires.contains_key(wire)
+    }
+
+    /// Whether one routine has both names.
+    pub fn links(&self, wire: &str, name: &str) -> bool {
+        let mut routines = self.wires.get(wire).into_iter().flatten();
+        wire != name && routines.any(|at| self.names[*at].contains(name))
+    }
+
+    /// The names that stand close to a wire name, and how close.
+    pub fn near(&self, wire: &str) -> impl Iterator<Item = (&'a str, usize)> {
+        let near = self.near.get(wire).into_iter().flatten();
+        near.map(|(name, distance)| (*name, *distance))
+    }
+}
