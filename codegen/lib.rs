@@ -12,6 +12,7 @@ mod cli;
 mod config;
 mod decode;
 mod diagnostic;
+mod editor_schemas;
 mod init;
 mod json;
 mod lang;
@@ -34,6 +35,6 @@ pub mod internal {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(
-        check, config, decode, diagnostic, json, lang, load, model, naming, sample, source, testing
+        check, config, decode, diagnostic, editor_schemas, json, lang, load, model, naming, sample, source, testing
     );
 }

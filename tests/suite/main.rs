@@ -1,4 +1,13 @@
 //! The project's integration tests, in one binary so that they link once.
 
+mod command_envelope;
+mod conformance;
+mod e2e;
+mod fuzz;
+mod generate;
+mod hard_schemas;
 mod languages;
+mod loader;
+mod random_schemas;
 mod support;
+mod test_command;

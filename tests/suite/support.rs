@@ -9,6 +9,7 @@ use hookgen::internal::config::Config;
 use hookgen::internal::lang::{Files, Lang, Target};
 use hookgen::internal::load;
 use hookgen::internal::model::Model;
+use hookgen::internal::testing::case::Case;
 use hookgen::internal::testing::{self, Build, Program};
 
 /// The checkout.
@@ -151,4 +152,36 @@ pub fn build(lang: Lang, model: &Model, main: String) -> Result<Program, String>
 #[track_caller]
 pub fn consumer(lang: Lang, path: &str) -> Program {
     build(lang, &canonical(), read(path)).unwrap_or_else(|message| panic!("{path}: {message}"))
+}
+
+/// Builds the program that runs cases through the package of `model`.
+#[track_caller]
+pub fn test_program(lang: Lang, model: &Model) -> Program {
+    build(lang, model, lang.test_program(model, &target(lang))).unwrap_or_else(|message| panic!("{message}"))
+}
+
+/// Runs cases, and fails with all that do not pass.
+#[track_caller]
+pub fn assert_passes(program: &Program, model: &Model, cases: &[Case]) {
+    let faults = cases.iter().zip(testing::run_cases(program, model, cases));
+    let faults: Vec<String> = faults.filter_map(|(case, fault)| Some(format!("{}\n    {}\n    {:.400}", case.name, fault?, case.params.to_string()))).collect();
+    assert!(faults.is_empty(), "{} of {} cases failed:\n{}", faults.len(), cases.len(), faults[..faults.len().min(25)].join("\n"));
+}
+
+/// Makes a module of one test for each language from a function that takes the language.
+#[macro_export]
+macro_rules! in_every_language {
+    ($check:ident) => {
+        mod $check {
+            $crate::in_every_language!($check: rust, node, python, go, dotnet, java);
+        }
+    };
+    ($check:ident: $($id:ident),*) => {
+        $(#[test]
+        fn $id() {
+            if let Some(lang) = $crate::support::toolchain(stringify!($id)) {
+                super::$check(lang);
+            }
+        })*
+    };
 }

@@ -1,1 +1,75 @@
-fn main() {}
+//! The project's own tasks. Run them as `cargo xtask <task>`.
+
+mod bench;
+mod toolchains;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+const USAGE: &str = "\
+Usage: cargo xtask <task> [arguments]
+
+Tasks:
+  gen     Regenerate generated/ and the editor schemas in schema/
+  check   Fail if any generated package lacks a hook or is stale
+  test    Run every test; arguments go to `cargo test`
+  bench   Measure speed and memory; arguments pick among gen, scale, check, dispatch and hookrun";
+
+/// The part of `bench` that runs in a child process, with every toolchain on `PATH`.
+const MEASURE: &str = "--measure";
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let (task, rest) = args.split_first().map_or(("", &[][..]), |(task, rest)| (task, rest));
+    let hookgen = |command: &[&str]| Ok(hookgen::run(["hookgen"].iter().chain(command).copied().chain(rest.iter().map(String::as_str))));
+    let outcome = match task {
+        "gen" => write_editor_schemas().and_then(|()| hookgen(&["gen"])),
+        "check" => hookgen(&["check", "--deny-warnings"]),
+        "test" => test(rest),
+        "bench" => bench(rest),
+        MEASURE => bench::run(rest).map(|()| ExitCode::SUCCESS),
+        _ => Err(USAGE.into()),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("{error}");
+        ExitCode::from(2)
+    })
+}
+
+/// The checkout.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the checkout")
+}
+
+fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(root());
+    command
+}
+
+fn write_editor_schemas() -> Result {
+    for (name, text) in hookgen::internal::editor_schemas::all() {
+        let path = root().join("schema").join(name);
+        if std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
+            std::fs::write(path, text)?;
+        }
+    }
+    Ok(())
+}
+
+fn bench(args: &[String]) -> Result<ExitCode> {
+    let status = Command::new(std::env::current_exe()?).arg(MEASURE).args(args).envs(toolchains::provide()?.env).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn test(args: &[String]) -> Result<ExitCode> {
+    let toolchains = toolchains::provide()?;
+    let status = cargo().args(["test", "--workspace", "--no-fail-fast"]).args(args).envs(toolchains.env.clone()).status()?;
+    for lang in &toolchains.missing {
+        eprintln!("*** SKIPPED {}: its toolchain is not on PATH, and could not be provided", lang.title());
+    }
+    let skipped_in_ci = !toolchains.missing.is_empty() && std::env::var("CI").as_deref() == Ok("true");
+    Ok(if status.success() && !skipped_in_ci { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

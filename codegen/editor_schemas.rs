@@ -1,0 +1,17 @@
+//! JSON Schemas of hookgen's own formats, for editors and for programs that read its reports.
+
+use schemars::{JsonSchema, schema_for};
+
+use crate::{config, testing};
+
+/// The name and the text of each.
+pub fn all() -> Vec<(&'static str, String)> {
+    vec![
+        ("hookgen.toml.schema.json", text::<config::File>()),
+        ("test-report.schema.json", text::<testing::TestReport>()),
+    ]
+}
+
+fn text<T: JsonSchema>() -> String {
+    format!("{:#}\n", serde_json::json!(schema_for!(T)))
+}

@@ -1,0 +1,48 @@
+//! `cargo xtask bench`: each comparison runs both sides in one run, and prints a Markdown table.
+
+mod dispatch;
+mod generate;
+mod measure;
+mod tools;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use hookgen::internal::testing;
+
+use crate::{Result, cargo, root};
+
+const PARTS: &[&str] = &["gen", "scale", "check", "dispatch", "hookrun"];
+
+/// `args` holds the parts to run, and `LANG=PATH` for each hand-written SDK that `check` reads.
+pub fn run(args: &[String]) -> Result {
+    let (sdks, parts): (Vec<&str>, Vec<&str>) = args.iter().map(String::as_str).partition(|arg| arg.contains('='));
+    if let Some(unknown) = parts.iter().find(|part| !PARTS.contains(part)) {
+        return Err(format!("unknown benchmark `{unknown}`; use any of: {}", PARTS.join(", ")).into());
+    }
+    eprintln!("Building release binaries");
+    testing::run(cargo().args(["build", "--release", "--package", "hookgen", "--package", "hookrun", "--target-dir", "target"]))?;
+    for part in if parts.is_empty() { PARTS } else { &parts } {
+        match *part {
+            "gen" => generate::against_quicktype()?,
+            "scale" => generate::scaling()?,
+            "check" => tools::check_against_grep(&sdks)?,
+            "hookrun" => tools::hookrun_against_python()?,
+            _ => dispatch::against_untyped_json()?,
+        }
+    }
+    Ok(())
+}
+
+fn release(binary: &str) -> Command {
+    Command::new(root().join("target/release").join(binary))
+}
+
+/// Holds downloads and builds between runs.
+fn cache() -> PathBuf {
+    root().join("target/bench")
+}
+
+fn table(title: &str, columns: &[&str]) {
+    println!("\n## {title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
