@@ -35,6 +35,18 @@ pub mod internal {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
     expose!(
-        check, config, decode, diagnostic, editor_schemas, json, lang, load, model, naming, sample, source, testing
+        check,
+        config,
+        decode,
+        diagnostic,
+        editor_schemas,
+        json,
+        lang,
+        load,
+        model,
+        naming,
+        sample,
+        source,
+        testing
     );
 }

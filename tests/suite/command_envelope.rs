@@ -23,12 +23,29 @@ fn answers_as_the_protocol_expects(lang: Lang) {
 
     let run = |handler: Value, stdin: &str| {
         let mut file = tempfile::tempfile().unwrap();
-        file.write_all(stdin.as_bytes()).and_then(|()| file.rewind()).unwrap();
+        file.write_all(stdin.as_bytes())
+            .and_then(|()| file.rewind())
+            .unwrap();
         let mut command = program.command();
-        command.arg(json!({"PreToolUse": handler}).to_string().replace('é', "\\u00e9")).env("LC_ALL", "C");
-        let Output { status, stdout, stderr } = command.stdin(file).output().unwrap();
-        let printed = (!stdout.is_empty()).then(|| serde_json::from_slice::<Value>(&stdout).unwrap());
-        (status.code().unwrap(), printed, String::from_utf8(stderr).unwrap())
+        command
+            .arg(
+                json!({"PreToolUse": handler})
+                    .to_string()
+                    .replace('é', "\\u00e9"),
+            )
+            .env("LC_ALL", "C");
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = command.stdin(file).output().unwrap();
+        let printed =
+            (!stdout.is_empty()).then(|| serde_json::from_slice::<Value>(&stdout).unwrap());
+        (
+            status.code().unwrap(),
+            printed,
+            String::from_utf8(stderr).unwrap(),
+        )
     };
     let event = json!({
         "hook_event_name": "PreToolUse", "session_id": "s", "transcript_path": "/t.jsonl", "cwd": "/café",
@@ -37,17 +54,41 @@ fn answers_as_the_protocol_expects(lang: Lang) {
     let event = format!("{event:#}");
     let deny = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "refusé"}});
     let quiet = |printed| (0, printed, String::new());
-    assert_eq!(run(json!({"return": deny}), &format!("\u{feff}{}", event.replace('\n', "\r\n"))), quiet(Some(deny.clone())));
+    assert_eq!(
+        run(
+            json!({"return": deny}),
+            &format!("\u{feff}{}", event.replace('\n', "\r\n"))
+        ),
+        quiet(Some(deny.clone()))
+    );
     assert_eq!(run(json!({}), &event), quiet(None));
-    assert_eq!(run(json!({"return": deny}), r#"{"hook_event_name": "AddedLater"}"#), quiet(None));
+    assert_eq!(
+        run(
+            json!({"return": deny}),
+            r#"{"hook_event_name": "AddedLater"}"#
+        ),
+        quiet(None)
+    );
 
     let (status, printed, stderr) = run(json!({"throw": "cassé", "onError": deny}), &event);
     assert_eq!((status, printed), (0, Some(deny)));
     assert!(stderr.contains("cassé"), "{stderr}");
-    for (stdin, cause) in [(event.as_str(), "cassé"), (&event.replace("tool_name", "tool"), "tool_name"), ("{}", "hook_event_name"), ("{", ""), ("", "")] {
-        let (status, printed, stderr) = run(json!({"throw": "cassé", "panic": true, "onError": null}), stdin);
+    for (stdin, cause) in [
+        (event.as_str(), "cassé"),
+        (&event.replace("tool_name", "tool"), "tool_name"),
+        ("{}", "hook_event_name"),
+        ("{", ""),
+        ("", ""),
+    ] {
+        let (status, printed, stderr) = run(
+            json!({"throw": "cassé", "panic": true, "onError": null}),
+            stdin,
+        );
         assert_eq!((status, printed), (1, None), "{stdin}");
-        assert!(!stderr.is_empty() && stderr.contains(cause), "{stdin}: {stderr}");
+        assert!(
+            !stderr.is_empty() && stderr.contains(cause),
+            "{stdin}: {stderr}"
+        );
     }
 }
 in_every_language!(answers_as_the_protocol_expects);

@@ -18,15 +18,33 @@ fn written_cases(model: &Model) -> Vec<Case> {
 fn rules_for_every_hook(model: &Model) -> Vec<Case> {
     let sampler = Sampler::new(model);
     let mut cases = Vec::new();
-    for hook in model.hooks.iter().filter(|hook| hook.origin == Origin::Runtime) {
+    for hook in model
+        .hooks
+        .iter()
+        .filter(|hook| hook.origin == Origin::Runtime)
+    {
         let wire = hook.wire.as_str();
         let valid = sampler.minimal(&Ty::Named(hook.input));
-        let mut add = |name: &str, hook_type: &str, input: &Value, handler: Value, reply: Result<Value, i64>, called: bool| {
-            let events = [called.then_some(wire), Some("write"), reply.is_ok().then_some("responseSent")];
+        let mut add = |name: &str,
+                       hook_type: &str,
+                       input: &Value,
+                       handler: Value,
+                       reply: Result<Value, i64>,
+                       called: bool| {
+            let events = [
+                called.then_some(wire),
+                Some("write"),
+                reply.is_ok().then_some("responseSent"),
+            ];
             cases.push(Case {
                 name: format!("{wire}: {name}"),
                 params: json!({"sessionId": "s", "hookType": hook_type, "input": input}),
-                handlers: [(wire.to_owned(), handler), ("responseSent".to_owned(), json!({}))].into_iter().collect(),
+                handlers: [
+                    (wire.to_owned(), handler),
+                    ("responseSent".to_owned(), json!({})),
+                ]
+                .into_iter()
+                .collect(),
                 write_fails: false,
                 expect: Expect {
                     error: reply.as_ref().err().copied(),
@@ -36,31 +54,100 @@ fn rules_for_every_hook(model: &Model) -> Vec<Case> {
                 },
             });
         };
-        let failure = |code| hook.on_error.as_ref().map(|output| json!({"output": output})).ok_or(code);
-        add("panics", wire, &valid, json!({"throw": "x", "panic": true}), failure(-32603), true);
-        add("gets an array", wire, &json!([]), json!({}), failure(-32602), false);
-        add("gets null", wire, &Value::Null, json!({}), failure(-32602), false);
-        add("is not called for a longer name", &format!("{wire}2"), &valid, json!({}), Ok(json!({})), false);
-        add("is not called in another case", &wire.to_uppercase(), &valid, json!({}), Ok(json!({})), false);
+        let failure = |code| {
+            hook.on_error
+                .as_ref()
+                .map(|output| json!({"output": output}))
+                .ok_or(code)
+        };
+        add(
+            "panics",
+            wire,
+            &valid,
+            json!({"throw": "x", "panic": true}),
+            failure(-32603),
+            true,
+        );
+        add(
+            "gets an array",
+            wire,
+            &json!([]),
+            json!({}),
+            failure(-32602),
+            false,
+        );
+        add(
+            "gets null",
+            wire,
+            &Value::Null,
+            json!({}),
+            failure(-32602),
+            false,
+        );
+        add(
+            "is not called for a longer name",
+            &format!("{wire}2"),
+            &valid,
+            json!({}),
+            Ok(json!({})),
+            false,
+        );
+        add(
+            "is not called in another case",
+            &wire.to_uppercase(),
+            &valid,
+            json!({}),
+            Ok(json!({})),
+            false,
+        );
         if let Some(output) = hook.output {
             let own = sampler.full(&Ty::Named(output));
             let reply = Ok(json!({"output": own}));
-            add("has its own onError for a throw", wire, &valid, json!({"throw": "x", "onError": own}), reply.clone(), true);
-            add("has its own onError for a bad input", wire, &json!({}), json!({"onError": own}), reply, false);
-            add("has onError turned off", wire, &valid, json!({"throw": "x", "onError": null}), Err(-32603), true);
+            add(
+                "has its own onError for a throw",
+                wire,
+                &valid,
+                json!({"throw": "x", "onError": own}),
+                reply.clone(),
+                true,
+            );
+            add(
+                "has its own onError for a bad input",
+                wire,
+                &json!({}),
+                json!({"onError": own}),
+                reply,
+                false,
+            );
+            add(
+                "has onError turned off",
+                wire,
+                &valid,
+                json!({"throw": "x", "onError": null}),
+                Err(-32603),
+                true,
+            );
         }
     }
     cases
 }
 
 fn recorded_requests() -> Vec<Case> {
-    let text = support::shared("wire.jsonl").map(|path| std::fs::read_to_string(path).unwrap()).unwrap_or_default();
+    let text = support::shared("wire.jsonl")
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .unwrap_or_default();
     let case = |(index, line): (usize, &str)| {
         let params = serde_json::from_str::<Value>(line).unwrap()["params"].take();
         Case {
             name: format!("wire.jsonl:{}", index + 1),
-            handlers: [(params["hookType"].as_str().unwrap().to_owned(), json!({}))].into_iter().collect(),
-            expect: Expect { input: Some(params["input"].clone()), result: Some(json!({})), ..Expect::default() },
+            handlers: [(params["hookType"].as_str().unwrap().to_owned(), json!({}))]
+                .into_iter()
+                .collect(),
+            expect: Expect {
+                input: Some(params["input"].clone()),
+                result: Some(json!({})),
+                ..Expect::default()
+            },
             params,
             write_fails: false,
         }
@@ -70,8 +157,17 @@ fn recorded_requests() -> Vec<Case> {
 
 fn keeps_every_rule(lang: Lang) {
     let model = canonical();
-    let cases = [written_cases(&model), rules_for_every_hook(&model), derive(&model).unwrap(), recorded_requests()];
-    assert_passes(&support::test_program(lang, &model), &model, &cases.concat());
+    let cases = [
+        written_cases(&model),
+        rules_for_every_hook(&model),
+        derive(&model).unwrap(),
+        recorded_requests(),
+    ];
+    assert_passes(
+        &support::test_program(lang, &model),
+        &model,
+        &cases.concat(),
+    );
 }
 in_every_language!(keeps_every_rule);
 
@@ -80,17 +176,36 @@ fn sabotage_is_caught(lang: Lang) {
     let mut build = Build::new(lang, &model, &target, lang.test_program(&model, &target));
     for (from, to) in languages::sabotage(lang) {
         let before = build.files.clone();
-        for (_, text) in build.files.iter_mut().filter(|(path, _)| path.starts_with("package/")) {
+        for (_, text) in build
+            .files
+            .iter_mut()
+            .filter(|(path, _)| path.starts_with("package/"))
+        {
             *text = text.replace(from, to);
         }
-        assert!(build.files != before, "the package no longer holds {from:?}");
+        assert!(
+            build.files != before,
+            "the package no longer holds {from:?}"
+        );
     }
-    let program = build.finish(&support::cache()).unwrap_or_else(|message| panic!("{message}"));
+    let program = build
+        .finish(&support::cache())
+        .unwrap_or_else(|message| panic!("{message}"));
     let cases = written_cases(&model);
     let faults = run_cases(&program, &model, &cases);
-    let fault = |name| faults[cases.iter().position(|case| case.name == name).unwrap()].clone().unwrap_or_default();
-    assert!(fault("a deny reaches the wire, and responseSent follows the write").starts_with("events: "));
-    assert!(fault("a failed call reaches postToolUseFailure alone").contains("result.output.additionalContext: expected"));
+    let fault = |name| {
+        faults[cases.iter().position(|case| case.name == name).unwrap()]
+            .clone()
+            .unwrap_or_default()
+    };
+    assert!(
+        fault("a deny reaches the wire, and responseSent follows the write")
+            .starts_with("events: ")
+    );
+    assert!(
+        fault("a failed call reaches postToolUseFailure alone")
+            .contains("result.output.additionalContext: expected")
+    );
     assert_eq!(fault("a notification is answered with an empty result"), "");
 }
 in_every_language!(sabotage_is_caught);

@@ -14,16 +14,34 @@ use crate::support::{self, hookgen, read, root, scratch, write};
 
 /// Each file under `dir`, with its text and when it was written.
 fn snapshot(dir: &Path) -> BTreeMap<String, (String, SystemTime)> {
-    let files = ignore::WalkBuilder::new(dir).standard_filters(false).build().map(Result::unwrap).filter(|entry| entry.path().is_file());
+    let files = ignore::WalkBuilder::new(dir)
+        .standard_filters(false)
+        .build()
+        .map(Result::unwrap)
+        .filter(|entry| entry.path().is_file());
     let entry = |file: ignore::DirEntry| {
-        let name = file.path().strip_prefix(dir).unwrap().to_string_lossy().replace('\\', "/");
-        (name, (fs::read_to_string(file.path()).unwrap(), file.metadata().unwrap().modified().unwrap()))
+        let name = file
+            .path()
+            .strip_prefix(dir)
+            .unwrap()
+            .to_string_lossy()
+            .replace('\\', "/");
+        (
+            name,
+            (
+                fs::read_to_string(file.path()).unwrap(),
+                file.metadata().unwrap().modified().unwrap(),
+            ),
+        )
     };
     files.map(entry).collect()
 }
 
 fn texts(dir: &Path) -> BTreeMap<String, String> {
-    snapshot(dir).into_iter().map(|(name, (text, _))| (name, text)).collect()
+    snapshot(dir)
+        .into_iter()
+        .map(|(name, (text, _))| (name, text))
+        .collect()
 }
 
 #[track_caller]
@@ -36,7 +54,10 @@ fn generate(dir: &Path, args: &[&str]) {
 fn assert_refused(dir: &Path, args: &[&str], expected: &[&str]) {
     let before = snapshot(dir);
     let ran = hookgen(dir, args);
-    assert!(ran.status == 2 && expected.iter().all(|text| ran.stderr.contains(text)), "{ran:#?}");
+    assert!(
+        ran.status == 2 && expected.iter().all(|text| ran.stderr.contains(text)),
+        "{ran:#?}"
+    );
     assert!(snapshot(dir) == before, "a failed run changed a file");
 }
 
@@ -55,7 +76,10 @@ fn edit_schema(dir: &Path, edit: impl FnOnce(&mut Value)) {
 
 fn copy_of_the_project() -> TempDir {
     let dir = scratch();
-    write(dir.path(), ["hookgen.toml", "schema/hooks.schema.json"].map(|path| (path, read(path))));
+    write(
+        dir.path(),
+        ["hookgen.toml", "schema/hooks.schema.json"].map(|path| (path, read(path))),
+    );
     dir
 }
 
@@ -64,16 +88,26 @@ fn the_committed_files_are_what_gen_writes() {
     let dir = copy_of_the_project();
     generate(dir.path(), &[]);
     for (name, text) in texts(&dir.path().join("generated")) {
-        assert!(read(&format!("generated/{name}")) == text, "generated/{name} is stale; run `cargo xtask gen`");
+        assert!(
+            read(&format!("generated/{name}")) == text,
+            "generated/{name} is stale; run `cargo xtask gen`"
+        );
     }
     for (name, text) in editor_schemas::all() {
-        assert!(read(&format!("schema/{name}")) == text, "schema/{name} is stale; run `cargo xtask gen`");
+        assert!(
+            read(&format!("schema/{name}")) == text,
+            "schema/{name} is stale; run `cargo xtask gen`"
+        );
     }
 }
 
 #[test]
 fn our_schemas_are_valid_json_schema() {
-    for path in ["schema/hooks.schema.json", "schema/claude-code.schema.json", "templates/init/hooks.schema.json"] {
+    for path in [
+        "schema/hooks.schema.json",
+        "schema/claude-code.schema.json",
+        "templates/init/hooks.schema.json",
+    ] {
         jsonschema::validator_for(&serde_json::from_str(&read(path)).unwrap()).unwrap();
     }
 }
@@ -83,8 +117,16 @@ fn files_as_editors_save_them_give_the_same_output() {
     let (clean, saved) = (copy_of_the_project(), copy_of_the_project());
     edit_schema(saved.path(), |_| ());
     let windows = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let reordered = fs::read_to_string(saved.path().join("schema/hooks.schema.json")).unwrap().replace("},", "},\n");
-    write(saved.path(), [("hookgen.toml", windows(read("hookgen.toml"))), ("schema/hooks.schema.json", windows(reordered))]);
+    let reordered = fs::read_to_string(saved.path().join("schema/hooks.schema.json"))
+        .unwrap()
+        .replace("},", "},\n");
+    write(
+        saved.path(),
+        [
+            ("hookgen.toml", windows(read("hookgen.toml"))),
+            ("schema/hooks.schema.json", windows(reordered)),
+        ],
+    );
     generate(clean.path(), &[]);
     generate(&saved.path().join("schema"), &[]);
     assert!(texts(&clean.path().join("generated")) == texts(&saved.path().join("generated")));
@@ -95,7 +137,11 @@ fn a_second_run_touches_nothing_and_init_never_overwrites() {
     let dir = started();
     generate(dir.path(), &[]);
     let path = dir.path().join("generated/HOOKS.md");
-    fs::write(&path, fs::read_to_string(&path).unwrap().replace('\n', "\r\n")).unwrap();
+    fs::write(
+        &path,
+        fs::read_to_string(&path).unwrap().replace('\n', "\r\n"),
+    )
+    .unwrap();
     let before = snapshot(dir.path());
     generate(dir.path(), &[]);
     generate(dir.path(), &["--lang", "go"]);
@@ -107,32 +153,83 @@ fn a_second_run_touches_nothing_and_init_never_overwrites() {
 fn leftovers_go_and_users_files_stay() {
     let (dir, fresh) = (started(), started());
     generate(fresh.path(), &[]);
-    edit_schema(dir.path(), |schema| schema["x-hooks"]["extra"] = json!({"input": true}));
+    edit_schema(dir.path(), |schema| {
+        schema["x-hooks"]["extra"] = json!({"input": true})
+    });
     generate(dir.path(), &[]);
     let marked = fs::read_to_string(dir.path().join("generated/go/doc.go")).unwrap();
-    let own = [("generated/go/mine.go", "package mine"), ("generated/go/copied.go", &marked)];
+    let own = [
+        ("generated/go/mine.go", "package mine"),
+        ("generated/go/copied.go", &marked),
+    ];
     write(dir.path(), own);
-    write(dir.path(), [("generated/go/go.mod", "cut sho"), ("generated/go/.hookgen-staging-killed/0.new", "half")]);
-    edit_schema(dir.path(), |schema| drop(schema["x-hooks"].as_object_mut().unwrap().remove("extra")));
+    write(
+        dir.path(),
+        [
+            ("generated/go/go.mod", "cut sho"),
+            ("generated/go/.hookgen-staging-killed/0.new", "half"),
+        ],
+    );
+    edit_schema(dir.path(), |schema| {
+        drop(schema["x-hooks"].as_object_mut().unwrap().remove("extra"))
+    });
     generate(dir.path(), &[]);
-    own.iter().for_each(|(path, _)| fs::remove_file(dir.path().join(path)).unwrap());
+    own.iter()
+        .for_each(|(path, _)| fs::remove_file(dir.path().join(path)).unwrap());
     assert!(texts(&dir.path().join("generated")) == texts(&fresh.path().join("generated")));
 
-    write(dir.path(), [("hookgen.toml", "[generate.go]\nout = 'sdk/hooks'\nsources-only = true")]);
+    write(
+        dir.path(),
+        [(
+            "hookgen.toml",
+            "[generate.go]\nout = 'sdk/hooks'\nsources-only = true",
+        )],
+    );
     generate(dir.path(), &[]);
-    assert_eq!(fs::read_dir(dir.path().join("generated")).unwrap().count(), 2);
-    assert!(texts(&dir.path().join("sdk/hooks")).keys().all(|name| name.ends_with(".go")));
+    assert_eq!(
+        fs::read_dir(dir.path().join("generated")).unwrap().count(),
+        2
+    );
+    assert!(
+        texts(&dir.path().join("sdk/hooks"))
+            .keys()
+            .all(|name| name.ends_with(".go"))
+    );
 }
 
 #[test]
 fn a_failed_run_changes_nothing() {
     let dir = started();
-    write(dir.path(), [("generated/node/package.json", "{}"), ("blocked/python", "a file where a folder must go")]);
+    write(
+        dir.path(),
+        [
+            ("generated/node/package.json", "{}"),
+            ("blocked/python", "a file where a folder must go"),
+        ],
+    );
     assert_refused(dir.path(), &["gen"], &["did not write", "package.json"]);
-    assert_refused(dir.path(), &["gen", "--out", "blocked"], &["blocked/python"]);
-    assert_refused(dir.path(), &["gen", "--schema", "nowhere.json"], &["cannot read nowhere.json"]);
-    assert_refused(dir.path(), &["gen", "--lang", "pyhton"], &["did you mean `python`?"]);
-    write(dir.path(), [("hookgen.toml", "[generate.go]\nout = 'same'\n[generate.java]\nout = 'same'")]);
+    assert_refused(
+        dir.path(),
+        &["gen", "--out", "blocked"],
+        &["blocked/python"],
+    );
+    assert_refused(
+        dir.path(),
+        &["gen", "--schema", "nowhere.json"],
+        &["cannot read nowhere.json"],
+    );
+    assert_refused(
+        dir.path(),
+        &["gen", "--lang", "pyhton"],
+        &["did you mean `python`?"],
+    );
+    write(
+        dir.path(),
+        [(
+            "hookgen.toml",
+            "[generate.go]\nout = 'same'\n[generate.java]\nout = 'same'",
+        )],
+    );
     assert_refused(dir.path(), &["gen"], &["two packages would both write"]);
 }
 
@@ -141,12 +238,23 @@ fn a_failed_run_changes_nothing() {
 fn a_write_that_fails_halfway_changes_nothing() {
     let dir = started();
     generate(dir.path(), &[]);
-    write(dir.path(), [("schema/hooks.schema.json", read("schema/hooks.schema.json"))]);
+    write(
+        dir.path(),
+        [("schema/hooks.schema.json", read("schema/hooks.schema.json"))],
+    );
     let before = snapshot(dir.path());
     // A limit on the size of files stands in for a full disk.
     let script = "trap '' XFSZ; ulimit -f 40; exec \"$0\" gen";
-    let output = Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_hookgen")]).current_dir(&dir).output().unwrap();
-    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("cannot write"), "{output:?}");
+    let output = Command::new("sh")
+        .args(["-c", script, env!("CARGO_BIN_EXE_hookgen")])
+        .current_dir(&dir)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.code() == Some(2)
+            && String::from_utf8_lossy(&output.stderr).contains("cannot write"),
+        "{output:?}"
+    );
     assert!(snapshot(dir.path()) == before);
 }
 
@@ -158,7 +266,10 @@ fn settings_reach_the_packages() {
     generate(dir.path(), &[]);
     let files = texts(&dir.path().join("generated"));
     let manifest: Value = serde_json::from_str(&files["node/package.json"]).unwrap();
-    assert_eq!((&manifest["name"], &manifest["version"]), (&json!("@acme/hooks"), &json!("2.0.0")));
+    assert_eq!(
+        (&manifest["name"], &manifest["version"]),
+        (&json!("@acme/hooks"), &json!("2.0.0"))
+    );
     assert!(files["node/src/types.ts"].contains("export interface PreToolUseHookInput "));
     assert!(files["java/pom.xml"].contains("<version>3.1.4</version>"));
     assert!(files.contains_key("java/src/main/java/com/acme/sdk/PreToolUseInput.java"));
@@ -170,7 +281,11 @@ fn all_mistakes_in_a_config_are_told_in_one_run() {
     let dir = started();
     let config = "shema = 'x'\nversion = '1'\n[generate.golang]\n[generate.java]\nnamespace = '../../up'\nsources-only = 'yes'\ntype-name = '../{Hook}{Direction}'\n";
     write(dir.path(), [("hookgen.toml", config)]);
-    assert_refused(dir.path(), &["gen"], &["hookgen.toml:1:", ":2:", ":3:", ":5:", ":6:", ":7:"]);
+    assert_refused(
+        dir.path(),
+        &["gen"],
+        &["hookgen.toml:1:", ":2:", ":3:", ":5:", ":6:", ":7:"],
+    );
 }
 
 #[test]
@@ -187,17 +302,28 @@ fn adding_a_hook_or_a_property_only_adds_lines_about_it() {
     let squeezed = |line: &str| line.split_whitespace().collect::<String>();
     for (name, old) in &before {
         let mut new = after[name].lines().map(squeezed);
-        let lost = old.lines().find(|line| !new.any(|kept| kept == squeezed(line)));
+        let lost = old
+            .lines()
+            .find(|line| !new.any(|kept| kept == squeezed(line)));
         assert_eq!(lost, None, "{name}");
     }
 }
 
 #[test]
 fn the_crate_ships_all_that_it_compiles_in() {
-    let listed = support::run(Command::new(env!("CARGO")).args(["package", "--list", "--allow-dirty", "--offline"]).current_dir(root()));
+    let listed = support::run(
+        Command::new(env!("CARGO"))
+            .args(["package", "--list", "--allow-dirty", "--offline"])
+            .current_dir(root()),
+    );
     for folder in ["codegen", "templates"] {
         for name in snapshot(&root().join(folder)).keys() {
-            assert!(listed.lines().any(|line| line == format!("{folder}/{name}")), "{folder}/{name} is not packaged");
+            assert!(
+                listed
+                    .lines()
+                    .any(|line| line == format!("{folder}/{name}")),
+                "{folder}/{name} is not packaged"
+            );
         }
     }
 }

@@ -29,45 +29,80 @@ pub struct Trial {
 }
 
 /// Hooks whose names are awkward, beside those of the trials.
-const HOOK_NAMES: &[&str] = &["", "1st", "class", "error", "__proto__", "a-b", "a_b", "aB", "\"\\\n${x}*/", "../up", "名前", "hasHooks", "dispatch"];
+const HOOK_NAMES: &[&str] = &[
+    "",
+    "1st",
+    "class",
+    "error",
+    "__proto__",
+    "a-b",
+    "a_b",
+    "aB",
+    "\"\\\n${x}*/",
+    "../up",
+    "名前",
+    "hasHooks",
+    "dispatch",
+];
 
 fn trials_in(folder: &Path) -> Vec<(String, Trial)> {
     let read = |entry: std::io::Result<fs::DirEntry>| {
         let path = entry.unwrap().path();
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
-        (name, serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap())
+        (
+            name,
+            serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap(),
+        )
     };
     fs::read_dir(folder).unwrap().map(read).collect()
 }
 
 static JOINED: LazyLock<(Model, Vec<(String, Trial)>)> = LazyLock::new(|| {
     let mut trials = trials_in(&root().join("tests/hard"));
-    trials.extend(support::shared("cases").iter().flat_map(|folder| trials_in(folder)));
+    trials.extend(
+        support::shared("cases")
+            .iter()
+            .flat_map(|folder| trials_in(folder)),
+    );
     trials.extend(random_schemas::trials());
     let dir = support::scratch();
     let mut hooks = Map::new();
     for (name, trial) in &trials {
-        support::write(dir.path(), [(format!("{name}.json"), json!({"$defs": trial.defs}).to_string())]);
+        support::write(
+            dir.path(),
+            [(
+                format!("{name}.json"),
+                json!({"$defs": trial.defs}).to_string(),
+            )],
+        );
         let payload = json!({"$ref": format!("{name}.json#/$defs/Payload")});
         hooks.insert(name.clone(), json!({"input": payload, "output": payload}));
     }
     for (index, name) in HOOK_NAMES.iter().enumerate() {
-        let payload = json!({"type": "object", "properties": {format!("p{index}"): {"type": "string"}}});
+        let payload =
+            json!({"type": "object", "properties": {format!("p{index}"): {"type": "string"}}});
         let on_error = json!({format!("p{index}"): "\"\\\n${x}*/\"\"\"\"# \u{2028}🙂"});
         hooks.insert((*name).to_owned(), json!({"input": payload, "output": payload, "onError": on_error, "deprecated": index % 2 == 0}));
     }
     for name in ["sent", "sent too"] {
         let properties = json!({"hookType": {"type": "string"}, "p1": {"type": "integer"}, "p2": {"type": "string"}});
-        hooks.insert(name.to_owned(), json!({"origin": "sdk", "input": {"type": "object", "properties": properties}}));
+        hooks.insert(
+            name.to_owned(),
+            json!({"origin": "sdk", "input": {"type": "object", "properties": properties}}),
+        );
     }
     let state = json!({"type": "object", "properties": {
         "since": {"type": "integer", "format": "unix-millis", "default": 0},
         "note": {"type": ["string", "null"], "default": "\"\\${x}"},
         "inner": {"type": "object", "properties": {"mode": {"enum": ["a", "b"], "default": "a"}}},
     }});
-    let schema = json!({"description": "Ends */ \"\"\" </a> & \\u", "x-hooks": hooks, "x-state": state});
+    let schema =
+        json!({"description": "Ends */ \"\"\" </a> & \\u", "x-hooks": hooks, "x-state": state});
     support::write(dir.path(), [("hooks.json", schema.to_string())]);
-    (load::file(&dir.path().join("hooks.json")).unwrap_or_else(|error| panic!("{error}")), trials)
+    (
+        load::file(&dir.path().join("hooks.json")).unwrap_or_else(|error| panic!("{error}")),
+        trials,
+    )
 });
 
 fn cases(hook: &str, trial: &Trial) -> Vec<Case> {
@@ -79,19 +114,52 @@ fn cases(hook: &str, trial: &Trial) -> Vec<Case> {
         expect,
     };
     let keeps = |value: &Value| {
-        let expect = Expect { input: Some(value.clone()), result: Some(json!({"output": value})), ..Expect::default() };
+        let expect = Expect {
+            input: Some(value.clone()),
+            result: Some(json!({"output": value})),
+            ..Expect::default()
+        };
         case("keeps", value, json!({"return": value}), expect)
     };
-    let refuses = |value| case("refuses", value, json!({}), Expect { error: Some(-32602), ..Expect::default() });
-    let tolerates = |value| case("tolerates", value, json!({}), Expect { result: Some(json!({})), ..Expect::default() });
-    let (kept, refused) = (trial.roundtrip.iter().map(keeps), trial.reject.iter().map(refuses));
-    kept.chain(refused).chain(trial.tolerate.iter().map(tolerates)).collect()
+    let refuses = |value| {
+        case(
+            "refuses",
+            value,
+            json!({}),
+            Expect {
+                error: Some(-32602),
+                ..Expect::default()
+            },
+        )
+    };
+    let tolerates = |value| {
+        case(
+            "tolerates",
+            value,
+            json!({}),
+            Expect {
+                result: Some(json!({})),
+                ..Expect::default()
+            },
+        )
+    };
+    let (kept, refused) = (
+        trial.roundtrip.iter().map(keeps),
+        trial.reject.iter().map(refuses),
+    );
+    kept.chain(refused)
+        .chain(trial.tolerate.iter().map(tolerates))
+        .collect()
 }
 
 fn round_trip(lang: Lang) {
     let (model, trials) = &*JOINED;
-    let applicable = trials.iter().filter(|(_, trial)| !trial.except.iter().any(|id| id == lang.id()));
-    let mut all: Vec<Case> = applicable.flat_map(|(hook, trial)| cases(hook, trial)).collect();
+    let applicable = trials
+        .iter()
+        .filter(|(_, trial)| !trial.except.iter().any(|id| id == lang.id()));
+    let mut all: Vec<Case> = applicable
+        .flat_map(|(hook, trial)| cases(hook, trial))
+        .collect();
     all.extend(derive(model).unwrap());
     assert_passes(&support::test_program(lang, model), model, &all);
 }

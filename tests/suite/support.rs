@@ -157,15 +157,31 @@ pub fn consumer(lang: Lang, path: &str) -> Program {
 /// Builds the program that runs cases through the package of `model`.
 #[track_caller]
 pub fn test_program(lang: Lang, model: &Model) -> Program {
-    build(lang, model, lang.test_program(model, &target(lang))).unwrap_or_else(|message| panic!("{message}"))
+    build(lang, model, lang.test_program(model, &target(lang)))
+        .unwrap_or_else(|message| panic!("{message}"))
 }
 
 /// Runs cases, and fails with all that do not pass.
 #[track_caller]
 pub fn assert_passes(program: &Program, model: &Model, cases: &[Case]) {
     let faults = cases.iter().zip(testing::run_cases(program, model, cases));
-    let faults: Vec<String> = faults.filter_map(|(case, fault)| Some(format!("{}\n    {}\n    {:.400}", case.name, fault?, case.params.to_string()))).collect();
-    assert!(faults.is_empty(), "{} of {} cases failed:\n{}", faults.len(), cases.len(), faults[..faults.len().min(25)].join("\n"));
+    let faults: Vec<String> = faults
+        .filter_map(|(case, fault)| {
+            Some(format!(
+                "{}\n    {}\n    {:.400}",
+                case.name,
+                fault?,
+                case.params.to_string()
+            ))
+        })
+        .collect();
+    assert!(
+        faults.is_empty(),
+        "{} of {} cases failed:\n{}",
+        faults.len(),
+        cases.len(),
+        faults[..faults.len().min(25)].join("\n")
+    );
 }
 
 /// Makes a module of one test for each language from a function that takes the language.

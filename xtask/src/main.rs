@@ -22,8 +22,18 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
-    let (task, rest) = args.split_first().map_or(("", &[][..]), |(task, rest)| (task, rest));
-    let hookgen = |command: &[&str]| Ok(hookgen::run(["hookgen"].iter().chain(command).copied().chain(rest.iter().map(String::as_str))));
+    let (task, rest) = args
+        .split_first()
+        .map_or(("", &[][..]), |(task, rest)| (task, rest));
+    let hookgen = |command: &[&str]| {
+        Ok(hookgen::run(
+            ["hookgen"]
+                .iter()
+                .chain(command)
+                .copied()
+                .chain(rest.iter().map(String::as_str)),
+        ))
+    };
     let outcome = match task {
         "gen" => write_editor_schemas().and_then(|()| hookgen(&["gen"])),
         "check" => hookgen(&["check", "--deny-warnings"]),
@@ -40,7 +50,9 @@ fn main() -> ExitCode {
 
 /// The checkout.
 fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the checkout")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask lies in the checkout")
 }
 
 fn cargo() -> Command {
@@ -60,16 +72,36 @@ fn write_editor_schemas() -> Result {
 }
 
 fn bench(args: &[String]) -> Result<ExitCode> {
-    let status = Command::new(std::env::current_exe()?).arg(MEASURE).args(args).envs(toolchains::provide()?.env).status()?;
-    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let status = Command::new(std::env::current_exe()?)
+        .arg(MEASURE)
+        .args(args)
+        .envs(toolchains::provide()?.env)
+        .status()?;
+    Ok(if status.success() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }
 
 fn test(args: &[String]) -> Result<ExitCode> {
     let toolchains = toolchains::provide()?;
-    let status = cargo().args(["test", "--workspace", "--no-fail-fast"]).args(args).envs(toolchains.env.clone()).status()?;
+    let status = cargo()
+        .args(["test", "--workspace", "--no-fail-fast"])
+        .args(args)
+        .envs(toolchains.env.clone())
+        .status()?;
     for lang in &toolchains.missing {
-        eprintln!("*** SKIPPED {}: its toolchain is not on PATH, and could not be provided", lang.title());
+        eprintln!(
+            "*** SKIPPED {}: its toolchain is not on PATH, and could not be provided",
+            lang.title()
+        );
     }
-    let skipped_in_ci = !toolchains.missing.is_empty() && std::env::var("CI").as_deref() == Ok("true");
-    Ok(if status.success() && !skipped_in_ci { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let skipped_in_ci =
+        !toolchains.missing.is_empty() && std::env::var("CI").as_deref() == Ok("true");
+    Ok(if status.success() && !skipped_in_ci {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

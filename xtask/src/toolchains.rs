@@ -18,11 +18,31 @@ struct Recipe {
 }
 
 const RECIPES: &[Recipe] = &[
-    Recipe { lang: "node", packages: &["nodejs=20"], home: None },
-    Recipe { lang: "python", packages: &["python=3.11", "pip"], home: None },
-    Recipe { lang: "go", packages: &["go-nocgo"], home: None },
-    Recipe { lang: "dotnet", packages: &["dotnet-sdk=8"], home: Some(("DOTNET_ROOT", "lib/dotnet")) },
-    Recipe { lang: "java", packages: &["openjdk=17", "maven"], home: Some(("JAVA_HOME", "lib/jvm")) },
+    Recipe {
+        lang: "node",
+        packages: &["nodejs=20"],
+        home: None,
+    },
+    Recipe {
+        lang: "python",
+        packages: &["python=3.11", "pip"],
+        home: None,
+    },
+    Recipe {
+        lang: "go",
+        packages: &["go-nocgo"],
+        home: None,
+    },
+    Recipe {
+        lang: "dotnet",
+        packages: &["dotnet-sdk=8"],
+        home: Some(("DOTNET_ROOT", "lib/dotnet")),
+    },
+    Recipe {
+        lang: "java",
+        packages: &["openjdk=17", "maven"],
+        home: Some(("JAVA_HOME", "lib/jvm")),
+    },
 ];
 
 pub struct Toolchains {
@@ -32,19 +52,34 @@ pub struct Toolchains {
 }
 
 pub fn provide() -> Result<Toolchains> {
-    let mut path: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    let mut toolchains = Toolchains { env: Vec::new(), missing: Vec::new() };
+    let mut path: Vec<PathBuf> =
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
+    let mut toolchains = Toolchains {
+        env: Vec::new(),
+        missing: Vec::new(),
+    };
     for lang in Lang::all().filter(|lang| !missing_tools(*lang).is_empty()) {
         let prefix = root().join("target/toolchains").join(lang.id());
-        let Some(recipe) = RECIPES.iter().find(|recipe| recipe.lang == lang.id() && install(recipe, &prefix)) else {
-            eprintln!("*** SKIPPING {}: not on PATH: {}", lang.title(), missing_tools(lang).join(", "));
+        let Some(recipe) = RECIPES
+            .iter()
+            .find(|recipe| recipe.lang == lang.id() && install(recipe, &prefix))
+        else {
+            eprintln!(
+                "*** SKIPPING {}: not on PATH: {}",
+                lang.title(),
+                missing_tools(lang).join(", ")
+            );
             toolchains.missing.push(lang);
             continue;
         };
         // After the user's own folders, so that a package's dependencies hide none of their tools.
         path.extend(recipe.home.map(|(_, folder)| prefix.join(folder)));
         path.push(prefix.join("bin"));
-        toolchains.env.extend(recipe.home.map(|(name, folder)| (name, prefix.join(folder).into())));
+        toolchains.env.extend(
+            recipe
+                .home
+                .map(|(name, folder)| (name, prefix.join(folder).into())),
+        );
     }
     toolchains.env.push(("PATH", std::env::join_paths(path)?));
     Ok(toolchains)
@@ -55,9 +90,26 @@ fn install(recipe: &Recipe, prefix: &Path) -> bool {
     stamp.exists()
         || ["micromamba", "conda"].iter().any(|installer| {
             let _ = std::fs::remove_dir_all(prefix);
-            eprintln!("Installing {} into {} with {installer}, if that is present", recipe.packages.join(" "), prefix.display());
+            eprintln!(
+                "Installing {} into {} with {installer}, if that is present",
+                recipe.packages.join(" "),
+                prefix.display()
+            );
             let mut command = Command::new(installer);
-            command.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
-            command.arg(prefix).args(recipe.packages).status().is_ok_and(|status| status.success()) && std::fs::write(&stamp, "").is_ok()
+            command.args([
+                "create",
+                "--yes",
+                "--quiet",
+                "--override-channels",
+                "--channel",
+                "conda-forge",
+                "--prefix",
+            ]);
+            command
+                .arg(prefix)
+                .args(recipe.packages)
+                .status()
+                .is_ok_and(|status| status.success())
+                && std::fs::write(&stamp, "").is_ok()
         })
 }

@@ -23,15 +23,30 @@ fn controls_the_real_runtime(lang: Lang) {
 
     // Every hook has a handler, so all that the runtime sends must decode. Gives the tool hooks called.
     let mut turn = |tool: &str, arguments: Value, hook: &str, handler: Value| {
-        let mut handlers: Value = schema.hooks.iter().map(|hook| (hook.wire.as_str(), json!({}))).collect();
+        let mut handlers: Value = schema
+            .hooks
+            .iter()
+            .map(|hook| (hook.wire.as_str(), json!({})))
+            .collect();
         handlers[hook] = handler;
         let mut called = Vec::new();
         model.will_call(tool, &arguments);
         runtime.turn(project.path(), &mut |params| {
-            let seen = sdk.ask(&json!({"params": params, "handlers": handlers, "write": "ok"})).unwrap();
+            let seen = sdk
+                .ask(&json!({"params": params, "handlers": handlers, "write": "ok"}))
+                .unwrap();
             let hook = params["hookType"].as_str().unwrap();
-            assert_eq!(seen.events, [hook, "write", "responseSent"], "{params}: {:?}", seen.errors);
-            assert!(equal(&seen.inputs[hook], &params["input"]), "{params} became {}", seen.inputs[hook]);
+            assert_eq!(
+                seen.events,
+                [hook, "write", "responseSent"],
+                "{params}: {:?}",
+                seen.errors
+            );
+            assert!(
+                equal(&seen.inputs[hook], &params["input"]),
+                "{params} became {}",
+                seen.inputs[hook]
+            );
             called.extend(hook.contains("ToolUse").then(|| hook.to_owned()));
             seen.reply
         });
@@ -40,19 +55,36 @@ fn controls_the_real_runtime(lang: Lang) {
     let create = |name: &str| json!({"path": project.path().join(name), "file_text": "x"});
     let exists = |name: &str| project.path().join(name).exists();
 
-    assert_eq!(turn("create", create("allowed"), "preToolUse", json!({})), ["preToolUse", "postToolUse"]);
+    assert_eq!(
+        turn("create", create("allowed"), "preToolUse", json!({})),
+        ["preToolUse", "postToolUse"]
+    );
     assert!(exists("allowed"));
 
     let deny = json!({"return": {"permissionDecision": "deny", "permissionDecisionReason": "not on Fridays"}});
-    assert_eq!(turn("create", create("denied"), "preToolUse", deny), ["preToolUse"]);
+    assert_eq!(
+        turn("create", create("denied"), "preToolUse", deny),
+        ["preToolUse"]
+    );
     assert!(!exists("denied") && model.heard().contains("not on Fridays"));
 
-    assert_eq!(turn("create", create("thrown"), "preToolUse", json!({"throw": "broken"})), ["preToolUse"]);
+    assert_eq!(
+        turn(
+            "create",
+            create("thrown"),
+            "preToolUse",
+            json!({"throw": "broken"})
+        ),
+        ["preToolUse"]
+    );
     assert!(!exists("thrown"));
 
     let advice = json!({"return": {"additionalContext": "look in the attic"}});
     let missing = json!({"path": project.path().join("missing")});
-    assert_eq!(turn("view", missing, "postToolUseFailure", advice), ["preToolUse", "postToolUseFailure"]);
+    assert_eq!(
+        turn("view", missing, "postToolUseFailure", advice),
+        ["preToolUse", "postToolUseFailure"]
+    );
     assert!(model.heard().contains("look in the attic"));
 }
 in_every_language!(controls_the_real_runtime);

@@ -20,7 +20,10 @@ struct Script {
 
 impl MockModel {
     pub fn start() -> Self {
-        let mock = Self { server: Arc::new(Server::http("127.0.0.1:0").unwrap()), script: Arc::default() };
+        let mock = Self {
+            server: Arc::new(Server::http("127.0.0.1:0").unwrap()),
+            script: Arc::default(),
+        };
         let (server, script) = (mock.server.clone(), mock.script.clone());
         thread::spawn(move || {
             for mut request in server.incoming_requests() {
@@ -31,13 +34,18 @@ impl MockModel {
                 let mut script = script.lock().unwrap();
                 script.heard = body["messages"].to_string();
                 let choice = match script.call.take() {
-                    Some(call) => json!({"index": 0, "finish_reason": "tool_calls", "message": {"role": "assistant", "content": null, "tool_calls": [call]}}),
-                    None => json!({"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "done"}}),
+                    Some(call) => {
+                        json!({"index": 0, "finish_reason": "tool_calls", "message": {"role": "assistant", "content": null, "tool_calls": [call]}})
+                    }
+                    None => {
+                        json!({"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "done"}})
+                    }
                 };
                 let usage = json!({"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2});
                 let completion = json!({"id": "mock", "object": "chat.completion", "created": 0, "model": "mock", "choices": [choice], "usage": usage});
                 let json_type = Header::from_bytes("Content-Type", "application/json").unwrap();
-                let _ = request.respond(Response::from_string(completion.to_string()).with_header(json_type));
+                let _ = request
+                    .respond(Response::from_string(completion.to_string()).with_header(json_type));
             }
         });
         mock

@@ -23,17 +23,38 @@ pub struct Runtime {
 
 fn executable() -> PathBuf {
     let dir = support::tools(&PACKAGE.replace(['@', '/'], "-")[1..], |dir| {
-        support::run(Command::new("npm").args(["install", "--ignore-scripts", "--prefix"]).arg(dir).arg(PACKAGE));
+        support::run(
+            Command::new("npm")
+                .args(["install", "--ignore-scripts", "--prefix"])
+                .arg(dir)
+                .arg(PACKAGE),
+        );
     });
-    let children = |dir: PathBuf| fs::read_dir(dir).into_iter().flatten().map(|entry| entry.unwrap().path());
-    let platforms = children(dir.join("node_modules/@github")).flat_map(|package| children(package.join("prebuilds")));
-    platforms.map(|platform| platform.join("copilot-runtime")).find(|path| path.exists()).expect("the package brings a runtime for this platform")
+    let children = |dir: PathBuf| {
+        fs::read_dir(dir)
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap().path())
+    };
+    let platforms = children(dir.join("node_modules/@github"))
+        .flat_map(|package| children(package.join("prebuilds")));
+    platforms
+        .map(|platform| platform.join("copilot-runtime"))
+        .find(|path| path.exists())
+        .expect("the package brings a runtime for this platform")
 }
 
 fn read_frame(from: &mut impl BufRead) -> Option<Value> {
     let mut length = 0;
-    for line in from.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()) {
-        length = line.strip_prefix("Content-Length: ").map_or(length, |digits| digits.parse().unwrap());
+    for line in from
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+    {
+        length = line
+            .strip_prefix("Content-Length: ")
+            .map_or(length, |digits| digits.parse().unwrap());
     }
     serde_json::from_reader(from.take(length)).ok()
 }
@@ -41,9 +62,18 @@ fn read_frame(from: &mut impl BufRead) -> Option<Value> {
 impl Runtime {
     pub fn start(home: &Path, model_url: String) -> Self {
         let mut child = Command::new(executable())
-            .args(["--headless", "--stdio", "--no-auto-update", "--no-auto-login"])
+            .args([
+                "--headless",
+                "--stdio",
+                "--no-auto-update",
+                "--no-auto-login",
+            ])
             .env_clear()
-            .envs([("COPILOT_OFFLINE", "true"), ("COPILOT_AUTO_UPDATE", "false"), ("COPILOT_MODEL", "mock")])
+            .envs([
+                ("COPILOT_OFFLINE", "true"),
+                ("COPILOT_AUTO_UPDATE", "false"),
+                ("COPILOT_MODEL", "mock"),
+            ])
             .env("COPILOT_PROVIDER_BASE_URL", &model_url)
             .env("HOME", home)
             .env("PATH", std::env::var_os("PATH").unwrap())
@@ -54,8 +84,16 @@ impl Runtime {
             .unwrap();
         let mut stdout = BufReader::new(child.stdout.take().unwrap());
         let (inbox, messages) = mpsc::channel();
-        thread::spawn(move || std::iter::from_fn(|| read_frame(&mut stdout)).try_for_each(|message| inbox.send(message)));
-        Self { child, messages, next_id: 0, model_url }
+        thread::spawn(move || {
+            std::iter::from_fn(|| read_frame(&mut stdout))
+                .try_for_each(|message| inbox.send(message))
+        });
+        Self {
+            child,
+            messages,
+            next_id: 0,
+            model_url,
+        }
     }
 
     /// Runs one turn of a new session. `answer` gives the reply to the params of each hook.
@@ -65,24 +103,40 @@ impl Runtime {
             "requestPermission": true, "workingDirectory": dir, "enableSessionTelemetry": false,
         });
         let id = self.call("session.create", &settings);
-        let session = self.serve(answer, |message| message["id"] == id)["result"]["sessionId"].take();
-        self.call("session.send", &json!({"sessionId": session, "prompt": "go"}));
-        self.serve(answer, |message| message["params"]["event"]["type"] == "session.idle");
+        let session =
+            self.serve(answer, |message| message["id"] == id)["result"]["sessionId"].take();
+        self.call(
+            "session.send",
+            &json!({"sessionId": session, "prompt": "go"}),
+        );
+        self.serve(answer, |message| {
+            message["params"]["event"]["type"] == "session.idle"
+        });
         let id = self.call("session.destroy", &json!({"sessionId": session}));
         self.serve(answer, |message| message["id"] == id);
     }
 
     /// Answers the runtime until a response or an event satisfies `is_awaited`.
-    fn serve(&mut self, answer: &mut dyn FnMut(&Value) -> Value, is_awaited: impl Fn(&Value) -> bool) -> Value {
+    fn serve(
+        &mut self,
+        answer: &mut dyn FnMut(&Value) -> Value,
+        is_awaited: impl Fn(&Value) -> bool,
+    ) -> Value {
         loop {
-            let message = self.messages.recv_timeout(Duration::from_secs(120)).expect("the runtime fell silent");
+            let message = self
+                .messages
+                .recv_timeout(Duration::from_secs(120))
+                .expect("the runtime fell silent");
             assert!(message.get("error").is_none(), "{message}");
             let (params, event) = (&message["params"], &message["params"]["event"]);
             if message["method"] == "hooks.invoke" {
                 self.send(answer(params), &message["id"]);
             } else if event["type"] == "permission.requested" {
                 let approval = json!({"sessionId": params["sessionId"], "requestId": event["data"]["requestId"], "result": {"kind": "approve-once"}});
-                self.call("session.permissions.handlePendingPermissionRequest", &approval);
+                self.call(
+                    "session.permissions.handlePendingPermissionRequest",
+                    &approval,
+                );
             } else if is_awaited(&message) {
                 return message;
             }
@@ -91,14 +145,22 @@ impl Runtime {
 
     fn call(&mut self, method: &str, params: &Value) -> u64 {
         self.next_id += 1;
-        self.send(json!({"method": method, "params": params}), &self.next_id.into());
+        self.send(
+            json!({"method": method, "params": params}),
+            &self.next_id.into(),
+        );
         self.next_id
     }
 
     fn send(&mut self, mut message: Value, id: &Value) {
         (message["jsonrpc"], message["id"]) = ("2.0".into(), id.clone());
         let body = message.to_string();
-        write!(self.child.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        write!(
+            self.child.stdin.as_mut().unwrap(),
+            "Content-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
     }
 }
 

@@ -16,8 +16,12 @@ fn params(bytes: usize) -> String {
     let quarter = (bytes - FIXED_BYTES) / 4;
     let line = "fn main() { println!(\"héllo\"); } // a line of the file\n";
     let text = line.repeat(quarter / line.len());
-    let edits: Value = (0..quarter / 50).map(|index| json!({"line": index, "text": "let x = 1;", "keep": true})).collect();
-    let blocks: Value = (0..quarter / 50).map(|index| json!({"type": "text", "text": "matched", "score": index as f64 + 0.5})).collect();
+    let edits: Value = (0..quarter / 50)
+        .map(|index| json!({"line": index, "text": "let x = 1;", "keep": true}))
+        .collect();
+    let blocks: Value = (0..quarter / 50)
+        .map(|index| json!({"type": "text", "text": "matched", "score": index as f64 + 0.5}))
+        .collect();
     let input = json!({
         "sessionId": "session", "timestamp": 1_784_203_878_038_u64, "cwd": "/project", "toolName": "edit",
         "toolArgs": {"content": text, "edits": edits},
@@ -28,21 +32,53 @@ fn params(bytes: usize) -> String {
 
 pub fn against_untyped_json() -> Result {
     let dir = tempfile::tempdir()?;
-    let files = [("small.json", 1 << 10), ("large.json", 1 << 20)].map(|(name, bytes)| (dir.path().join(name), params(bytes)));
-    files.iter().try_for_each(|(path, text)| fs::write(path, text))?;
+    let files = [("small.json", 1 << 10), ("large.json", 1 << 20)]
+        .map(|(name, bytes)| (dir.path().join(name), params(bytes)));
+    files
+        .iter()
+        .try_for_each(|(path, text)| fs::write(path, text))?;
     let config = Config::read(&root().join("hookgen.toml"))?;
     let model = load::file(&config.schema)?;
-    table("Dispatch against untyped JSON", &["Language", "1 KB typed", "untyped", "Ratio", "1 MB typed", "untyped", "Ratio"]);
-    for package in config.packages.iter().filter(|package| testing::missing_tools(package.lang).is_empty()) {
-        let source = fs::read_dir(root().join("xtask/bench/dispatch").join(package.lang.id()))?.flatten().find(|entry| entry.path().is_file());
+    table(
+        "Dispatch against untyped JSON",
+        &[
+            "Language",
+            "1 KB typed",
+            "untyped",
+            "Ratio",
+            "1 MB typed",
+            "untyped",
+            "Ratio",
+        ],
+    );
+    for package in config
+        .packages
+        .iter()
+        .filter(|package| testing::missing_tools(package.lang).is_empty())
+    {
+        let source = fs::read_dir(root().join("xtask/bench/dispatch").join(package.lang.id()))?
+            .flatten()
+            .find(|entry| entry.path().is_file());
         let main = fs::read_to_string(source.ok_or("a language has no benchmark program")?.path())?;
-        let program = Build { optimize: true, ..Build::new(package.lang, &model, &package.target, main) }.finish(&cache())?;
+        let program = Build {
+            optimize: true,
+            ..Build::new(package.lang, &model, &package.target, main)
+        }
+        .finish(&cache())?;
         let printed = testing::run(program.command().args(files.iter().map(|(path, _)| path)))?;
         print!("| {} |", package.lang.title());
         for line in printed.lines() {
             let nanos: Value = serde_json::from_str(line)?;
-            let (typed, untyped) = nanos["typed"].as_f64().zip(nanos["untyped"].as_f64()).ok_or("a benchmark program printed no times")?;
-            print!(" {:.1} µs | {:.1} µs | {:.2} |", typed / 1e3, untyped / 1e3, typed / untyped);
+            let (typed, untyped) = nanos["typed"]
+                .as_f64()
+                .zip(nanos["untyped"].as_f64())
+                .ok_or("a benchmark program printed no times")?;
+            print!(
+                " {:.1} µs | {:.1} µs | {:.2} |",
+                typed / 1e3,
+                untyped / 1e3,
+                typed / untyped
+            );
         }
         println!();
     }

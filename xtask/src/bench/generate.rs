@@ -13,8 +13,14 @@ use crate::{Result, root};
 
 const QUICKTYPE_VERSION: &str = "26.0.0";
 /// quicktype's name for each of our languages, and a file to write.
-const QUICKTYPE_TARGETS: [(&str, &str); 6] =
-    [("rust", "hooks.rs"), ("typescript", "hooks.ts"), ("python", "hooks.py"), ("go", "hooks.go"), ("csharp", "Hooks.cs"), ("java", "Hooks.java")];
+const QUICKTYPE_TARGETS: [(&str, &str); 6] = [
+    ("rust", "hooks.rs"),
+    ("typescript", "hooks.ts"),
+    ("python", "hooks.py"),
+    ("go", "hooks.go"),
+    ("csharp", "Hooks.cs"),
+    ("java", "Hooks.java"),
+];
 
 /// A schema in which each hook has its own input, output and enum. Its root lists them as
 /// properties too, which is how quicktype finds them.
@@ -31,12 +37,16 @@ fn schema(hooks: usize, extra_field: Option<&str>) -> String {
                 "tags": {"type": "array", "items": {"type": "string"}},
             },
         });
-        extra_field.filter(|_| index % 10 == 0).into_iter().for_each(|key| input["properties"][key] = text("A new property."));
+        extra_field
+            .filter(|_| index % 10 == 0)
+            .into_iter()
+            .for_each(|key| input["properties"][key] = text("A new property."));
         let output = json!({
             "type": "object", "description": "What to do.",
             "properties": {"decision": reference("Decision"), format!("reason{index}"): text("Why."), "suppressOutput": {"type": "boolean"}},
         });
-        let decision = json!({"type": "string", "enum": ["allow", "deny", format!("other{index}")]});
+        let decision =
+            json!({"type": "string", "enum": ["allow", "deny", format!("other{index}")]});
         for (suffix, definition) in [("Input", input), ("Output", output), ("Decision", decision)] {
             root["$defs"][format!("Event{index}{suffix}")] = definition;
             root["properties"][format!("event{index}{suffix}")] = reference(suffix);
@@ -55,7 +65,18 @@ fn generate(dir: &Path, hooks: usize) -> Result<Cost> {
     let mut run = 0;
     median(runs(hooks), || {
         run += 1;
-        once(release("hookgen").args(["gen", "--schema", "hooks.json", "--out", &format!("out{run}")]).current_dir(dir), 0)
+        once(
+            release("hookgen")
+                .args([
+                    "gen",
+                    "--schema",
+                    "hooks.json",
+                    "--out",
+                    &format!("out{run}"),
+                ])
+                .current_dir(dir),
+            0,
+        )
     })
 }
 
@@ -63,24 +84,69 @@ pub fn against_quicktype() -> Result {
     let home = cache().join(format!("quicktype-{QUICKTYPE_VERSION}"));
     let program = home.join("node_modules/.bin/quicktype");
     if !program.exists() {
-        testing::run(Command::new("npm").args(["install", "--ignore-scripts", "--prefix"]).arg(&home).arg(format!("quicktype@{QUICKTYPE_VERSION}")))?;
+        testing::run(
+            Command::new("npm")
+                .args(["install", "--ignore-scripts", "--prefix"])
+                .arg(&home)
+                .arg(format!("quicktype@{QUICKTYPE_VERSION}")),
+        )?;
     }
-    fs::copy(root().join("xtask/bench/quicktype-core.mjs"), home.join("core.mjs"))?;
-    table("gen against quicktype", &["Hooks", "hookgen", "Six runs of quicktype", "Ratio", "quicktype-core, one process", "Ratio"]);
+    fs::copy(
+        root().join("xtask/bench/quicktype-core.mjs"),
+        home.join("core.mjs"),
+    )?;
+    table(
+        "gen against quicktype",
+        &[
+            "Hooks",
+            "hookgen",
+            "Six runs of quicktype",
+            "Ratio",
+            "quicktype-core, one process",
+            "Ratio",
+        ],
+    );
     for hooks in [10, 100, 1000] {
         let dir = tempfile::tempdir()?;
         fs::write(dir.path().join("hooks.json"), schema(hooks, None))?;
         let ours = generate(dir.path(), hooks)?;
         let their_runs = if hooks < 1000 { 3 } else { 1 };
         let cli = median(their_runs, || {
-            QUICKTYPE_TARGETS.iter().try_fold(Cost::default(), |total, (lang, file)| {
-                let args = ["--src-lang", "schema", "--src", "hooks.json", "--lang", lang, "--out", file];
-                Ok(total.then(once(Command::new(&program).args(args).current_dir(&dir), 0)?))
-            })
+            QUICKTYPE_TARGETS
+                .iter()
+                .try_fold(Cost::default(), |total, (lang, file)| {
+                    let args = [
+                        "--src-lang",
+                        "schema",
+                        "--src",
+                        "hooks.json",
+                        "--lang",
+                        lang,
+                        "--out",
+                        file,
+                    ];
+                    Ok(total.then(once(
+                        Command::new(&program).args(args).current_dir(&dir),
+                        0,
+                    )?))
+                })
         })?;
         let languages = QUICKTYPE_TARGETS.map(|(lang, _)| lang);
-        let core = median(their_runs, || once(Command::new("node").arg(home.join("core.mjs")).arg("hooks.json").args(languages).current_dir(&dir), 0))?;
-        println!("| {hooks} | {ours} | {cli} | {:.0} | {core} | {:.0} |", cli.seconds / ours.seconds, core.seconds / ours.seconds);
+        let core = median(their_runs, || {
+            once(
+                Command::new("node")
+                    .arg(home.join("core.mjs"))
+                    .arg("hooks.json")
+                    .args(languages)
+                    .current_dir(&dir),
+                0,
+            )
+        })?;
+        println!(
+            "| {hooks} | {ours} | {cli} | {:.0} | {core} | {:.0} |",
+            cli.seconds / ours.seconds,
+            core.seconds / ours.seconds
+        );
     }
     Ok(())
 }
@@ -88,24 +154,70 @@ pub fn against_quicktype() -> Result {
 pub fn scaling() -> Result {
     let commands: [(&str, &[&str]); 3] = [
         ("`check`", &["check", "--config", "hookgen.toml"]),
-        ("`check --sdk`", &["check", "--schema", "hooks.json", "--sdk", "go=out1/go", "--sdk", "python=out1/python"]),
-        ("`diff`", &["diff", "old.json", "hooks.json", "--schema", "hooks.json"]),
+        (
+            "`check --sdk`",
+            &[
+                "check",
+                "--schema",
+                "hooks.json",
+                "--sdk",
+                "go=out1/go",
+                "--sdk",
+                "python=out1/python",
+            ],
+        ),
+        (
+            "`diff`",
+            &["diff", "old.json", "hooks.json", "--schema", "hooks.json"],
+        ),
     ];
-    let mut rows: Vec<(&str, Vec<Cost>)> = ["`gen`"].into_iter().chain(commands.map(|(name, _)| name)).map(|name| (name, Vec::new())).collect();
+    let mut rows: Vec<(&str, Vec<Cost>)> = ["`gen`"]
+        .into_iter()
+        .chain(commands.map(|(name, _)| name))
+        .map(|name| (name, Vec::new()))
+        .collect();
     for hooks in [100, 1000, 10_000] {
         let dir = tempfile::tempdir()?;
         fs::write(dir.path().join("old.json"), schema(hooks, None))?;
         fs::write(dir.path().join("hooks.json"), schema(hooks, Some("added")))?;
-        fs::write(dir.path().join("hookgen.toml"), "schema = 'hooks.json'\nout = 'out1'\n")?;
+        fs::write(
+            dir.path().join("hookgen.toml"),
+            "schema = 'hooks.json'\nout = 'out1'\n",
+        )?;
         rows[0].1.push(generate(dir.path(), hooks)?);
         for (row, (_, args)) in rows[1..].iter_mut().zip(commands) {
-            row.1.push(median(runs(hooks), || once(release("hookgen").args(args).current_dir(&dir), 0))?);
+            row.1.push(median(runs(hooks), || {
+                once(release("hookgen").args(args).current_dir(&dir), 0)
+            })?);
         }
     }
-    table("Scaling", &["Command", "100 hooks", "1,000 hooks", "10,000 hooks", "Time steps", "Memory steps"]);
+    table(
+        "Scaling",
+        &[
+            "Command",
+            "100 hooks",
+            "1,000 hooks",
+            "10,000 hooks",
+            "Time steps",
+            "Memory steps",
+        ],
+    );
     for (name, costs) in rows {
-        let steps = |of: fn(&Cost) -> f64| format!("{:.1}, {:.1}", of(&costs[1]) / of(&costs[0]), of(&costs[2]) / of(&costs[1]));
-        println!("| {name} | {} | {} | {} | {} | {} |", costs[0], costs[1], costs[2], steps(|cost| cost.seconds), steps(|cost| cost.mebibytes));
+        let steps = |of: fn(&Cost) -> f64| {
+            format!(
+                "{:.1}, {:.1}",
+                of(&costs[1]) / of(&costs[0]),
+                of(&costs[2]) / of(&costs[1])
+            )
+        };
+        println!(
+            "| {name} | {} | {} | {} | {} | {} |",
+            costs[0],
+            costs[1],
+            costs[2],
+            steps(|cost| cost.seconds),
+            steps(|cost| cost.mebibytes)
+        );
     }
     Ok(())
 }

@@ -16,12 +16,28 @@ const PARTS: &[&str] = &["gen", "scale", "check", "dispatch", "hookrun"];
 
 /// `args` holds the parts to run, and `LANG=PATH` for each hand-written SDK that `check` reads.
 pub fn run(args: &[String]) -> Result {
-    let (sdks, parts): (Vec<&str>, Vec<&str>) = args.iter().map(String::as_str).partition(|arg| arg.contains('='));
+    let (sdks, parts): (Vec<&str>, Vec<&str>) = args
+        .iter()
+        .map(String::as_str)
+        .partition(|arg| arg.contains('='));
     if let Some(unknown) = parts.iter().find(|part| !PARTS.contains(part)) {
-        return Err(format!("unknown benchmark `{unknown}`; use any of: {}", PARTS.join(", ")).into());
+        return Err(format!(
+            "unknown benchmark `{unknown}`; use any of: {}",
+            PARTS.join(", ")
+        )
+        .into());
     }
     eprintln!("Building release binaries");
-    testing::run(cargo().args(["build", "--release", "--package", "hookgen", "--package", "hookrun", "--target-dir", "target"]))?;
+    testing::run(cargo().args([
+        "build",
+        "--release",
+        "--package",
+        "hookgen",
+        "--package",
+        "hookrun",
+        "--target-dir",
+        "target",
+    ]))?;
     for part in if parts.is_empty() { PARTS } else { &parts } {
         match *part {
             "gen" => generate::against_quicktype()?,
@@ -44,5 +60,9 @@ fn cache() -> PathBuf {
 }
 
 fn table(title: &str, columns: &[&str]) {
-    println!("\n## {title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+    println!(
+        "\n## {title}\n\n| {} |\n|{}",
+        columns.join(" | "),
+        "---|".repeat(columns.len())
+    );
 }

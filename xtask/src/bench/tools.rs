@@ -12,22 +12,42 @@ use crate::{Result, root};
 
 fn report(title: &str, names: [&str; 2], (ours, theirs): (Cost, Cost)) {
     table(title, &[names[0], names[1], "Ratio"]);
-    println!("| {ours} | {theirs} | {:.2} |", ours.seconds / theirs.seconds);
+    println!(
+        "| {ours} | {theirs} | {:.2} |",
+        ours.seconds / theirs.seconds
+    );
 }
 
 /// `sdks` holds a `LANG=PATH` for each hand-written SDK of the canonical schema.
 pub fn check_against_grep(sdks: &[&str]) -> Result {
     if sdks.is_empty() {
-        eprintln!("\nSkipping `check`: name the SDKs to read, as in `cargo xtask bench check go=../sdk/go`");
+        eprintln!(
+            "\nSkipping `check`: name the SDKs to read, as in `cargo xtask bench check go=../sdk/go`"
+        );
         return Ok(());
     }
     let schema = root().join("schema/hooks.schema.json");
     let mut check = release("hookgen");
-    check.arg("check").arg("--schema").arg(&schema).args(sdks.iter().flat_map(|sdk| ["--sdk", sdk]));
+    check
+        .arg("check")
+        .arg("--schema")
+        .arg(&schema)
+        .args(sdks.iter().flat_map(|sdk| ["--sdk", sdk]));
     let mut grep = Command::new("grep");
-    grep.arg("-rci").args(load::file(&schema)?.hooks.iter().flat_map(|hook| ["-e", &hook.wire]));
-    grep.arg("--").args(sdks.iter().filter_map(|sdk| Some(sdk.split_once('=')?.1))).env("LC_ALL", "C");
-    report("check against grep", ["`hookgen check`", "`grep -rci`"], side_by_side(15, || once(&mut check, 1), || once(&mut grep, 1))?);
+    grep.arg("-rci").args(
+        load::file(&schema)?
+            .hooks
+            .iter()
+            .flat_map(|hook| ["-e", &hook.wire]),
+    );
+    grep.arg("--")
+        .args(sdks.iter().filter_map(|sdk| Some(sdk.split_once('=')?.1)))
+        .env("LC_ALL", "C");
+    report(
+        "check against grep",
+        ["`hookgen check`", "`grep -rci`"],
+        side_by_side(15, || once(&mut check, 1), || once(&mut grep, 1))?,
+    );
     Ok(())
 }
 
@@ -42,11 +62,27 @@ pub fn hookrun_against_python() -> Result {
     fs::write(dir.path().join("rules.json"), rules.to_string())?;
     fs::write(dir.path().join("event.json"), event.to_string())?;
     let mut hookrun = release("hookrun");
-    hookrun.args(["run", "--rules", "rules.json", "--state", "state.db"]).current_dir(&dir);
+    hookrun
+        .args(["run", "--rules", "rules.json", "--state", "state.db"])
+        .current_dir(&dir);
     // The interpreter itself, since `python3` may be a version manager's slow script.
-    let mut python = Command::new(testing::run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?.trim());
+    let mut python = Command::new(
+        testing::run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?
+            .trim(),
+    );
     python.args(["-c", "import json"]);
-    let costs = side_by_side(201, || once(hookrun.stdin(File::open(dir.path().join("event.json"))?), 0), || once(&mut python, 0))?;
-    report("hookrun against starting Python", ["An event that updates state", "`python3 -c \"import json\"`"], costs);
+    let costs = side_by_side(
+        201,
+        || once(hookrun.stdin(File::open(dir.path().join("event.json"))?), 0),
+        || once(&mut python, 0),
+    )?;
+    report(
+        "hookrun against starting Python",
+        [
+            "An event that updates state",
+            "`python3 -c \"import json\"`",
+        ],
+        costs,
+    );
     Ok(())
 }
