@@ -40,13 +40,10 @@ pub fn docstring(text: &str, indent: usize) -> Option<String> {
         return None;
     }
     let pad = " ".repeat(indent);
-    let room = WIDTH - indent - QUOTES.len();
-    // The formatter puts a space between a last quote or backslash and the closing quotes.
-    let closes = !text.contains('\n') && !text.ends_with(['"', '\\']);
-    if closes && text.chars().count() + QUOTES.len() <= room {
-        return Some(format!("{pad}{QUOTES}{text}{QUOTES}"));
+    let lines = wrap(&text, WIDTH - indent - 2 * QUOTES.len());
+    if let [line] = &lines[..] {
+        return Some(format!("{pad}{QUOTES}{line}{QUOTES}"));
     }
-    let lines = wrap(&text, room);
     let mut out = format!("{pad}{QUOTES}{}\n", lines[0].trim_end());
     for line in textwrap::dedent(&lines[1..].join("\n")).lines() {
         let _ = writeln!(out, "{}", format!("{pad}{line}").trim_end());
@@ -56,11 +53,11 @@ pub fn docstring(text: &str, indent: usize) -> Option<String> {
 
 fn docstring_text(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
-    for c in text.chars() {
+    for (at, c) in text.char_indices() {
         match c {
             '\n' => escaped.push(c),
             '\\' => escaped.push_str("\\\\"),
-            '"' if escaped.is_empty() || escaped.ends_with('"') => escaped.push_str("\\\""),
+            '"' if at == 0 || at + 1 == text.len() || escaped.ends_with('"') => escaped.push_str("\\\""),
             _ if c.is_whitespace() => escaped.push(' '),
             _ if c.is_control() || matches!(c, '\u{200b}' | '\u{feff}') => {
                 push_code(&mut escaped, c);
@@ -84,7 +81,7 @@ mod tests {
 
     #[test]
     fn text_cannot_close_a_docstring() {
-        let expected = "\"\"\"a \"\\\"\\\" \\\\N \"b\"\n\"\"\"";
+        let expected = r#""""a "\"\" \\N "b\"""""#;
         assert_eq!(docstring("a \"\"\" \\N \"b\"", 0).unwrap(), expected);
         assert_eq!(docstring(" \n", 4), None);
     }

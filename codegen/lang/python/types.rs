@@ -123,22 +123,7 @@ fn class(scope: &mut Scope, id: TypeId, object: &Object) -> ClassView {
     let attributes = members(&def.kind);
     scope.attributes.clone_from(&attributes);
 
-    let (read_extra, write_extra) = if object.extra == Ty::Any {
-        let copy = Expr::codec("properties", ["self.extra_properties".into()]);
-        ("data".into(), copy.assigned("data", 8))
-    } else {
-        let entries = |from: &str, way| {
-            Expr::codec(
-                "entries",
-                [from.into(), converter(names, &object.extra, way)],
-            )
-        };
-        let copy = entries("self.extra_properties", Way::Write);
-        (
-            entries("data", Way::Read),
-            copy.assigned("data: JsonObject", 8),
-        )
-    };
+    let (read_extra, write_extra) = extra_properties(names, object);
     let (mut fields, mut reads, mut writes) = (Vec::new(), Vec::new(), vec![write_extra]);
     for (field, name) in object.fields.iter().zip(&attributes) {
         let (take, put, default) = if field.required {
@@ -172,7 +157,7 @@ fn class(scope: &mut Scope, id: TypeId, object: &Object) -> ClassView {
         ];
         writes.push(Expr::codec(put, write).lines(8));
     }
-    reads.push(Expr::after(read_extra, "extra_properties=").item(12));
+    reads.push(read_extra.after("extra_properties=").item(12));
 
     let factory = format!("default_factory={}", scope.builtin("dict"));
     let extra = Expr::call(&scope.library("dataclasses", "field"), [factory.into()]);
@@ -192,6 +177,22 @@ fn class(scope: &mut Scope, id: TypeId, object: &Object) -> ClassView {
     };
     scope.attributes.clear();
     view
+}
+
+/// What is left of `data` once the fields are read, and the first statement of `to_dict`.
+fn extra_properties(names: &Names, object: &Object) -> (Expr, String) {
+    let own = Expr::from("self.extra_properties");
+    let (read, write, target) = if object.extra == Ty::Any {
+        ("data".into(), Expr::codec("properties", [own]), "data")
+    } else {
+        let entries =
+            |from, way| Expr::codec("entries", [from, converter(names, &object.extra, way)]);
+        (entries("data".into(), Way::Read), entries(own, Way::Write), "data: JsonObject")
+    };
+    if object.fields.is_empty() {
+        return (read, write.after("return ").lines(8));
+    }
+    (read, write.assigned(target, 8))
 }
 
 fn union(scope: &mut Scope, id: TypeId, union: &Union) -> UnionView {

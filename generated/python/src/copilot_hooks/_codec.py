@@ -33,10 +33,10 @@ _FactoryT = TypeVar("_FactoryT", bound=Callable[..., object])
 
 Converter: TypeAlias = Callable[[Any], _T]
 
-_INT64 = range(-(2**63), 2**63)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
-_YEARS_1_TO_9999 = range(-62_135_596_800_000, 253_402_300_800_000)
+_FIRST_MILLISECOND = -62_135_596_800_000
+_LAST_MILLISECOND = 253_402_300_799_999
 _KINDS = (
     (dict, "object"),
     (str, "string"),
@@ -121,7 +121,7 @@ def integer(value: object) -> int:
     ):
         raise mismatch("integer", value)
     whole = int(value)
-    if whole not in _INT64:
+    if not -(2**63) <= whole < 2**63:
         raise PayloadError("expected integer, got a number beyond 64 bits")
     return whole
 
@@ -140,14 +140,14 @@ def number(value: object) -> float:
 
 
 def _in_calendar(millis: int) -> int:
-    if millis not in _YEARS_1_TO_9999:
+    if not _FIRST_MILLISECOND <= millis <= _LAST_MILLISECOND:
         raise PayloadError("expected an instant in the years 1 to 9999")
     return millis
 
 
 def read_instant(value: object) -> datetime:
     millis = value if type(value) is int else math.floor(number(value))
-    return _EPOCH + _MILLISECOND * _in_calendar(millis)
+    return _EPOCH + timedelta(0, 0, 0, _in_calendar(millis))
 
 
 def write_instant(value: object) -> int:

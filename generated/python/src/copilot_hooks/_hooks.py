@@ -42,8 +42,8 @@ class Hooks(Dispatcher):
     def on_post_tool_use(
         self,
     ) -> _registry.Hook[_types.PostToolUseInput, _types.PostToolUseOutput]:
-        """A tool call succeeded. A failed call fires postToolUseFailure instead, and a
-        denied call fires neither.
+        """A tool call succeeded. A failed call fires postToolUseFailure instead, and
+        a denied call fires neither.
         """
         return _registry.Hook(
             self._register,
@@ -85,8 +85,8 @@ class Hooks(Dispatcher):
     def on_pre_tool_use(
         self,
     ) -> _registry.Hook[_types.PreToolUseInput, _types.PreToolUseOutput]:
-        """A tool is about to run. The handler can allow the call, deny it or change its
-        arguments.
+        """A tool is about to run. The handler can allow the call, deny it or change
+        its arguments.
         """
         return _registry.Hook(
             self._register,
@@ -115,8 +115,8 @@ class Hooks(Dispatcher):
     def on_session_end(
         self,
     ) -> _registry.Hook[_types.SessionEndInput, _types.SessionEndOutput]:
-        """A session ended. Some runtimes fire this after every turn, so it is no signal
-        to free state.
+        """A session ended. Some runtimes fire this after every turn, so it is no
+        signal to free state.
         """
         return _registry.Hook(
             self._register,

@@ -107,7 +107,8 @@ class AgentStopInput:
     """The agent that started the subagent, inside a subagent."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     stop_hook_active: bool | None = None
@@ -319,7 +320,8 @@ class ErrorOccurredInput:
     """Whether the session can go on."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
@@ -458,7 +460,8 @@ class PostToolUseFailureInput:
     """The agent that started the subagent, inside a subagent."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
@@ -468,8 +471,8 @@ class PostToolUseFailureInput:
     """The tool's arguments: usually an object, but a string for some tools."""
 
     tool_call_id: str | None = None
-    """Identifies the tool call across its hooks. Absent where the runtime does not send
-    it.
+    """Identifies the tool call across its hooks. Absent where the runtime does not
+    send it.
     """
 
     tool_name: str
@@ -569,7 +572,8 @@ class PostToolUseInput:
     """The agent that started the subagent, inside a subagent."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
@@ -579,8 +583,8 @@ class PostToolUseInput:
     """The tool's arguments: usually an object, but a string for some tools."""
 
     tool_call_id: str | None = None
-    """Identifies the tool call across its hooks. Absent where the runtime does not send
-    it.
+    """Identifies the tool call across its hooks. Absent where the runtime does not
+    send it.
     """
 
     tool_name: str
@@ -721,15 +725,16 @@ class PreMcpToolCallInput:
     """The MCP server's name."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
     """When the event happened."""
 
     tool_call_id: str | None = None
-    """Identifies the tool call across its hooks. Absent where the runtime does not send
-    it.
+    """Identifies the tool call across its hooks. Absent where the runtime does not
+    send it.
     """
 
     tool_name: str
@@ -787,8 +792,8 @@ class PreMcpToolCallOutput:
     """What to change in a call to an MCP server."""
 
     meta_to_use: JsonObject | Unset | None = UNSET
-    """The metadata to send. Leave it unset to keep the original, or set it to null to
-    send none.
+    """The metadata to send. Leave it unset to keep the original, or set it to null
+    to send none.
     """
 
     extra_properties: JsonObject = field(default_factory=dict)
@@ -833,7 +838,8 @@ class PreToolUseInput:
     """The agent that started the subagent, inside a subagent."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
@@ -843,8 +849,8 @@ class PreToolUseInput:
     """The tool's arguments: usually an object, but a string for some tools."""
 
     tool_call_id: str | None = None
-    """Identifies the tool call across its hooks. Absent where the runtime does not send
-    it.
+    """Identifies the tool call across its hooks. Absent where the runtime does not
+    send it.
     """
 
     tool_name: str
@@ -1035,7 +1041,8 @@ class SessionEndInput:
     """Why the session ended."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
@@ -1156,7 +1163,8 @@ class SessionStartInput:
     """The agent that started the subagent, inside a subagent."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     source: SessionStartSource
@@ -1328,7 +1336,8 @@ class SubagentStartInput:
     """The agent that started the subagent, inside a subagent."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
@@ -1398,7 +1407,8 @@ class SubagentStopInput:
     """The subagent's final answer."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     stop_hook_active: bool | None = None
@@ -1606,7 +1616,8 @@ class UserPromptSubmittedInput:
     """The prompt's text."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
@@ -1723,7 +1734,8 @@ class UserPromptTransformedInput:
     """The prompt as it was submitted."""
 
     session_id: str
-    """The session in which the event happened. Inside a subagent, it is the subagent's.
+    """The session in which the event happened. Inside a subagent, it is the
+    subagent's.
     """
 
     timestamp: datetime
