@@ -13,6 +13,23 @@ const KEYWORDS: &[&str] = &[
     "with", "yield",
 ];
 
+/// A class may not hide one of these: mypy takes an earlier use of the name for the built-in.
+const BUILTINS: &str = "\
+    ArithmeticError AssertionError AttributeError BaseException BaseExceptionGroup \
+    BlockingIOError BrokenPipeError BufferError BytesWarning ChildProcessError \
+    ConnectionAbortedError ConnectionError ConnectionRefusedError ConnectionResetError \
+    DeprecationWarning EOFError Ellipsis EncodingWarning EnvironmentError Exception \
+    ExceptionGroup FileExistsError FileNotFoundError FloatingPointError FutureWarning \
+    GeneratorExit IOError ImportError ImportWarning IndentationError IndexError InterruptedError \
+    IsADirectoryError KeyError KeyboardInterrupt LookupError MemoryError ModuleNotFoundError \
+    NameError NotADirectoryError NotImplemented NotImplementedError OSError OverflowError \
+    PendingDeprecationWarning PermissionError ProcessLookupError PythonFinalizationError \
+    RecursionError ReferenceError ResourceWarning RuntimeError RuntimeWarning StopAsyncIteration \
+    StopIteration SyntaxError SyntaxWarning SystemError SystemExit TabError TimeoutError \
+    TypeError UnboundLocalError UnicodeDecodeError UnicodeEncodeError UnicodeError \
+    UnicodeTranslateError UnicodeWarning UserWarning ValueError Warning WindowsError \
+    ZeroDivisionError";
+
 /// What every payload class has. A dataclass would take `type.mro` for a field's default.
 const MEMBERS: &[&str] = &["extra_properties", "from_dict", "to_dict", "mro"];
 
@@ -53,10 +70,12 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(model: &'a Model, target: &Target) -> Self {
+        let exports = EXPORTS.iter().flat_map(|(_, names, _)| *names);
+        let mut reserved: HashSet<&str> = exports.chain(KEYWORDS).copied().collect();
+        reserved.extend(BUILTINS.split(' '));
         let types = allocate(&target.type_names(model), |words| {
             let name = pascal(words);
-            let exported = EXPORTS.iter().any(|(_, names, _)| names.contains(&&*name));
-            if exported || is_keyword(&name) {
+            if reserved.contains(&*name) {
                 name + "Type"
             } else {
                 name

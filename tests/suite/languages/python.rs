@@ -1,0 +1,182 @@
+//! The Python package under its linters, in its consumers' hands and through pip.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use hookgen::internal::lang::{Lang, Target};
+use hookgen::internal::testing;
+use serde_json::json;
+
+use crate::support::{self, read, run, scratch, write};
+
+/// Makes the package fire `responseSent` before the write, and drop `additionalContext`.
+pub const SABOTAGE: &[(&str, &str)] = &[
+    (
+        "        await _call(write, reply)\n        await reply.mark_sent()\n",
+        "        await reply.mark_sent()\n        await _call(write, reply)\n",
+    ),
+    ("self.additional_context,", "None,"),
+];
+
+const LINTERS: [&str; 2] = ["mypy==2.5.0", "ruff==0.17.8"];
+
+/// Rules on top of ruff's defaults. Those left out judge the schema's own names and words.
+const RULES: &str = "A,ANN,ARG,ASYNC,B,BLE,C4,DTZ,E,F,FA,FLY,FURB,G,I,ISC,LOG,N,PERF,PGH,PIE,PLE,\
+    PLW,PTH,PYI,Q,RET,RSE,RUF,SIM,SLF,SLOT,T10,UP,W";
+const EXCEPTIONS: &str = "E501,E741,E742,RUF001,RUF002";
+
+const EXAMPLE: &str = "tests/consumers/python/example.py";
+const GUARANTEES: &str = "tests/consumers/python/guarantees.py";
+
+/// Holds a generated package, or any folder of Python, to mypy and ruff.
+pub fn lint(package: &Path) {
+    let ruff = |task: &str| {
+        let mut command = linter("ruff", package);
+        command.args([task, "--no-cache", "--target-version", "py311"]);
+        command
+    };
+    run(ruff("format").arg("--diff"));
+    run(&mut ruff("check"));
+    run(ruff("check").args(["--extend-select", RULES, "--ignore", EXCEPTIONS]));
+    run(&mut mypy(package));
+}
+
+fn mypy(dir: &Path) -> Command {
+    let mut command = linter("mypy", dir);
+    command
+        .args(["--strict", "--warn-unreachable", "--python-version=3.11"])
+        .args(["--enable-error-code=deprecated", "--cache-dir"])
+        .arg(dir.join(".mypy_cache"))
+        .arg(".");
+    command
+}
+
+fn linter(name: &str, dir: &Path) -> Command {
+    let home = support::tools(&LINTERS.join("-").replace("==", "-"), |home| {
+        run(python("python".parse().unwrap()).args(["-m", "venv"]).arg(home));
+        run(Command::new(script(home, "pip")).arg("install").args(LINTERS));
+    });
+    let mut command = Command::new(script(&home, name));
+    command.current_dir(dir);
+    command
+}
+
+fn python(lang: Lang) -> Command {
+    Command::new(lang.tools()[0])
+}
+
+fn script(venv: &Path, name: &str) -> PathBuf {
+    venv.join(if cfg!(windows) { "Scripts" } else { "bin" }).join(name)
+}
+
+#[test]
+fn the_package_and_our_programs_lint_clean() {
+    let Some(lang) = support::toolchain("python") else { return };
+    let dir = scratch();
+    let driver = lang.test_program(&support::canonical(), &support::target(lang));
+    write(dir.path(), support::package(lang));
+    write(
+        dir.path(),
+        [
+            ("example.py", read(EXAMPLE)),
+            ("guarantees.py", read(GUARANTEES)),
+            ("bench.py", read("xtask/bench/dispatch/python/main.py")),
+            ("driver.py", driver),
+        ],
+    );
+    lint(dir.path());
+}
+
+#[test]
+fn the_example_and_the_guarantees_hold() {
+    let Some(lang) = support::toolchain("python") else { return };
+    for program in [EXAMPLE, GUARANTEES] {
+        run(&mut support::consumer(lang, program).command());
+    }
+}
+
+#[test]
+fn pip_installs_a_typed_package_in_which_a_misspelt_enum_value_is_an_error() {
+    let Some(lang) = support::toolchain("python") else { return };
+    let (package, site, user) = (scratch(), scratch(), scratch());
+    let target = Target {
+        version: "1.2.3-beta.4".to_owned(),
+        license: Some("MIT OR Apache-2.0".to_owned()),
+        ..support::target(lang)
+    };
+    write(package.path(), lang.emit(&support::canonical(), &target));
+    run(linter("pip", package.path()).args(["install", ".", "--target"]).arg(site.path()));
+    assert!(site.path().join("copilot_hooks-1.2.3b4.dist-info").is_dir());
+    run(python(lang).arg(support::root().join(EXAMPLE)).env("PYTHONPATH", site.path()));
+
+    let program = "\
+from copilot_hooks import Hooks, PermissionDecision, PreToolUseOutput, SessionEndOutput
+PreToolUseOutput(permission_decision=PermissionDecision.DENY)
+PreToolUseOutput(permission_decision=PermissionDecision.unknown('later'))
+PreToolUseOutput(permission_decision='Deny')
+PreToolUseOutput(permission_decision=PermissionDecision.DENIED)
+Hooks().on_pre_tool_use(lambda call, context: SessionEndOutput())
+Hooks().on_pre_tool_use(lambda call, context: PreToolUseOutput())
+";
+    write(user.path(), [("user.py", program)]);
+    let report = testing::run(mypy(user.path()).env("PYTHONPATH", site.path())).unwrap_err();
+    let refused = |line: &u32| report.contains(&format!("user.py:{line}: error"));
+    assert_eq!((1..=7).filter(refused).collect::<Vec<_>>(), [4, 5, 6], "{report}");
+}
+
+/// The schema names its types and fields after what the package's own code uses.
+#[test]
+fn sources_only_output_is_a_subpackage_beside_hand_written_code() {
+    let Some(lang) = support::toolchain("python") else { return };
+    let def = |name: &str| json!({"$ref": format!("#/$defs/{name}")});
+    let branch = |key: &str| {
+        json!({"type": "object", "required": [key],
+            "properties": {"child": def("Self"), key: {"type": "integer"}}})
+    };
+    let long = "a name that goes on and on ".repeat(3);
+    let model = support::model(&json!({
+        "x-protocol": {"envelope": "command", "discriminator": "event"},
+        "x-hooks": {"old": {"deprecated": true, "input": def("Known"), "output": def("Known")}},
+        "$defs": {
+            "Known": {"type": "object", "description": "Ends in \"\"\" or \"", "properties": {
+                "classmethod": def("Warning"),
+                "datetime": {"type": "number", "format": "unix-millis"},
+                "dict": {"type": "object", "additionalProperties": {"type": "string"}},
+                "field": {"enum": ["a", long]},
+                "object": def("Self"),
+                "self": {"type": "null"},
+                "str": {"type": "string"},
+                long.as_str(): {"type": "boolean"},
+            }},
+            "Warning": {"type": "object", "properties": {"mro": {"type": "string"}}},
+            "Self": {"anyOf": [branch("left"), branch("right"), {"type": "array", "items": def("Self")}]},
+        },
+    }));
+    let target = Target {
+        sources_only: true,
+        ..support::target(lang)
+    };
+    // Each level fits only the second variant, so plain backtracking would never finish.
+    let main = r#"import warnings
+
+from .hooks import Hooks, Known, decode_self, encode_self
+
+tree: object = []
+for _ in range(100):
+    tree = {"child": tree, "right": 1}
+assert encode_self(decode_self(tree)) == tree
+
+payload = {"datetime": 5, "dict": {"k": "v"}, "object": [[]], "self": None, "str": ""}
+assert Known.from_dict(payload).to_dict() == payload
+
+with warnings.catch_warnings(record=True, action="always") as caught:
+    Hooks().on_old(lambda event: event)  # type: ignore[deprecated]
+assert [warning.category for warning in caught] == [DeprecationWarning]
+"#;
+    let dir = scratch();
+    let host = dir.path().join("acme");
+    write(&host, [("__init__.py", ""), ("__main__.py", main)]);
+    write(&host.join("hooks"), lang.emit(&model, &target));
+    run(python(lang).args(["-W", "error", "-m", "acme"]).current_dir(dir.path()));
+    lint(dir.path());
+}
