@@ -57,7 +57,9 @@ fn docstring_text(text: &str) -> String {
         match c {
             '\n' => escaped.push(c),
             '\\' => escaped.push_str("\\\\"),
-            '"' if at == 0 || at + 1 == text.len() || escaped.ends_with('"') => escaped.push_str("\\\""),
+            '"' if at == 0 || at + 1 == text.len() || escaped.ends_with('"') => {
+                escaped.push_str("\\\"")
+            }
             _ if c.is_whitespace() => escaped.push(' '),
             _ if c.is_control() || matches!(c, '\u{200b}' | '\u{feff}') => {
                 push_code(&mut escaped, c);

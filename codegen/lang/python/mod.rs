@@ -1,5 +1,6 @@
 //! Python.
 
+mod codec;
 mod escape;
 mod hooks;
 mod layout;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use askama::Template;
 
+use super::codec::{Way, converter, read_at_once, read_in_turn};
 use super::escape::docstring;
 use super::layout::{self, Expr, signature, unbroken};
 use super::names::{Names, Scope, members};
@@ -46,7 +47,7 @@ struct UnionView {
     alias: String,
     doc: Option<String>,
     decoder: String,
-    /// For each JSON type that the union has, the statement that reads it.
+    /// For each JSON type that the union has, the statements that read it.
     cases: Vec<(&'static str, String)>,
     mismatch: String,
     encoder: String,
@@ -187,7 +188,11 @@ fn extra_properties(names: &Names, object: &Object) -> (Expr, String) {
     } else {
         let entries =
             |from, way| Expr::codec("entries", [from, converter(names, &object.extra, way)]);
-        (entries("data".into(), Way::Read), entries(own, Way::Write), "data: JsonObject")
+        (
+            entries("data".into(), Way::Read),
+            entries(own, Way::Write),
+            "data: JsonObject",
+        )
     };
     if object.fields.is_empty() {
         return (read, write.after("return ").lines(8));
@@ -224,8 +229,11 @@ fn union(scope: &mut Scope, id: TypeId, union: &Union) -> UnionView {
     let mismatch = [Expr::string(&expected.join(" or ")), "value".into()];
     let case = |(kind, variants): (&JsonType, &Vec<&Variant>)| {
         let tag = union.tag.as_deref().filter(|_| *kind == JsonType::Object);
-        let read = read_variants(names, tag, variants);
-        (kind.name(), read.after("return ").lines(12))
+        let statements = match read_at_once(names, tag, variants) {
+            Some(read) => read.after("return ").lines(12),
+            None => read_in_turn(names, name, *kind, variants),
+        };
+        (kind.name(), statements)
     };
     let write = ["value".into(), Expr::group("[", classes, "]")];
     let write = Expr::codec("write_union", write.into_iter().chain(others));
@@ -259,71 +267,5 @@ fn alias_member(scope: &mut Scope, ty: &Ty) -> String {
             format!("dict[str, \"{}\"]", scope.annotation(item))
         }
         _ => scope.annotation(ty),
-    }
-}
-
-/// Reads `value` as one of the variants that have its JSON type.
-fn read_variants(names: &Names, tag: Option<&str>, variants: &[&Variant]) -> Expr {
-    let read = |variant: &Variant| converter(names, &variant.ty, Way::Read);
-    let value = std::iter::once(Expr::from("value"));
-    if let Some(tag) = tag {
-        let by_tag = variants
-            .iter()
-            .flat_map(|variant| variant.tags.iter().map(|tag| (tag, read(variant))));
-        return Expr::codec(
-            "read_tagged",
-            value.chain([Expr::string(tag), Expr::dict(by_tag)]),
-        );
-    }
-    if variants.iter().any(|variant| !variant.guards.is_empty()) {
-        let guarded = variants.iter().map(|variant| {
-            let guards = variant.guards.iter().map(|(key, it)| (key, Expr::json(it)));
-            Expr::group("(", [read(variant), Expr::dict(guards)], ")")
-        });
-        return Expr::codec("read_guarded", value.chain(guarded));
-    }
-    if let [only] = variants
-        && let Some(function) = read(only).into_name()
-    {
-        return Expr::call(&function, value);
-    }
-    Expr::codec("first_of", value.chain(variants.iter().map(|it| read(it))))
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Way {
-    Read,
-    Write,
-}
-
-/// The function that checks a value of `ty` and converts it from or to parsed JSON.
-fn converter(names: &Names, ty: &Ty, way: Way) -> Expr {
-    let plain = |function: &str| Expr::from(format!("_codec.{function}"));
-    let around = |function, inner| Expr::codec(function, [converter(names, inner, way)]);
-    match ty {
-        Ty::Any => plain("json_value"),
-        Ty::AnyButNull => plain("non_null"),
-        Ty::Null => plain("null"),
-        Ty::Bool => plain("boolean"),
-        Ty::Integer => plain("integer"),
-        Ty::Number => plain("number"),
-        Ty::String => plain("string"),
-        Ty::Instant if way == Way::Read => plain("read_instant"),
-        Ty::Instant => plain("write_instant"),
-        Ty::List(item) if **item == Ty::Any => plain("json_array"),
-        Ty::Map(item) if **item == Ty::Any => plain("json_object"),
-        Ty::List(item) => around("list_of", item),
-        Ty::Map(item) => around("map_of", item),
-        Ty::Nullable(inner) => around("nullable", inner),
-        Ty::Named(id) => {
-            let of_class = |function| Expr::codec(function, [names.types[id.0].as_str().into()]);
-            match (&names.model.def(*id).kind, way) {
-                (Kind::Enum(_), Way::Read) => of_class("read_enum"),
-                (Kind::Enum(_), Way::Write) => of_class("write_enum"),
-                (Kind::Object(_), Way::Write) => of_class("write_object"),
-                (Kind::Union(_), Way::Write) => names.encoder(*id).into(),
-                (_, Way::Read) => names.decoder(*id).into(),
-            }
-        }
     }
 }

@@ -26,7 +26,9 @@ DENY = {
 }
 
 
-def request(hook: str = "preToolUse", session: str = "s", **more: object) -> Any:
+def request(
+    hook: str = "preToolUse", session: str = "s", **more: object
+) -> sdk.JsonObject:
     call = {"toolName": "view", "toolArgs": {}, "error": "no", **more}
     base = {"sessionId": session, "timestamp": 1798192464468, "cwd": "/"}
     return {"sessionId": session, "hookType": hook, "input": base | call}

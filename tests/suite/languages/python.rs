@@ -38,23 +38,30 @@ pub fn lint(package: &Path) {
     run(ruff("format").arg("--diff"));
     run(&mut ruff("check"));
     run(ruff("check").args(["--extend-select", RULES, "--ignore", EXCEPTIONS]));
-    run(&mut mypy(package));
+    mypy(package, None).unwrap_or_else(|report| panic!("{report}"));
 }
 
-fn mypy(dir: &Path) -> Command {
+/// Type-checks `dir`, which may use the packages installed in `site`.
+fn mypy(dir: &Path, site: Option<&Path>) -> Result<String, String> {
+    let cache = scratch();
     let mut command = linter("mypy", dir);
     command
         .args(["--strict", "--warn-unreachable", "--python-version=3.11"])
         .args(["--enable-error-code=deprecated", "--cache-dir"])
-        .arg(dir.join(".mypy_cache"))
-        .arg(".");
-    command
+        .arg(cache.path())
+        .arg(".")
+        .envs(site.map(|site| ("PYTHONPATH", site)));
+    testing::run(&mut command)
 }
 
 fn linter(name: &str, dir: &Path) -> Command {
     let home = support::tools(&LINTERS.join("-").replace("==", "-"), |home| {
-        run(python("python".parse().unwrap()).args(["-m", "venv"]).arg(home));
-        run(Command::new(script(home, "pip")).arg("install").args(LINTERS));
+        run(python("python".parse().unwrap())
+            .args(["-m", "venv"])
+            .arg(home));
+        run(Command::new(script(home, "pip"))
+            .arg("install")
+            .args(LINTERS));
     });
     let mut command = Command::new(script(&home, name));
     command.current_dir(dir);
@@ -66,12 +73,15 @@ fn python(lang: Lang) -> Command {
 }
 
 fn script(venv: &Path, name: &str) -> PathBuf {
-    venv.join(if cfg!(windows) { "Scripts" } else { "bin" }).join(name)
+    venv.join(if cfg!(windows) { "Scripts" } else { "bin" })
+        .join(name)
 }
 
 #[test]
 fn the_package_and_our_programs_lint_clean() {
-    let Some(lang) = support::toolchain("python") else { return };
+    let Some(lang) = support::toolchain("python") else {
+        return;
+    };
     let dir = scratch();
     let driver = lang.test_program(&support::canonical(), &support::target(lang));
     write(dir.path(), support::package(lang));
@@ -89,7 +99,9 @@ fn the_package_and_our_programs_lint_clean() {
 
 #[test]
 fn the_example_and_the_guarantees_hold() {
-    let Some(lang) = support::toolchain("python") else { return };
+    let Some(lang) = support::toolchain("python") else {
+        return;
+    };
     for program in [EXAMPLE, GUARANTEES] {
         run(&mut support::consumer(lang, program).command());
     }
@@ -97,7 +109,9 @@ fn the_example_and_the_guarantees_hold() {
 
 #[test]
 fn pip_installs_a_typed_package_in_which_a_misspelt_enum_value_is_an_error() {
-    let Some(lang) = support::toolchain("python") else { return };
+    let Some(lang) = support::toolchain("python") else {
+        return;
+    };
     let (package, site, user) = (scratch(), scratch(), scratch());
     let target = Target {
         version: "1.2.3-beta.4".to_owned(),
@@ -105,9 +119,13 @@ fn pip_installs_a_typed_package_in_which_a_misspelt_enum_value_is_an_error() {
         ..support::target(lang)
     };
     write(package.path(), lang.emit(&support::canonical(), &target));
-    run(linter("pip", package.path()).args(["install", ".", "--target"]).arg(site.path()));
+    run(linter("pip", package.path())
+        .args(["install", ".", "--target"])
+        .arg(site.path()));
     assert!(site.path().join("copilot_hooks-1.2.3b4.dist-info").is_dir());
-    run(python(lang).arg(support::root().join(EXAMPLE)).env("PYTHONPATH", site.path()));
+    run(python(lang)
+        .arg(support::root().join(EXAMPLE))
+        .env("PYTHONPATH", site.path()));
 
     let program = "\
 from copilot_hooks import Hooks, PermissionDecision, PreToolUseOutput, SessionEndOutput
@@ -119,15 +137,21 @@ Hooks().on_pre_tool_use(lambda call, context: SessionEndOutput())
 Hooks().on_pre_tool_use(lambda call, context: PreToolUseOutput())
 ";
     write(user.path(), [("user.py", program)]);
-    let report = testing::run(mypy(user.path()).env("PYTHONPATH", site.path())).unwrap_err();
+    let report = mypy(user.path(), Some(site.path())).unwrap_err();
     let refused = |line: &u32| report.contains(&format!("user.py:{line}: error"));
-    assert_eq!((1..=7).filter(refused).collect::<Vec<_>>(), [4, 5, 6], "{report}");
+    assert_eq!(
+        (1..=7).filter(refused).collect::<Vec<_>>(),
+        [4, 5, 6],
+        "{report}"
+    );
 }
 
 /// The schema names its types and fields after what the package's own code uses.
 #[test]
 fn sources_only_output_is_a_subpackage_beside_hand_written_code() {
-    let Some(lang) = support::toolchain("python") else { return };
+    let Some(lang) = support::toolchain("python") else {
+        return;
+    };
     let def = |name: &str| json!({"$ref": format!("#/$defs/{name}")});
     let branch = |key: &str| {
         json!({"type": "object", "required": [key],
@@ -177,6 +201,8 @@ assert [warning.category for warning in caught] == [DeprecationWarning]
     let host = dir.path().join("acme");
     write(&host, [("__init__.py", ""), ("__main__.py", main)]);
     write(&host.join("hooks"), lang.emit(&model, &target));
-    run(python(lang).args(["-W", "error", "-m", "acme"]).current_dir(dir.path()));
+    run(python(lang)
+        .args(["-W", "error", "-m", "acme"])
+        .current_dir(dir.path()));
     lint(dir.path());
 }

@@ -49,7 +49,10 @@ _KINDS = (
 
 _attempts: ContextVar[dict[object, Any]] = ContextVar("attempts")
 
-dumps = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+# A cycle ends in `RecursionError`, as too deep a value does, so it needs no own check.
+dumps = json.JSONEncoder(
+    allow_nan=False, check_circular=False, separators=(",", ":")
+).encode
 
 
 class _Payload(Protocol):
