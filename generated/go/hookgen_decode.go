@@ -5,7 +5,6 @@ package copilothooks
 
 import (
 	"bytes"
-	"encoding"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -83,7 +82,7 @@ func (d *hookgenDecoder) decode(value any, target reflect.Value, nonnull bool) e
 		}
 		return nil
 	case reflect.Pointer:
-		if value == nil && (!nonnull || t.Elem().Kind() != reflect.Struct) {
+		if value == nil {
 			return nil
 		}
 		target.Set(reflect.New(t.Elem()))
@@ -121,7 +120,8 @@ func (d *hookgenDecoder) named(value any, target reflect.Value, nonnull bool) er
 		return d.union(value, target, shape)
 	case hookgenKindEnum:
 		if text, ok := value.(string); ok {
-			return target.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(text))
+			target.Addr().Interface().(interface{ assign(string) }).assign(text)
+			return nil
 		}
 	case hookgenKindNullable:
 		pointer := target.Addr().Interface().(hookgenNullable).fill()

@@ -9,7 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"runtime/debug"
+	runtimedebug "runtime/debug" // a hand-written file may declare debug
 	"sync"
 )
 
@@ -175,7 +175,7 @@ func (d *Dispatcher) route(hook string) *hookgenRoute {
 func hookgenContain(run func() error) (failure *DispatchError) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			failure = &DispatchError{Err: fmt.Errorf("panic: %v", cause), Stack: debug.Stack()}
+			failure = &DispatchError{Err: fmt.Errorf("panic: %v", cause), Stack: runtimedebug.Stack()}
 		}
 	}()
 	if err := run(); err != nil {

@@ -68,9 +68,6 @@ func (e *hookgenEncoder) encode(value reflect.Value, nonnull bool) error {
 		if !value.IsNil() {
 			return e.encode(value.Elem(), nonnull)
 		}
-		if nonnull && value.Type().Elem().Kind() == reflect.Struct {
-			return errHookgenNull
-		}
 		return e.leaf(nil)
 	case reflect.Slice:
 		return e.list(value, nonnull)

@@ -6,7 +6,7 @@ package copilothooks
 import (
 	"encoding/json"
 	"fmt"
-	"net/url"
+	neturl "net/url" // a hand-written file may declare url
 	"reflect"
 	"strings"
 	"sync"
@@ -90,7 +90,7 @@ func hookgenShapeOf(t reflect.Type) *hookgenShape {
 
 func (s *hookgenShape) add(index int, field reflect.StructField) {
 	name, optional := strings.CutSuffix(field.Tag.Get("json"), ",omitzero")
-	options, _ := url.ParseQuery(field.Tag.Get("hookgen")) // generated, so well-formed
+	options, _ := neturl.ParseQuery(field.Tag.Get("hookgen")) // generated, so well-formed
 	if options.Has("name") {
 		name = options.Get("name")
 	}

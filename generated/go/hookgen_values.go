@@ -64,7 +64,7 @@ func (n *Nullable[T]) fill() any {
 	return &n.value
 }
 
-// hookgenNullable is what the codec needs of a *Nullable[T].
+// hookgenNullable is what the decoder needs of a *Nullable[T].
 type hookgenNullable interface {
 	// fill marks the property as present and returns the **T to decode into.
 	fill() any
@@ -97,6 +97,10 @@ func (e hookgenEnum) MarshalText() ([]byte, error) {
 
 // UnmarshalText implements [encoding.TextUnmarshaler]. It keeps any value.
 func (e *hookgenEnum) UnmarshalText(text []byte) error {
-	*e = hookgenEnum{wire: string(text), set: true}
+	e.assign(string(text))
 	return nil
+}
+
+func (e *hookgenEnum) assign(wire string) {
+	e.wire, e.set = wire, true
 }

@@ -3,7 +3,6 @@
 use askama::Template;
 
 use super::escape::{self, comment};
-use super::names::Names;
 use super::view::{HookView, TypeView, Viewer};
 use crate::lang::{Files, Target, render};
 use crate::model::{Envelope, Model};
@@ -98,7 +97,7 @@ struct TestProgram<'a> {
 }
 
 pub fn package(model: &Model, target: &Target) -> Files {
-    let viewer = Viewer::new(model, Names::new(model, target));
+    let viewer = Viewer::new(model, target);
     let (types, hooks) = (viewer.types(), viewer.hooks());
     let rpc = model.envelope == Envelope::Rpc;
     let sdk_hooks = hooks.iter().any(|hook| hook.from_sdk);
@@ -183,7 +182,7 @@ fn uses_time(ty: &str) -> bool {
 }
 
 pub fn test_program(model: &Model, target: &Target) -> String {
-    let hooks = Viewer::new(model, Names::new(model, target)).hooks();
+    let hooks = Viewer::new(model, target).hooks();
     let rpc = model.envelope == Envelope::Rpc;
     render(&TestProgram {
         target,

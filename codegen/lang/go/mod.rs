@@ -9,7 +9,6 @@ mod view;
 use std::env::consts::EXE_SUFFIX;
 use std::process::Command;
 
-use self::names::Names;
 use self::view::{Member, TypeView, Viewer};
 use super::{Api, Files, Language, MemberApi, Setting, Target, TypeApi};
 use crate::model::Model;
@@ -47,7 +46,7 @@ impl Language for Go {
     }
 
     fn api(&self, model: &Model, target: &Target) -> Api {
-        let viewer = Viewer::new(model, Names::new(model, target));
+        let viewer = Viewer::new(model, target);
         let member = |Member { name, ty, .. }| MemberApi { name, ty };
         let def = |TypeView { name, members, .. }| TypeApi {
             name,

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::escape::{self, comment, option};
 use super::names::{EXTRA, Names, UNKNOWN};
+use crate::lang::Target;
 use crate::model::{Field, Hook, Kind, Model, Object, Origin, Ty, TypeDef, TypeId, Union, Variant};
 
 pub struct TypeView {
@@ -41,17 +42,12 @@ pub struct HookView {
 pub struct Viewer<'a> {
     model: &'a Model,
     pub names: Names,
-    /// For each type, whether it requires itself, which Go can only declare through a pointer.
-    endless: Vec<bool>,
 }
 
 impl<'a> Viewer<'a> {
-    pub fn new(model: &'a Model, names: Names) -> Self {
-        Self {
-            model,
-            names,
-            endless: endless(model),
-        }
+    pub fn new(model: &'a Model, target: &Target) -> Self {
+        let names = Names::new(model, target);
+        Self { model, names }
     }
 
     pub fn hooks(&self) -> Vec<HookView> {
@@ -101,7 +97,7 @@ impl<'a> Viewer<'a> {
         let (members, rest) = match &def.kind {
             Kind::Object(object) => {
                 let fields = object.fields.iter().zip(names);
-                let fields = fields.map(|(field, name)| self.field(id, field, name));
+                let fields = fields.map(|(field, name)| self.field(field, name));
                 (fields.collect(), Some(self.extra(object)))
             }
             Kind::Union(union) => {
@@ -132,17 +128,14 @@ impl<'a> Viewer<'a> {
         }
     }
 
-    fn field(&self, owner: TypeId, field: &Field, name: String) -> Member {
+    fn field(&self, field: &Field, name: String) -> Member {
         let mut doc = field.doc.text.clone().unwrap_or_default();
         let mut options = Vec::new();
         let mut json = field.wire.clone();
         if !escape::fits_json_tag(&json) {
             options.push(option("name", &std::mem::take(&mut json)));
         }
-        let endless = field.required
-            && self.endless[owner.0]
-            && matches!(field.ty, Ty::Named(id) if self.endless[id.0]);
-        if endless || refuses_null(&field.ty) {
+        if refuses_null(&field.ty) {
             options.push("nonnull".to_owned());
         }
         let ty = if let Some(constant) = &field.constant {
@@ -152,8 +145,6 @@ impl<'a> Viewer<'a> {
             };
             options.push(option("const", &text));
             doc.push_str(&format!("\n\nLeave it nil to send {literal}."));
-            self.optional(&field.ty)
-        } else if endless {
             self.optional(&field.ty)
         } else if field.required {
             self.spell(&field.ty)
@@ -198,7 +189,7 @@ impl<'a> Viewer<'a> {
     }
 
     /// The Go type of a value that is always there.
-    pub fn spell(&self, ty: &Ty) -> String {
+    fn spell(&self, ty: &Ty) -> String {
         match ty {
             Ty::Any | Ty::AnyButNull => "any".to_owned(),
             Ty::Null => "struct{}".to_owned(),
@@ -271,32 +262,4 @@ fn introduce(name: &str, def: &TypeDef) -> String {
     };
     let (first, rest) = text.split_at(1);
     format!("{name} {verb} {}{rest}", first.to_ascii_lowercase())
-}
-
-/// Which objects reach a cycle through required properties alone.
-fn endless(model: &Model) -> Vec<bool> {
-    let mut waiting = vec![0_usize; model.types.len()];
-    let mut holders = vec![Vec::new(); model.types.len()];
-    for (holder, count) in waiting.iter_mut().enumerate() {
-        let fields = model
-            .object(TypeId(holder))
-            .into_iter()
-            .flat_map(|object| &object.fields);
-        for field in fields.filter(|field| field.required) {
-            if let Ty::Named(held) = field.ty {
-                *count += 1;
-                holders[held.0].push(holder);
-            }
-        }
-    }
-    let mut finite: Vec<usize> = (0..waiting.len()).filter(|&id| waiting[id] == 0).collect();
-    while let Some(id) = finite.pop() {
-        for &holder in &holders[id] {
-            waiting[holder] -= 1;
-            if waiting[holder] == 0 {
-                finite.push(holder);
-            }
-        }
-    }
-    waiting.into_iter().map(|count| count > 0).collect()
 }
