@@ -1,8 +1,35 @@
 //! What each language must show by itself: clean lint, packaging and the consumer programs.
-
+pub mod dotnet;
 pub mod dotnet;
 pub mod go;
 pub mod java;
 pub mod node;
 pub mod python;
 pub mod rust;
+
+use std::path::Path;
+
+use hookgen::internal::lang::Lang;
+
+type Lint = fn(&Path);
+type Sabotage = &'static [(&'static str, &'static str)];
+
+fn checks(lang: Lang) -> (Lint, Sabotage) {
+    match lang.id() {
+        "rust" => (rust::lint, rust::SABOTAGE),
+        "node" => (node::lint, node::SABOTAGE),
+        "python" => (python::lint, python::SABOTAGE),
+        "dotnet" => (dotnet::lint, dotnet::SABOTAGE),
+        other => panic!("{other} has no checks"),
+    }
+}
+
+/// Fails unless the package in a folder is clean under the language's linters.
+pub fn lint(lang: Lang, package: &Path) {
+    checks(lang).0(package);
+}
+
+/// Replacements that make the canonical package fire before the write and drop a field.
+pub fn sabotage(lang: Lang) -> Sabotage {
+    checks(lang).1
+}
