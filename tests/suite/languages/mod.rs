@@ -1,5 +1,5 @@
 //! What each language must show by itself: clean lint, packaging and the consumer programs.
-pub mod dotnet;
+
 pub mod dotnet;
 pub mod go;
 pub mod java;
@@ -19,7 +19,9 @@ fn checks(lang: Lang) -> (Lint, Sabotage) {
         "rust" => (rust::lint, rust::SABOTAGE),
         "node" => (node::lint, node::SABOTAGE),
         "python" => (python::lint, python::SABOTAGE),
+        "go" => (go::lint, go::SABOTAGE),
         "dotnet" => (dotnet::lint, dotnet::SABOTAGE),
+        "java" => (java::lint, java::SABOTAGE),
         other => panic!("{other} has no checks"),
     }
 }
