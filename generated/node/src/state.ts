@@ -18,6 +18,7 @@ export interface StateStore<State> {
 export class TextStore<State> implements StateStore<State> {
   readonly #codec: JsonCodec<State>;
   #text: string;
+  #updating = false;
 
   constructor(codec: JsonCodec<State>, text: string) {
     this.#codec = codec;
@@ -29,8 +30,15 @@ export class TextStore<State> implements StateStore<State> {
   }
 
   update(change: (state: State) => State): State {
-    const state = change(this.get());
-    this.#text = JSON.stringify(this.#codec.encode(state, "state"));
-    return state;
+    // The outer update would overwrite the inner one.
+    if (this.#updating) throw new Error("the state cannot be updated from inside an update");
+    this.#updating = true;
+    try {
+      const state = change(this.get());
+      this.#text = JSON.stringify(this.#codec.encode(state, "state"));
+      return state;
+    } finally {
+      this.#updating = false;
+    }
   }
 }

@@ -162,6 +162,8 @@ await test("only an update that succeeds changes the state", async () => {
       }),
     );
     assert.throws(() => state.update((session) => ({ ...session, toolCalls: NaN })), CodecError);
+    const nested = () => state.update(() => state.update((inner) => ({ ...inner, toolCalls: 1 })));
+    assert.throws(nested, /inside an update/);
     state.get().toolFailures["view"] = 2;
     state.update((session) => session).toolFailures["view"] = 3;
     return { additionalContext: JSON.stringify(state.get()) };
