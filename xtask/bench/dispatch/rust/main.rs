@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 const TIME_PER_FILE: Duration = Duration::from_secs(2);
 
-/// About how much text one round handles.
-const BYTES_PER_ROUND: usize = 1 << 20;
+/// About how much text one round handles: little, so that some rounds run undisturbed.
+const BYTES_PER_ROUND: usize = 64 << 10;
 
 fn main() -> HandlerResult<()> {
     let hooks = Hooks::builder()
