@@ -73,9 +73,18 @@ internal static class Program
         await slow;
         await hooks.RespondAsync(Request("postToolUse", call: "slow"), Discard);
         await failed.MarkSentAsync();
-        Check(events.SequenceEqual([
-            "pre fast", "sent preToolUse fast", "failure fast", "pre slow", "sent preToolUse slow",
-            "success slow", "sent postToolUse slow", "sent postToolUseFailure fast"]));
+        string[] expected =
+        [
+            "pre fast",
+            "sent preToolUse fast",
+            "failure fast",
+            "pre slow",
+            "sent preToolUse slow",
+            "success slow",
+            "sent postToolUse slow",
+            "sent postToolUseFailure fast",
+        ];
+        Check(events.SequenceEqual(expected));
 
         ValueTask<T?> Note<T>(string text)
         {

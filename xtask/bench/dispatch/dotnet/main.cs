@@ -9,20 +9,27 @@ using Copilot.Hooks;
 HookDispatcher hooks = new HookDispatcher()
     .OnPostToolUse((input, _, _) => new(new PostToolUseOutput { ModifiedResult = input.ToolResult }));
 
+// The JIT optimizes in the background, in several steps.
+await CompareAsync(args[0], rounds: 200);
+
 foreach (string path in args)
 {
-    string text = File.ReadAllText(path);
+    (long typed, long untyped) = await CompareAsync(path, rounds: 100);
+    Console.WriteLine($$"""{"typed": {{typed}}, "untyped": {{untyped}}}""");
+}
+
+async Task<(long Typed, long Untyped)> CompareAsync(string path, int rounds)
+{
+    string text = await File.ReadAllTextAsync(path);
     double typed = double.MaxValue;
     double untyped = double.MaxValue;
-
-    // The best round is one that ran after the JIT had optimized the code.
-    for (int round = 0; round < 60; round++)
+    for (int round = 0; round < rounds; round++)
     {
         typed = Math.Min(typed, await TimeAsync(TypedAsync, text));
         untyped = Math.Min(untyped, await TimeAsync(json => new(JsonNode.Parse(json)!.ToJsonString()), text));
     }
 
-    Console.WriteLine($$"""{"typed": {{(long)typed}}, "untyped": {{(long)untyped}}}""");
+    return ((long)typed, (long)untyped);
 }
 
 async ValueTask<string> TypedAsync(string json)
@@ -37,7 +44,7 @@ static async Task<double> TimeAsync(Func<string, ValueTask<string>> work, string
 {
     var clock = Stopwatch.StartNew();
     int calls = 0;
-    for (; clock.ElapsedMilliseconds < 20; calls++)
+    for (; clock.ElapsedMilliseconds < 10; calls++)
     {
         await work(json);
     }
