@@ -9,9 +9,11 @@ import java.util.concurrent.CompletableFuture;
 
 /** Times typed dispatch against an untyped parse and print, for each file of params. */
 final class Main {
-  private static final long ROUND_NANOS = 20_000_000L;
-  private static final int WARM_UP_ROUNDS = 40;
-  private static final int ROUNDS = 30;
+  private static final long ROUND_NANOS = 1_000_000L;
+  private static final long MEASURED_NANOS = 2_000_000_000L;
+
+  /** Counted in work and not in time, so that a busy machine too gets to optimized code. */
+  private static final long WARM_UP_CHARS = 60_000_000L;
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -39,15 +41,15 @@ final class Main {
         throw new AssertionError("the reply to " + file + " does not hold its toolResult");
       }
 
+      for (long chars = 0; chars < WARM_UP_CHARS; chars += text.length()) {
+        sink = typed.call();
+        sink = untyped.call();
+      }
       long bestTyped = Long.MAX_VALUE;
       long bestUntyped = Long.MAX_VALUE;
-      for (int round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
-        long typedNanos = time(typed);
-        long untypedNanos = time(untyped);
-        if (round >= 0) {
-          bestTyped = Math.min(bestTyped, typedNanos);
-          bestUntyped = Math.min(bestUntyped, untypedNanos);
-        }
+      for (long start = System.nanoTime(); System.nanoTime() - start < MEASURED_NANOS; ) {
+        bestTyped = Math.min(bestTyped, time(typed));
+        bestUntyped = Math.min(bestUntyped, time(untyped));
       }
       System.out.println("{\"typed\": " + bestTyped + ", \"untyped\": " + bestUntyped + "}");
     }
