@@ -31,7 +31,8 @@ public final class InvalidPayloadException extends IllegalArgumentException {
   }
 
   static InvalidPayloadException expected(String type, JsonNode found) {
-    String foundType = found.getNodeType().name().toLowerCase(Locale.ROOT);
+    String foundType =
+        found.isMissingNode() ? "nothing" : found.getNodeType().name().toLowerCase(Locale.ROOT);
     return new InvalidPayloadException("expected " + type + ", got " + foundType);
   }
 
