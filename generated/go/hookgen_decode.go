@@ -308,29 +308,30 @@ func (d *hookgenDecoder) candidates(value any, shape *hookgenShape) ([]hookgenFi
 		return variants, nil
 	}
 	if !shape.tagged {
-		return slices.DeleteFunc(variants, func(f hookgenField) bool { return d.contradicts(object, f.typ) }), nil
+		return slices.DeleteFunc(variants, func(f hookgenField) bool { return d.contradicts(object, f.guards) }), nil
 	}
 	tag, err := d.text(object, shape.tag)
 	return slices.DeleteFunc(variants, func(f hookgenField) bool { return !slices.Contains(f.tags, tag) }), err
 }
 
 // contradicts reports whether object has another value, of the same JSON type,
-// for one of the variant's constants.
-func (d *hookgenDecoder) contradicts(object map[string]any, variant reflect.Type) bool {
-	if variant.Kind() != reflect.Pointer {
-		return false
-	}
-	return slices.ContainsFunc(hookgenShapeOf(variant.Elem()).fields, func(f hookgenField) bool {
-		value := object[f.name]
-		if f.constant == nil || d.got(value) != d.got(f.constant) {
-			return false
+// for one of a variant's guards.
+func (d *hookgenDecoder) contradicts(object, guards map[string]any) bool {
+	for key, guard := range guards {
+		value := object[key]
+		if d.got(value) != d.got(guard) {
+			continue
 		}
 		if number, ok := value.(json.Number); ok {
-			n, whole, ok := d.floor(number)
-			return !ok || !whole || json.Number(strconv.FormatInt(n, 10)) != f.constant
+			if n, whole, ok := d.floor(number); whole && ok {
+				value = json.Number(strconv.FormatInt(n, 10))
+			}
 		}
-		return value != f.constant
-	})
+		if value != guard {
+			return true
+		}
+	}
+	return false
 }
 
 // first sets the first variant that decodes, or returns the first error.

@@ -23,6 +23,7 @@ import (
 //	extra           the field holds the undeclared properties
 //	variant         the field is one variant of a union
 //	tag=KEY&is=...  the property and the values that pick this variant
+//	guard=KEY&json= a property that this variant fixes, and its value
 //	unknown         the field holds the variants that the schema lacks
 
 // hookgenKind is what a struct type stands for in JSON.
@@ -61,6 +62,7 @@ type hookgenField struct {
 	nonnull  bool
 	constant any // as parsed JSON, or nil
 	tags     []string
+	guards   map[string]any // as parsed JSON
 }
 
 var hookgenShapes sync.Map // reflect.Type to *hookgenShape
@@ -110,6 +112,12 @@ func (s *hookgenShape) add(index int, field reflect.StructField) {
 			f.constant = json.Number(text)
 		default:
 			f.constant = text
+		}
+	}
+	if options.Has("guard") {
+		f.guards = map[string]any{}
+		for i, key := range options["guard"] {
+			f.guards[key], _ = hookgenParse([]byte(options["json"][i]))
 		}
 	}
 	if options.Has("tag") {

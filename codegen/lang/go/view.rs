@@ -179,6 +179,9 @@ impl<'a> Viewer<'a> {
             options.push(option("tag", key));
             options.extend(variant.tags.iter().map(|value| option("is", value)));
         }
+        for (key, value) in &variant.guards {
+            options.extend([option("guard", key), option("json", &value.to_string())]);
+        }
         options.extend(refuses_null(&variant.ty).then(|| "nonnull".to_owned()));
         Member {
             name,
