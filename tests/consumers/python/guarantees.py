@@ -206,8 +206,8 @@ class Failure(Fixture):
         return str(error)
 
     async def test_whatever_a_handler_raises(self) -> None:
-        def recurse(*_: object) -> None:
-            recurse()
+        def recurse(call: object, context: object) -> None:
+            recurse(call, context)
 
         async def await_a_cancelled_task(*_: object) -> None:
             other = asyncio.get_running_loop().create_future()
