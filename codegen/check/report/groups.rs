@@ -8,6 +8,8 @@ use crate::check::finding::{Finding, Part, Place, Report, Rule, Severity, counte
 
 /// How many lines one group may have.
 const MAX_LINES: usize = 24;
+/// How many hooks that the same SDKs lack are each told in full.
+const MAX_DETAILED: usize = 3;
 
 /// Text in which backticks mark code.
 pub struct Group<'a> {
@@ -52,21 +54,101 @@ pub fn groups<'a>(report: &'a Report<'_>) -> Vec<Group<'a>> {
         };
         (finding.severity, finding.rule, name, column)
     };
-    let gathered = gather(&report.findings, cause).into_iter();
-    gathered.map(|findings| group(report, &findings)).collect()
+    // Several fields may be missing from the same hooks, and several hooks from the same SDKs.
+    let causes = gather(&report.findings, cause).into_iter().enumerate();
+    let alike = gather(causes, |(number, findings)| {
+        let extent = |finding: &&'a Finding| match finding.rule {
+            Rule::MissingField => (finding.column, finding.hook.as_deref()),
+            Rule::MissingHook => (finding.column, None),
+            _ => (Some(*number), None),
+        };
+        (
+            findings[0].severity,
+            findings[0].rule,
+            BTreeSet::from_iter(findings.iter().map(extent)),
+        )
+    });
+    let mut groups = Vec::new();
+    for causes in alike {
+        let causes: Vec<Vec<&Finding>> = causes.into_iter().map(|(_, findings)| findings).collect();
+        let is_few = causes[0][0].rule == Rule::MissingHook
+            && causes.len() <= MAX_DETAILED
+            && !is_everywhere(report, &causes[0]);
+        if is_few {
+            groups.extend(causes.iter().map(|findings| group(report, findings)));
+        } else {
+            groups.push(group(report, &causes.concat()));
+        }
+    }
+    groups
+}
+
+fn columns(findings: &[&Finding]) -> BTreeSet<usize> {
+    findings
+        .iter()
+        .filter_map(|finding| finding.column)
+        .collect()
+}
+
+fn is_everywhere(report: &Report<'_>, findings: &[&Finding]) -> bool {
+    let count = columns(findings).len();
+    count > 1 && count == report.sdks.iter().filter(|sdk| !sdk.generated).count()
+}
+
+fn fields(findings: &[&Finding]) -> String {
+    let names: BTreeSet<&String> = findings.iter().flat_map(|finding| &finding.field).collect();
+    enumerate(names.into_iter().map(|field| format!("`{field}`")))
+}
+
+/// The title and one line for each SDK, for properties that are missing from the same hooks.
+fn missing_fields<'a>(report: &Report<'_>, findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
+    let all = hook_names(findings);
+    let by_sdk = gather(findings.iter().copied(), |finding| finding.column);
+    let present = |own: &[&Finding]| {
+        own[0]
+            .column
+            .into_iter()
+            .flat_map(|column| report.sdks[column].parts.keys())
+    };
+    let is_every = by_sdk
+        .iter()
+        .all(|own| present(own).count() == hook_names(own).len());
+    let line = |own: &Vec<&'a Finding>| {
+        let (first, lacking) = (own[0], hook_names(own));
+        let is_typical =
+            present(own).all(|hook| all.contains(&**hook) == lacking.contains(&**hook));
+        let text = match own.len() {
+            1 => first.message.clone(),
+            count if is_typical => format!("{}, and {} more like it", first.message, count - 1),
+            _ => format!("{}; in this SDK, {}", first.message, hooks(own)),
+        };
+        Line {
+            place: Some(&first.place),
+            text,
+        }
+    };
+    let hooks = if is_every && all.len() > 2 {
+        "every hook".to_owned()
+    } else {
+        hooks(findings)
+    };
+    let title = format!(
+        "{} missing from {hooks} in {}",
+        fields(findings),
+        sdks(report, findings)
+    );
+    (title, by_sdk.iter().map(line).collect())
 }
 
 fn sdks(report: &Report<'_>, findings: &[&Finding]) -> String {
-    let columns: BTreeSet<usize> = findings
-        .iter()
-        .filter_map(|finding| finding.column)
-        .collect();
-    match columns.len() {
-        count if count > 1 && count == report.sdks.iter().filter(|sdk| !sdk.generated).count() => {
-            "every hand-written SDK".to_owned()
-        }
-        _ => enumerate(columns.into_iter().map(|column| label(report, column))),
+    if is_everywhere(report, findings) {
+        return "every hand-written SDK".to_owned();
     }
+    enumerate(
+        columns(findings)
+            .into_iter()
+            .map(|column| label(report, column)),
+    )
 }
 
 fn hook_names<'a>(findings: &[&'a Finding]) -> BTreeSet<&'a str> {
@@ -102,11 +184,11 @@ fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
     );
     let (title, mut lines): (String, Vec<Line>) = match first.rule {
         Rule::MissingHook => (
-            format!("{} is missing from {sdks}", hooks(findings)),
+            format!("{} missing from {sdks}", hooks(findings)),
             gaps(report, findings),
         ),
         Rule::IncompleteHook => (
-            format!("{} is incomplete in {sdks}", hooks(findings)),
+            format!("{} incomplete in {sdks}", hooks(findings)),
             gaps(report, findings),
         ),
         Rule::StaleOutput => stale(&sdks, findings),
@@ -116,27 +198,7 @@ fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
                 .map_or_else(String::new, |_| format!("{sdks}: "));
             (prefix + &first.message, vec![line(first, String::new())])
         }
-        Rule::MissingField => {
-            let by_sdk = gather(findings.iter().copied(), |finding| finding.column);
-            let alike = by_sdk
-                .iter()
-                .all(|own| hook_names(own) == hook_names(&by_sdk[0]));
-            let lines = by_sdk.iter().map(|own| match own.len() {
-                1 => line(own[0], own[0].message.clone()),
-                count if alike => line(
-                    own[0],
-                    format!("{}, and {} more", own[0].message, count - 1),
-                ),
-                _ => line(
-                    own[0],
-                    format!("{}; in all, {}", own[0].message, hooks(own)),
-                ),
-            });
-            (
-                format!("`{field}` is missing from {} in {sdks}", hooks(findings)),
-                lines.collect(),
-            )
-        }
+        Rule::MissingField => missing_fields(report, findings),
         Rule::UnknownHook => {
             let lines = findings.iter().map(|finding| line(finding, String::new()));
             (
@@ -193,9 +255,19 @@ fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
 /// Where each missing part belongs, then where the other SDKs have it.
 fn gaps<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Vec<Line<'a>> {
     let mut lines = Vec::new();
-    for finding in findings {
+    let by_sdk = gather(findings.iter().copied(), |finding| finding.column);
+    if hook_names(findings).len() > 1 {
+        lines.push(Line {
+            place: None,
+            text: format!(
+                "for `{}`, and likewise for the others:",
+                findings[0].hook.as_deref().unwrap_or_default()
+            ),
+        });
+    }
+    for finding in by_sdk.iter().map(|own| own[0]) {
         // Every step for every SDK would bury a hook that is simply new.
-        let brief = finding.rule == Rule::MissingHook && findings.len() > 2;
+        let brief = finding.rule == Rule::MissingHook && by_sdk.len() > 2;
         let steps = finding
             .steps
             .iter()
@@ -270,18 +342,11 @@ fn stale<'a>(sdks: &str, findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
 /// One line for each reason, with what it waives.
 pub fn waivers(report: &Report<'_>) -> Vec<(String, String)> {
     let describe = |findings: Vec<&Finding>| {
-        let fields: BTreeSet<_> = findings
-            .iter()
-            .map(|finding| finding.field.as_deref())
-            .collect();
-        let fields = match fields.contains(&None) {
-            true => String::new(),
-            false => enumerate(
-                fields
-                    .into_iter()
-                    .flatten()
-                    .map(|field| format!("`{field}`")),
-            ),
+        let only_fields = findings.iter().all(|finding| finding.field.is_some());
+        let fields = if only_fields {
+            fields(&findings)
+        } else {
+            String::new()
         };
         let names = [fields, hooks(&findings), sdks(report, &findings)];
         let names: Vec<String> = names.into_iter().filter(|name| !name.is_empty()).collect();

@@ -31,8 +31,15 @@ pub struct Lack<'a> {
     /// False inside an optional object.
     pub required: bool,
     pub decl: Decl<'a>,
-    /// A member that is meant to be it, under another wire name.
-    pub misspelt: Option<Property<'a>>,
+    pub cause: Cause<'a>,
+}
+
+pub enum Cause<'a> {
+    Absent,
+    /// This member is meant to be it, under another wire name.
+    Misspelt(Property<'a>),
+    /// The member is there for other hooks, each with a type of its own.
+    Untyped,
 }
 
 impl<'a> Comparer<'a> {
@@ -71,11 +78,12 @@ impl<'a> Comparer<'a> {
                 let required = required && field.required;
                 let Some(property) = property.map(|at| properties[at]) else {
                     let misspelt = alike(&by_key, field).next().map(|at| properties[at]);
+                    let cause = misspelt.map_or(Cause::Absent, Cause::Misspelt);
                     lacks.push(Lack {
                         field,
                         required,
                         decl: types[0],
-                        misspelt,
+                        cause,
                     });
                     continue;
                 };

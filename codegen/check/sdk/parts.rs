@@ -53,13 +53,11 @@ impl<'a> Parts<'a> {
                 .members
                 .iter()
                 .map(|(hook, slot)| (*hook, slot.file.place(slot.line)));
-            let part = slots.part;
-            parts.add(
-                part,
-                places.collect(),
-                move |hook| is_fired(model, hook, part),
-                |wire| slots.describe(wire),
-            );
+            let (part, for_outputs) = (slots.part, slots.is_for_outputs(vocabulary.names));
+            let applies = move |hook: usize| {
+                is_fired(model, hook, part) && (!for_outputs || model.hooks[hook].output.is_some())
+            };
+            parts.add(part, places.collect(), applies, |wire| slots.describe(wire));
         }
         for table in tables {
             parts.add_table(table, vocabulary);
@@ -109,7 +107,11 @@ impl<'a> Parts<'a> {
                 .extend(decl.map(|decl| ((hook, direction), decl)));
         }
         let family = vocabulary.families.of(direction);
-        let applies = move |hook| found * 2 >= needed && payloads.is_needed(hook, direction);
+        let applies = move |hook| {
+            found * 2 >= needed
+                && payloads.is_needed(hook, direction)
+                && !payloads.is_extra(hook, direction)
+        };
         let describe = move |wire: &str| match family {
             Some(family) => format!("the type `{}`", family.name_for(wire)),
             None => "a type".to_owned(),

@@ -26,6 +26,8 @@ pub struct Wrapper<'a> {
     pub decl: Decl<'a>,
     /// The unions that it is a variant of.
     pub unions: Vec<Decl<'a>>,
+    /// The hooks whose own types that member refers to.
+    expects: HashSet<usize>,
     /// The key of that member's name.
     member: String,
 }
@@ -195,7 +197,19 @@ impl<'a> Payloads<'a> {
         Some((field, object))
     }
 
-    /// Whether the hook cannot do without a type for this payload.
+    /// Whether the hook's own type would only fill an optional property of the wrapper, and nothing
+    /// refers to it. The hook then works without it.
+    pub fn is_extra(&self, hook: usize, direction: Direction) -> bool {
+        let optional = || self.nested(hook).is_some_and(|(field, _)| !field.required);
+        direction == Direction::Output
+            && optional()
+            && self
+                .wrapper
+                .as_ref()
+                .is_some_and(|it| !it.expects.contains(&hook))
+    }
+
+    /// Whether the schema calls for a type for this payload.
     pub fn is_needed(&self, hook: usize, direction: Direction) -> bool {
         let Some(id) = payload(self.model, hook, direction) else {
             return false;
@@ -252,21 +266,29 @@ fn wrapper<'a>(
     families: &Families<'a>,
 ) -> Option<Wrapper<'a>> {
     let affix = &families.output.as_ref()?.affix;
-    let is_own = |name: &&str| names.find(name).is_some_and(|(_, found)| found == *affix);
+    let own_hook = |name| {
+        names
+            .find(name)
+            .filter(|(_, found)| found == affix)
+            .map(|(hook, _)| hook)
+    };
     let outputs = common
         .iter()
         .filter(|decl| has_word(decl.name(), direction_words(Direction::Output)));
-    let (decl, member) = outputs.copied().find_map(|decl| {
-        let member = decl.ty.declared.members.iter().find(|member| {
+    let (decl, member, expects) = outputs.copied().find_map(|decl| {
+        decl.ty.declared.members.iter().find_map(|member| {
             let aliases = decl
                 .member_tokens(member)
                 .filter_map(|name| index.get(name, decl.file));
             let aliased = aliases.filter(|it| !it.is_record()).flat_map(Decl::tokens);
-            let own = decl.member_tokens(member).chain(aliased).filter(is_own);
+            let own: HashSet<usize> = decl
+                .member_tokens(member)
+                .chain(aliased)
+                .filter_map(own_hook)
+                .collect();
             let named_so = affix.words().count() > 2 && key(&member.name) == affix.around("");
-            named_so || own.take(2).count() == 2
-        })?;
-        Some((decl, key(&member.name)))
+            (named_so || own.len() > 1).then(|| (decl, key(&member.name), own))
+        })
     })?;
     let unions = common.iter().filter(|union| {
         !union.is_record()
@@ -280,6 +302,7 @@ fn wrapper<'a>(
     Some(Wrapper {
         decl,
         unions: unions.copied().collect(),
+        expects,
         member,
     })
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::files::File;
 use super::index::{Decl, Index};
-use super::names::{HOOK_WORDS, Names, has_word, words};
+use super::names::{HOOK_WORDS, Names, has_word, key, words};
 use super::outline::{Routine, Scope};
 use super::tables::Table;
 use crate::check::finding::Part;
@@ -22,6 +22,8 @@ const DECODES: &[&str] = &[
     "read",
     "load",
     "from",
+    "init",
+    "constructor",
 ];
 const ENCODES: &[&str] = &[
     "marshal",
@@ -61,8 +63,8 @@ pub struct Usage<'a> {
 pub struct Renames<'a> {
     index: &'a Index<'a>,
     bare_keys: bool,
-    /// By the name of a type, the routines that belong to it or have it in their signature.
-    codecs: HashMap<&'a str, Vec<Code<'a>>>,
+    /// By the key of a type's name, the routines that may decode or encode it.
+    codecs: HashMap<String, Vec<Code<'a>>>,
     /// The routines that all payloads pass through.
     pub common: Usage<'a>,
 }
@@ -74,6 +76,30 @@ impl<'a> Code<'a> {
 
     fn tokens(self) -> impl Iterator<Item = &'a str> {
         self.file.tokens(self.routine.tokens.clone())
+    }
+
+    /// The keys of the types that it may be a codec of: those in the signature of a function that
+    /// says so, or at the start of a table such as `const EventSchema: Codec<Event>`.
+    fn subjects(self) -> HashSet<String> {
+        const TABLE_HEAD: usize = 4;
+        let declared = &self.routine.declared;
+        if declared.constant {
+            let mut stem = words(self.name());
+            stem.pop();
+            self.tokens()
+                .take(TABLE_HEAD)
+                .map(key)
+                .chain([stem.concat()])
+                .collect()
+        } else if self.direction().is_some() {
+            let signature = self.file.tokens(self.file.outline.signature(self.routine));
+            signature
+                .chain(declared.owner.as_deref())
+                .map(key)
+                .collect()
+        } else {
+            HashSet::new()
+        }
     }
 
     fn direction(self) -> Option<Direction> {
@@ -96,13 +122,9 @@ impl<'a> Renames<'a> {
                 .map(|routine| Code { file, routine })
         });
         let all: Vec<Code> = all.collect();
-        let mut codecs: HashMap<&str, Vec<Code>> = HashMap::new();
-        for code in all.iter().filter(|code| code.direction().is_some()) {
-            let signature = code.file.tokens(code.file.outline.signature(code.routine));
-            let types: HashSet<&str> = signature
-                .chain(code.routine.declared.owner.as_deref())
-                .collect();
-            for name in types {
+        let mut codecs: HashMap<String, Vec<Code>> = HashMap::new();
+        for code in &all {
+            for name in code.subjects() {
                 codecs.entry(name).or_default().push(*code);
             }
         }
@@ -155,11 +177,11 @@ impl<'a> Renames<'a> {
         const MAX_CODECS: usize = 16;
         let names: HashSet<&str> = types.iter().map(|decl| decl.name()).collect();
         let mut codecs = Vec::new();
-        for all in names.iter().filter_map(|name| self.codecs.get(name)) {
+        for all in names.iter().filter_map(|name| self.codecs.get(&key(name))) {
             let fitting = all
                 .iter()
                 .take(MAX_CODECS)
-                .filter(|code| code.direction() == Some(direction));
+                .filter(|code| code.direction().is_none_or(|it| it == direction));
             codecs.extend(fitting);
         }
         let mut usage = Usage::new(&codecs, self.bare_keys);

@@ -10,6 +10,7 @@ use super::index::Index;
 use super::names::{Affix, HANDLER_WORDS, HOOK_WORDS, Names, has_word};
 use crate::check::finding::Part;
 use crate::check::syntax::FileKind;
+use crate::model::Direction;
 
 /// A public method with one of these verbs runs a handler.
 const RUNS: &[&str] = &[
@@ -24,6 +25,8 @@ const HELPS: &[&str] = &[
     "deserialize",
     "marshal",
     "unmarshal",
+    "read",
+    "write",
     "validate",
     "new",
     "make",
@@ -135,6 +138,7 @@ pub fn find<'a>(
     let derived: HashSet<&str> = derived.map(|decl| decl.name()).collect();
     all.retain(|slots| slots.owner.is_none_or(|owner| !derived.contains(owner)));
 
+    let mut all = join(all);
     let largest = all
         .iter()
         .map(|slots| slots.members.len())
@@ -195,15 +199,6 @@ fn group<'a>(names: &Names, index: &Index<'a>) -> Vec<Slots<'a>> {
     }
     let mut all: Vec<Slots> = Vec::new();
     for ((_, owner, affix, form), members) in groups {
-        // One interface may declare some slots as fields and the rest as methods.
-        let rest = all.last_mut().filter(|last| {
-            (last.owner, &last.affix) == (owner, &affix)
-                && !members.keys().any(|hook| last.members.contains_key(hook))
-        });
-        if let Some(last) = rest {
-            last.members.extend(members);
-            continue;
-        }
         let runs = form != Form::Field && affix.has(RUNS);
         let part = if runs {
             Part::Dispatch
@@ -221,7 +216,44 @@ fn group<'a>(names: &Names, index: &Index<'a>) -> Vec<Slots<'a>> {
     all
 }
 
+/// Joins the series that share the hooks out: fields and methods of one interface, or one
+/// interface for tools and another for sessions.
+fn join(mut all: Vec<Slots<'_>>) -> Vec<Slots<'_>> {
+    const MAX_ALIKE: usize = 16;
+    all.sort_by_cached_key(|slots| (slots.affix.clone(), std::cmp::Reverse(slots.members.len())));
+    let mut joined: Vec<Slots> = Vec::new();
+    let mut first_alike = 0;
+    for slots in all {
+        if joined.last().is_some_and(|last| last.affix != slots.affix) {
+            first_alike = joined.len();
+        }
+        let rest = joined[first_alike..]
+            .iter_mut()
+            .take(MAX_ALIKE)
+            .find(|other| {
+                (other.owner == slots.owner || other.form == slots.form)
+                    && !slots
+                        .members
+                        .keys()
+                        .any(|hook| other.members.contains_key(hook))
+            });
+        match rest {
+            Some(other) => other.members.extend(slots.members),
+            None => joined.push(slots),
+        }
+    }
+    joined
+}
+
 impl<'a> Slots<'a> {
+    /// Whether they are about outputs alone, which some hooks do not have.
+    pub fn is_for_outputs(&self, names: &Names) -> bool {
+        self.members.values().all(|slot| {
+            let mut affixes = slot.types().filter_map(|name| names.find(name)).peekable();
+            affixes.peek().is_some()
+                && affixes.all(|(_, affix)| affix.direction() == Some(Direction::Output))
+        })
+    }
     /// Whether most members are declared with a type of their own hook.
     fn is_typed(&self, names: &Names, families: &Families<'_>) -> bool {
         let typed = self.members.iter().filter(|(hook, slot)| {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::exports::PayloadType;
 use super::families::Families;
-use super::fields::{Comparer, Lack};
+use super::fields::{Cause, Comparer, Lack};
 use super::files::File;
 use super::index::{Decl, Index, Wants};
 use super::lists::{self, List, Vocabulary};
@@ -198,10 +198,18 @@ fn compare<'a>(
         (Some((field, inner)), _) => {
             let mut lacks =
                 comparer.compare(hook, direction, payload, &Vec::from_iter(outer), true);
-            if let (Some(inner), Some(own)) = (inner, own) {
-                lacks.extend(comparer.compare(hook, direction, inner, &[own], field.required));
+            match (inner, own) {
+                (Some(inner), Some(own)) => {
+                    lacks.extend(comparer.compare(hook, direction, inner, &[own], field.required))
+                }
+                (Some(_), None) if payloads.is_extra(hook, direction) => lacks.push(Lack {
+                    field,
+                    required: false,
+                    decl: wrapper.decl,
+                    cause: Cause::Untyped,
+                }),
+                _ => {}
             }
-            lacks.dedup_by_key(|lack| std::ptr::from_ref(lack.field));
             lacks
         }
     }
@@ -221,9 +229,13 @@ fn missing_field(model: &Model, same: &[(usize, Direction, Lack<'_>)]) -> Findin
             },
         );
         let lacks = format!("`{name}` lacks the {kind} property `{wire}`");
-        match lack.misspelt {
-            None => (lacks, lack.decl.place()),
-            Some(property) => {
+        match lack.cause {
+            Cause::Absent => (lacks, lack.decl.place()),
+            Cause::Untyped => (
+                format!("`{name}` has no type for the {kind} property `{wire}` of `{hook}`"),
+                lack.decl.place(),
+            ),
+            Cause::Misspelt(property) => {
                 let member = &property.member.name;
                 let why = match &property.member.wire {
                     Wire::Skipped => "is not serialized".to_owned(),

@@ -19,7 +19,7 @@ const DIALECT: Dialect = Dialect {
         (
             Shape::Declaration,
             "struct_item enum_item enum_variant trait_item type_item impl_item function_item
-             function_signature_item const_item static_item mod_item use_declaration",
+             function_signature_item const_item static_item mod_item use_declaration macro_invocation",
         ),
         (Shape::Entry, "match_arm"),
         (
@@ -63,6 +63,8 @@ impl Syntax for super::Rust {
                 let owner = node.child_by_field_name("type")?;
                 return Some(Declaration::Methods(at.type_name(owner)));
             }
+            // A macro outside functions may implement a type's codec.
+            "macro_invocation" => return Some(Declaration::constant(at.field(node, "macro")?)),
             "use_declaration" if public => return Some(Declaration::Exports(exports(at))),
             "use_declaration" => return Some(Declaration::Exports(Vec::new())),
             _ => {}
