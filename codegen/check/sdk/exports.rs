@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::files::{self, File};
 use super::index::Decl;
 use crate::check::finding::{Finding, Place, Rule, enumerate};
-use crate::check::syntax::{FileKind, Reach};
+use crate::check::syntax::{FileKind, Form, Reach};
 use crate::lang::Lang;
 
 /// A type that users need to write a hook's handler.
@@ -20,11 +20,8 @@ pub struct PayloadType {
     place: Place,
 }
 
-pub struct Exports {
-    reach: Reach,
-    /// None where the SDK has no entry point, so that each file is its own.
-    entered: Option<Entered>,
-}
+/// None where the SDK has no entry point, so that each file is its own.
+pub struct Exports(Option<Entered>);
 
 #[derive(Default)]
 struct Entered {
@@ -70,16 +67,28 @@ fn entries(reach: Reach, files: &[File]) -> Vec<usize> {
     }
 }
 
+/// Every file outside a private folder is open, and an alias there exports a type from inside.
+fn outside(folder: &str, files: &[File]) -> Entered {
+    let mut entered = Entered::default();
+    for file in files.iter().filter(|file| file.relative.iter().all(|name| name != folder)) {
+        entered.open.insert(file.relative.clone());
+        let types = file.outline.types.iter().map(|ty| &ty.declared);
+        let aliases = types.filter(|ty| ty.public && ty.form == Form::Alias);
+        entered.items.extend(aliases.flat_map(|alias| alias.bases.iter().cloned()));
+    }
+    entered
+}
+
 impl Exports {
     /// Follows the exports from the entry points, until it has reached all of `wanted`.
     pub fn follow(lang: Lang, files: &mut [File], wanted: &[PayloadType]) -> Self {
         let reach = lang.dialect().reach;
-        let mut level = entries(reach, files);
+        if let Reach::Outside(folder) = reach {
+    return Self(Some(outside(folder, files)));
+}
+let mut level = entries(reach, files);
         if level.is_empty() {
-            return Self {
-                reach,
-                entered: None,
-            };
+            return Self(None);
         }
         let mut modules: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, file) in files
@@ -93,10 +102,7 @@ impl Exports {
         loop {
             level.retain(|at| entered.open.insert(files[*at].relative.clone()));
             if level.is_empty() || wanted.iter().all(|ty| entered.reaches(ty)) {
-                return Self {
-                    reach,
-                    entered: Some(entered),
-                };
+                return Self(Some(entered));
             }
             // Generated files are large, and rarely pass hand-written types on.
             let paths: HashSet<_> = level.iter().map(|at| files[*at].relative.clone()).collect();
@@ -123,11 +129,7 @@ impl Exports {
     }
 
     fn reaches(&self, ty: &PayloadType) -> bool {
-        match (self.reach, &self.entered) {
-            (Reach::Outside(folder), _) => ty.public && !ty.file.iter().any(|it| it == folder),
-            (_, Some(entered)) => entered.reaches(ty),
-            (_, None) => ty.public,
-        }
+        self.0.as_ref().map_or(ty.public, |entered| entered.reaches(ty))
     }
 
     /// One finding for those of a hook's types that are out of reach.

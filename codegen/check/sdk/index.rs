@@ -37,7 +37,7 @@ pub struct Wants {
 pub struct Index<'a> {
     /// The parsed files.
     pub files: Vec<&'a File>,
-    /// Hand-written before generated, and public before private.
+    /// Hand-written before generated, public before private, and a record before its alias.
     pub types: Vec<Decl<'a>>,
     by_name: HashMap<&'a str, Vec<Decl<'a>>>,
     pub wants: RefCell<Wants>,
@@ -75,7 +75,7 @@ impl<'a> Index<'a> {
         let mut types: Vec<Decl> = declaring
             .flat_map(|file| file.outline.types.iter().map(|ty| Decl { file, ty }))
             .collect();
-        types.sort_by_key(|decl| (decl.file.generated, !decl.ty.declared.public));
+        types.sort_by_key(|decl| (decl.file.generated, !decl.ty.declared.public, !decl.is_record()));
         let mut by_name: HashMap<&str, Vec<Decl>> = HashMap::new();
         for decl in &types {
             by_name.entry(decl.name()).or_default().push(*decl);

@@ -60,10 +60,39 @@ pub struct Usage<'a> {
     pub converts: bool,
 }
 
+/// The ways in which code spells a wire name.
+struct Keys<'a> {
+    bare: bool,
+    /// The strings that constants stand for, by the constant's name.
+    constants: HashMap<&'a str, &'a str>,
+}
+
+impl<'a> Keys<'a> {
+    fn new(index: &Index<'a>, bare: bool) -> Self {
+        let mut constants = HashMap::new();
+        for file in &index.files {
+            for (at, pair) in file.outline.tokens.windows(2).enumerate().filter(|(_, it)| !it[0].quoted && it[1].quoted) {
+                let between = &file.text[pair[0].bytes.end as usize..pair[1].bytes.start as usize];
+                if between.trim_end_matches(['"', '\'']).trim() == "=" && file.token(at).starts_with(char::is_uppercase) {
+                    constants.insert(file.token(at), file.token(at + 1));
+                }
+            }
+        }
+        Self { bare, constants }
+    }
+
+    /// The wire name that a token may stand for.
+    fn wire(&self, file: &'a File, at: usize) -> Option<&'a str> {
+        let (text, quoted) = (file.token(at), file.outline.tokens[at].quoted);
+        let constant = self.constants.get(text).copied().filter(|_| !quoted);
+        constant.or((quoted || self.bare).then_some(text))
+    }
+}
+
 pub struct Renames<'a> {
     index: &'a Index<'a>,
-    bare_keys: bool,
-    /// By the key of a type's name, the routines that may decode or encode it.
+    keys: Keys<'a>,
+/// By the key of a type's name, the routines that may decode or encode it.
     codecs: HashMap<String, Vec<Code<'a>>>,
     /// The routines that all payloads pass through.
     pub common: Usage<'a>,
@@ -164,12 +193,8 @@ impl<'a> Renames<'a> {
             rest.iter()
                 .filter(|code| code.routine.declared.constant && used.contains(code.name())),
         );
-        Self {
-            index,
-            bare_keys,
-            codecs,
-            common: Usage::new(&common, bare_keys),
-        }
+        let keys = Keys::new(index, bare_keys);
+Self { index, codecs, common: Usage::new(&common, &keys), keys }
     }
 
     /// The routines that decode or encode one of `types`.
@@ -184,7 +209,7 @@ impl<'a> Renames<'a> {
                 .filter(|code| code.direction().is_none_or(|it| it == direction));
             codecs.extend(fitting);
         }
-        let mut usage = Usage::new(&codecs, self.bare_keys);
+        let mut usage = Usage::new(&codecs, &self.keys);
         // A codec may go through a private type that has the wire names.
         for (at, code) in codecs.iter().enumerate() {
             let others = code.tokens().filter(|name| !names.contains(name));
@@ -208,20 +233,14 @@ impl<'a> Renames<'a> {
 }
 
 impl<'a> Usage<'a> {
-    fn new(all: &[Code<'a>], bare_keys: bool) -> Self {
+    fn new(all: &[Code<'a>], keys: &Keys<'a>) -> Self {
         let mut usage = Self::default();
         for (number, Code { file, routine }) in all.iter().enumerate() {
             let range = &routine.tokens;
-            for at in range
-                .clone()
-                .filter(|at| bare_keys || file.outline.tokens[*at].quoted)
-            {
-                usage
-                    .wires
-                    .entry(file.token(at))
+            for (at, wire) in range.clone().filter_map(|at| Some((at, keys.wire(file, at)?))) { usage.wires.entry(wire)
                     .or_default()
                     .insert(number);
-                let near = usage.near.entry(file.token(at)).or_default();
+                let near = usage.near.entry(wire).or_default();
                 for other in
                     at.saturating_sub(REACH).max(range.start)..(at + REACH + 1).min(range.end)
                 {

@@ -8,6 +8,7 @@ use super::families::Families;
 use super::files::File;
 use super::index::Index;
 use super::names::{Affix, HANDLER_WORDS, HOOK_WORDS, Names, has_word};
+use super::tables::is_nearly_all;
 use crate::check::finding::Part;
 use crate::check::syntax::FileKind;
 use crate::model::Direction;
@@ -151,11 +152,13 @@ pub fn find<'a>(
             .filter(|hook| typed.contains(hook))
             .count();
         let main = slots.members.len() == largest;
-        let enough = if main {
-            listed * 2 >= typed.len() || slots.is_typed(names, families)
-        } else {
-            listed * 2 >= typed.len() && slots.members.len() * 2 >= largest
-        };
+        let half = listed * 2 >= typed.len() && slots.members.len() * 2 >= largest;
+let enough = if slots.is_typed(names, families) {
+    half || (main && listed > 2)
+} else {
+    // Methods that take any handler are often shorthands for one that takes the hook's name.
+    half && (slots.form != Form::Method || is_nearly_all(listed, typed.len()))
+};
         enough && (main || largest < 4 || !names.is_theme(slots.members.keys(), typed))
     });
     all
@@ -231,7 +234,7 @@ fn join(mut all: Vec<Slots<'_>>) -> Vec<Slots<'_>> {
             .iter_mut()
             .take(MAX_ALIKE)
             .find(|other| {
-                (other.owner == slots.owner || other.form == slots.form)
+                (other.owner == slots.owner || (other.form == slots.form && slots.members.len() > 1))
                     && !slots
                         .members
                         .keys()

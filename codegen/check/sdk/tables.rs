@@ -123,6 +123,11 @@ pub fn binding<'a>(
     verdicts.into_iter().map(bind).collect()
 }
 
+/// Whether so few hooks are left out of a list that it looks like an oversight.
+pub fn is_nearly_all(listed: usize, all: usize) -> bool {
+ all - listed <= (all / 5).max(1)
+}
+
 fn classify<'a>(list: &'a List<'a>, has_slots: bool) -> Option<Table<'a>> {
     if list
         .scope_names()
@@ -246,7 +251,7 @@ impl Table<'_> {
         let lists = |hook: &&usize| self.entries.contains_key(hook) || elsewhere.contains(hook);
         let (listed, all) = (known.iter().filter(lists).count(), known.len());
         let (half, most) = (listed * 2 >= all, listed * 2 > all);
-        let nearly_all = most && all - listed <= (all / 5).max(1);
+        let nearly_all = most && is_nearly_all(listed, all);
         let sure = match self.kind {
             Kind::Dispatch if main && (half || listed > 2) => {
                 return most || all < 4 || !self.is_subset(vocabulary, known);

@@ -1,0 +1,4 @@
+export interface BaseInput {
+  sessionId: string;
+  workingDirectory: string;
+}

@@ -1,0 +1,5 @@
+mod common;
+mod hooks;
+
+pub use common::Common;
+pub use hooks::*;

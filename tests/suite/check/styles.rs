@@ -1,0 +1,144 @@
+//! Ways of writing an SDK that the six small ones do not show.
+
+use serde_json::{Value, json};
+
+use super::{NOTHING, Project};
+
+/// Hooks that are registered by name and share one handler type and one output type.
+const BY_NAME: &str = r#"
+export type HookEvent = "ToolUse" | "Stop" | "StopFailure" | "Setup";
+type Base = { session_id: string };
+export type ToolUseHookInput = Base & { event: "ToolUse"; tool: string };
+export type StopHookInput = Base & { event: "Stop" };
+export type StopFailureHookInput = Base & { event: "StopFailure" };
+export type SetupHookInput = Base & { event: "Setup" };
+export type HookInput = ToolUseHookInput | StopHookInput | StopFailureHookInput | SetupHookInput;
+export type ToolUseHookSpecificOutput = { name: "ToolUse"; verdict?: string };
+export type SetupHookSpecificOutput = { name: "Setup"; verdict?: string };
+export type HookOutput = { proceed?: boolean; specific?: ToolUseHookSpecificOutput | SetupHookSpecificOutput };
+export type HookCallback = (input: HookInput) => Promise<HookOutput>;
+export interface Options { hooks?: Partial<Record<HookEvent, HookCallback[]>>; onSetup?: () => void }
+export interface TaskStopInput { task: string }
+"#;
+
+fn by_name() -> Project {
+    let text = json!({"type": "string"});
+    let hook = |name: &str, specific: bool| {
+        let mut input = json!({"type": "object", "properties": {"session_id": text, "event": {"const": name}}, "required": ["session_id", "event"]});
+        let mut output = json!({"type": "object", "properties": {"proceed": {"type": "boolean"}}});
+        if name == "ToolUse" {
+            input["properties"]["tool"] = text.clone();
+        }
+        if specific {
+            output["properties"]["specific"] = json!({"type": "object", "properties": {"name": {"const": name}, "verdict": text}, "required": ["name"]});
+        }
+        (name.to_owned(), json!({"input": input, "output": output}))
+    };
+    let hooks = Value::from_iter([hook("ToolUse", true), hook("Stop", false), hook("StopFailure", false), hook("Setup", true)]);
+    let project = Project::new();
+    project.edit_schema(|schema| *schema = json!({"x-protocol": {"envelope": "command", "discriminator": "event"}, "x-hooks": hooks}));
+    project
+}
+
+#[test]
+fn a_published_package_that_registers_by_name() {
+    let project = by_name();
+    for (old, new, expected) in [
+        ("", "", ""),
+        (r#"| "Stop" |"#, "|", "incomplete-hook Stop registration"),
+        ("type StopHookInput", "type Gone", "incomplete-hook Stop input"),
+        ("| StopHookInput |", "|", "incomplete-hook Stop input"),
+        ("type SetupHookSpecificOutput", "type Gone", "incomplete-hook Setup output"),
+        ("; tool: string", "", "missing-field ToolUse tool"),
+        (r#"{ event: "Setup" }"#, "{}", "missing-field Setup event"),
+        (r#""Setup"; verdict?: string"#, r#""Setup""#, "missing-field Setup verdict"),
+        (r#"| "Setup";"#, r#"| "Setup" | "Idle"; export type IdleHookInput = Base;"#, "unknown-hook Idle"),
+    ] {
+        assert!(BY_NAME.contains(old), "{old}");
+        project.write("package/dist/sdk.d.ts", BY_NAME.replacen(old, new, 1));
+        assert_eq!(project.findings("--schema schema.json --sdk node=package").join(", "), expected, "{old}");
+    }
+}
+
+#[test]
+fn declarations_count_only_where_there_is_no_source() {
+    let project = Project::new();
+    for name in ["base", "types", "index"] {
+        let text = project.read(&format!("node/src/{name}.ts"));
+        project.write(&format!("package/dist/{name}.d.ts"), &text).write(&format!("node/lib/{name}.d.ts"), &text);
+    }
+    project.replace("node/src/types.ts", "callId?: string;", "");
+    assert_eq!(project.sdk("node"), ["missing-field afterCall callId"]);
+
+    // Without code, a public name is taken on trust. With code, the renaming must be there.
+    let package = || project.findings("--schema schema.json --sdk node=package");
+    assert_eq!(package(), NOTHING);
+    project.write("package/dist/session.js", "function hookInput({ cwd, ...rest }) {\n  return { ...rest, workingDirectory: cwd };\n}\n");
+    assert_eq!(package(), ["missing-field sessionEnd exit_reason"]);
+}
+
+#[test]
+fn overloads_register_hooks() {
+    let project = Project::new();
+    let types = project.read("node/src/types.ts");
+    let overloads = r#"export declare class Agent {
+  on(event: "afterCall", handler: AfterCallHandler): void;
+  on(event: "preHttpSend", handler: PreHTTPSendHandler): void;
+  on(event: "sessionEnd", handler: SessionEndHandler): void;
+}"#;
+    project.write("package/index.d.ts", [&project.read("node/src/base.ts"), types.split("export interface Hooks").next().unwrap(), overloads].concat());
+    assert_eq!(project.findings("--schema schema.json --sdk node=package"), ["incomplete-hook afterCallFailure registration"]);
+}
+
+#[test]
+fn a_list_of_some_hooks_on_purpose_binds_no_other() {
+    let project = Project::new();
+    project.write(
+        "go/extra.go",
+        r#"package acme
+func hasCallHooks(h Hooks) bool { return h.AfterCall != nil || h.AfterCallFailure != nil }
+func isAnswered(name string) bool { return name == "afterCall" || name == "afterCallFailure" || name == "preHttpSend" }
+func warn(h Hooks, name string) { if name == "preHttpSend" && h.PreHTTPSend == nil { println(name) } }
+"#,
+    );
+    assert_eq!(project.sdk("go"), NOTHING);
+}
+
+#[test]
+fn a_hook_may_be_dispatched_before_the_table() {
+    let project = Project::new();
+    let arm = r#""sessionEnd" => run(&self.session_end, input),"#;
+    let early = r#"if name == "sessionEnd" { return run(&self.session_end, input); } match name {"#;
+    project.replace("rust/src/hooks.rs", arm, "").replace("rust/src/hooks.rs", "match name {", early);
+    assert_eq!(project.sdk("rust"), NOTHING);
+}
+
+#[test]
+fn a_part_that_no_hook_has_is_not_required() {
+    let project = Project::new();
+    std::fs::remove_file(project.dir().join("go/client.go")).unwrap();
+    assert_eq!(project.sdk("go"), NOTHING);
+}
+
+#[test]
+fn payload_types_may_come_from_another_generator() {
+    let project = Project::new();
+    let types = project.read("go/types.go");
+    let (payloads, hooks) = types.split_once("// Hooks holds").unwrap();
+    project.write("go/types.go", format!("package acme\n// {hooks}"));
+    project.write("go/wire.go", format!("// Code generated by wiregen. DO NOT EDIT.\n{payloads}"));
+    assert_eq!(project.replace("go/wire.go", "\"targetUrl\"", "\"url\"").sdk("go"), ["missing-field preHttpSend targetUrl"]);
+}
+
+#[test]
+fn a_renaming_needs_no_public_name_in_the_schema() {
+    let project = Project::new();
+    assert_eq!(project.replace("schema.json", r#", "x-name": "workingDirectory""#, "").sdk("node"), NOTHING);
+}
+
+#[test]
+fn a_chain_of_any_length_is_read() {
+    let project = Project::new();
+    let chain = format!("h.PreHTTPSend != nil{}", " || false".repeat(20_000));
+    assert_eq!(project.replace("go/client.go", "h.PreHTTPSend != nil", &chain).sdk("go"), NOTHING);
+}
