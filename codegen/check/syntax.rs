@@ -94,6 +94,7 @@ pub enum Case {
     Shouty,
     Kebab,
     Lower,
+    Unchanged,
 }
 
 pub enum Declaration {
@@ -285,6 +286,7 @@ impl Case {
             Self::Shouty => name.to_shouty_snake_case(),
             Self::Kebab => name.to_kebab_case(),
             Self::Lower => name.to_lowercase(),
+            Self::Unchanged => name.to_owned(),
         }
     }
 }

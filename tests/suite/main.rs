@@ -1,5 +1,6 @@
 //! The project's integration tests, in one binary so that they link once.
 
+mod check;
 mod command_envelope;
 mod conformance;
 mod e2e;

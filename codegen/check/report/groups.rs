@@ -6,6 +6,8 @@ use std::hash::Hash;
 use super::matrix::label;
 use crate::check::finding::{Finding, Part, Place, Report, Rule, Severity, counted, enumerate};
 
+use crate::lang::Lang;
+
 /// How many lines one group may have.
 const MAX_LINES: usize = 24;
 /// How many hooks that the same SDKs lack are each told in full.
@@ -47,9 +49,8 @@ pub fn groups<'a>(report: &'a Report<'_>) -> Vec<Group<'a>> {
             Rule::MissingHook | Rule::IncompleteHook | Rule::UnknownHook => (hook, None),
             Rule::MissingField => (field, None),
             Rule::TrafficMismatch | Rule::UndeclaredTraffic => (field.or(hook), None),
-            Rule::UnexportedType | Rule::UnparsedSource | Rule::StaleOutput => {
-                (None, finding.column)
-            }
+            Rule::UnexportedType | Rule::UnparsedSource => (None, finding.column),
+            Rule::StaleOutput => (finding.sdk.map(Lang::id), None),
             Rule::UnusedWaiver => (Some(finding.message.as_str()), None),
         };
         (finding.severity, finding.rule, name, column)
@@ -104,19 +105,15 @@ fn fields(findings: &[&Finding]) -> String {
 fn missing_fields<'a>(report: &Report<'_>, findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
     let all = hook_names(findings);
     let by_sdk = gather(findings.iter().copied(), |finding| finding.column);
-    let present = |own: &[&Finding]| {
-        own[0]
-            .column
-            .into_iter()
-            .flat_map(|column| report.sdks[column].parts.keys())
-    };
+    let present = |own: &[&Finding]| own[0].column.map(|column| &report.sdks[column].parts);
     let is_every = by_sdk
         .iter()
-        .all(|own| present(own).count() == hook_names(own).len());
+        .all(|own| present(own).is_some_and(|hooks| hooks.len() == hook_names(own).len()));
     let line = |own: &Vec<&'a Finding>| {
         let (first, lacking) = (own[0], hook_names(own));
-        let is_typical =
-            present(own).all(|hook| all.contains(&**hook) == lacking.contains(&**hook));
+        let is_typical = all
+            .difference(&lacking)
+            .all(|hook| present(own).is_some_and(|hooks| !hooks.contains_key(*hook)));
         let text = match own.len() {
             1 => first.message.clone(),
             count if is_typical => format!("{}, and {} more like it", first.message, count - 1),
@@ -191,7 +188,7 @@ fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
             format!("{} incomplete in {sdks}", hooks(findings)),
             gaps(report, findings),
         ),
-        Rule::StaleOutput => stale(&sdks, findings),
+        Rule::StaleOutput => stale(findings),
         _ if findings.len() == 1 => {
             let prefix = first
                 .column
@@ -317,7 +314,7 @@ fn gaps<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Vec<Line<'a>> {
     lines
 }
 
-fn stale<'a>(sdks: &str, findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
+fn stale<'a>(findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
     let by_file = gather(findings.iter().copied(), |finding| &finding.place.file);
     let line = |own: &Vec<&'a Finding>| {
         let (state, place) = &own[0].steps[0];
@@ -330,7 +327,7 @@ fn stale<'a>(sdks: &str, findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
             text: format!("{state}{effect}"),
         }
     };
-    let whose = if sdks.is_empty() { "shared" } else { sdks };
+    let whose = findings[0].sdk.map_or("shared", Lang::id);
     let remedy = findings[0].message.rsplit("; ").next().unwrap_or_default();
     let files = counted(by_file.len(), &format!("stale {whose} file"));
     (

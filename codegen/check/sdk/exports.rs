@@ -70,11 +70,16 @@ fn entries(reach: Reach, files: &[File]) -> Vec<usize> {
 /// Every file outside a private folder is open, and an alias there exports a type from inside.
 fn outside(folder: &str, files: &[File]) -> Entered {
     let mut entered = Entered::default();
-    for file in files.iter().filter(|file| file.relative.iter().all(|name| name != folder)) {
+    for file in files
+        .iter()
+        .filter(|file| file.relative.iter().all(|name| name != folder))
+    {
         entered.open.insert(file.relative.clone());
         let types = file.outline.types.iter().map(|ty| &ty.declared);
         let aliases = types.filter(|ty| ty.public && ty.form == Form::Alias);
-        entered.items.extend(aliases.flat_map(|alias| alias.bases.iter().cloned()));
+        entered
+            .items
+            .extend(aliases.flat_map(|alias| alias.bases.iter().cloned()));
     }
     entered
 }
@@ -84,9 +89,9 @@ impl Exports {
     pub fn follow(lang: Lang, files: &mut [File], wanted: &[PayloadType]) -> Self {
         let reach = lang.dialect().reach;
         if let Reach::Outside(folder) = reach {
-    return Self(Some(outside(folder, files)));
-}
-let mut level = entries(reach, files);
+            return Self(Some(outside(folder, files)));
+        }
+        let mut level = entries(reach, files);
         if level.is_empty() {
             return Self(None);
         }
@@ -129,7 +134,9 @@ let mut level = entries(reach, files);
     }
 
     fn reaches(&self, ty: &PayloadType) -> bool {
-        self.0.as_ref().map_or(ty.public, |entered| entered.reaches(ty))
+        self.0
+            .as_ref()
+            .map_or(ty.public, |entered| entered.reaches(ty))
     }
 
     /// One finding for those of a hook's types that are out of reach.

@@ -220,9 +220,17 @@ impl<'a> Comparer<'a> {
             .enumerate()
             .filter(|(it, _)| matched[*it].is_none())
         {
-            let near = own.near(&field.wire).chain(common.near(&field.wire));
-            let near = near.filter(|(name, _)| *name != field.wire && spare.contains_key(name));
-            pairs.extend(near.map(|(name, distance)| (distance, number, name)));
+            for (usage, name) in [&own, common]
+                .into_iter()
+                .filter(|usage| usage.has_wire(&field.wire))
+                .flat_map(|usage| spare.keys().map(move |name| (usage, *name)))
+            {
+                pairs.extend(
+                    usage
+                        .distance(&field.wire, name)
+                        .map(|distance| (distance, number, name)),
+                );
+            }
             if field.required {
                 const MAX_GUESSES: usize = 8;
                 let guesses = spare.keys().filter(|_| spare.len() <= MAX_GUESSES);

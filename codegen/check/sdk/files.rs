@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use ignore::WalkBuilder;
 use rayon::prelude::*;
 
 use super::names::words;
-use super::outline::Outline;
+use super::outline::{Outline, Reader};
 use crate::check::finding::Place;
 use crate::check::syntax::FileKind;
 use crate::diagnostic::{Error, Result};
@@ -86,12 +87,13 @@ pub fn stem(path: &Path) -> &str {
 
 /// Parses the files that `wanted` picks. Returns whether there were any.
 pub fn parse(files: &mut [File], lang: Lang, wanted: impl Fn(&File) -> bool + Sync) -> bool {
+    let reader = LazyLock::new(|| Reader::new(lang));
     let picked = files
         .par_iter_mut()
         .with_max_len(1)
         .filter(|file| !file.parsed && wanted(file));
     let parse = |file: &mut File| {
-        file.outline = Outline::parse(lang, &file.text);
+        file.outline = reader.read(&file.text);
         file.parsed = true;
     };
     picked.map(parse).count() > 0

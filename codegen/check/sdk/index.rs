@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::files::File;
+use super::names::Names;
 use super::outline::Type;
 use crate::check::finding::Place;
 use crate::check::syntax::{Case, FileKind, Form, Member};
@@ -63,6 +64,14 @@ impl<'a> Decl<'a> {
             .tokens(self.file.outline.tokens_in(member.bytes.clone()))
     }
 
+    /// Whether it is nested in something named after a hook, so that its bare name is ambiguous.
+    pub fn is_nested(self, names: &Names) -> bool {
+        self.ty
+            .owner
+            .as_ref()
+            .is_some_and(|owner| names.find(owner).is_some())
+    }
+
     pub fn is_record(self) -> bool {
         self.ty.declared.form == Form::Record
     }
@@ -75,7 +84,13 @@ impl<'a> Index<'a> {
         let mut types: Vec<Decl> = declaring
             .flat_map(|file| file.outline.types.iter().map(|ty| Decl { file, ty }))
             .collect();
-        types.sort_by_key(|decl| (decl.file.generated, !decl.ty.declared.public, !decl.is_record()));
+        types.sort_by_key(|decl| {
+            (
+                decl.file.generated,
+                !decl.ty.declared.public,
+                !decl.is_record(),
+            )
+        });
         let mut by_name: HashMap<&str, Vec<Decl>> = HashMap::new();
         for decl in &types {
             by_name.entry(decl.name()).or_default().push(*decl);

@@ -90,8 +90,7 @@ struct Open {
 struct Walk<'a> {
     lang: Lang,
     source: &'a str,
-    /// By the id of a node's kind.
-    shapes: Vec<Shape>,
+    shapes: &'a [Shape],
     ancestors: Vec<Node<'a>>,
     attributes: Vec<Node<'a>>,
     open: Vec<Open>,
@@ -99,17 +98,16 @@ struct Walk<'a> {
     outline: Outline,
 }
 
-impl Outline {
-    pub fn parse(lang: Lang, source: &str) -> Self {
+/// Makes the outlines of one language.
+pub struct Reader {
+    lang: Lang,
+    /// By the id of a node's kind.
+    shapes: Vec<Shape>,
+}
+
+impl Reader {
+    pub fn new(lang: Lang) -> Self {
         let grammar = lang.grammar();
-        let mut parser = Parser::new();
-        parser
-            .set_language(&grammar)
-            .expect("the grammars are built for this tree-sitter");
-        let mended = lang.mend(source);
-        let tree = parser
-            .parse(mended.as_deref().unwrap_or(source), None)
-            .expect("nothing cancels the parse");
         let shape = |id: usize| {
             let kind = grammar.node_kind_for_id(id as u16).unwrap_or_default();
             let mut shapes = lang.dialect().shapes.iter();
@@ -117,21 +115,40 @@ impl Outline {
                 shapes.find(|(_, kinds)| kinds.split_ascii_whitespace().any(|it| it == kind));
             found.map_or(Shape::Other, |(shape, _)| *shape)
         };
+
+        Self {
+            lang,
+            shapes: (0..grammar.node_kind_count()).map(shape).collect(),
+        }
+    }
+
+    pub fn read(&self, source: &str) -> Outline {
+        let lang = self.lang;
+        let mut parser = Parser::new();
+        parser
+            .set_language(&lang.grammar())
+            .expect("the grammars are built for this tree-sitter");
+        let mended = lang.mend(source);
+        let tree = parser
+            .parse(mended.as_deref().unwrap_or(source), None)
+            .expect("nothing cancels the parse");
         let mut walk = Walk {
             lang,
             source,
-            shapes: (0..grammar.node_kind_count()).map(shape).collect(),
+            shapes: &self.shapes,
             ancestors: Vec::new(),
             attributes: Vec::new(),
             open: Vec::new(),
             owners: Vec::new(),
-            outline: Self::default(),
+            outline: Outline::default(),
         };
         walk.run(tree.root_node());
         walk.outline.error = first_error(tree.root_node());
         walk.outline
     }
+}
 
+impl Outline {
     /// The tokens that start within `bytes`.
     pub fn tokens_in(&self, bytes: Range<usize>) -> Range<usize> {
         let at = |offset| {

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::families::is_handler_name;
 use super::index::{Decl, Index};
 use super::lists::Vocabulary;
+use super::names::key;
 use super::payloads::Payloads;
 use super::tables::{Kind, Table};
 use crate::check::finding::{Finding, Part, Place, Rule, enumerate};
@@ -141,13 +143,13 @@ impl<'a> Parts<'a> {
                         true
                     }
                     _ => {
-                        index.get(name, slot.file).is_some()
-                            && Some(name) != slots[0].owner
-                            && super::families::is_handler_name(name)
+                        is_handler_name(name)
+                            && index
+                                .get(name, slot.file)
+                                .is_some_and(|decl| !decl.is_nested(names))
                     }
                 };
-                slot.types().any(typed)
-                    && slot.types().all(|name| super::names::key(name) != expected)
+                slot.types().any(typed) && slot.types().all(|name| key(name) != expected)
             })
         };
         let places = family

@@ -103,25 +103,34 @@ impl<'a> Payloads<'a> {
             .filter(|(_, it)| *it == id)
             .count()
             > 1;
-        let mut declared = self
-            .signature(hook, slots)
-            .into_iter()
-            .filter_map(|(name, file)| {
-                let named = self.names.find(name).is_some()
-                    || has_word(name, HOOK_WORDS)
-                    || name == def.name;
-                if named {
-                    self.index.need(name, file)
-                } else {
-                    self.index.get(name, file)
-                }
-            });
+        let signature = self.signature(hook, slots);
+        let expected = self
+            .families
+            .of(direction)
+            .map(|it| it.affix.around(self.names.key(hook)));
+        if signature
+            .iter()
+            .any(|(name, _)| Some(key(name)) == expected)
+        {
+            // The handler is declared with a type of the hook's own, which is gone.
+            return None;
+        }
+        let mut declared = signature.into_iter().filter_map(|(name, file)| {
+            let named =
+                self.names.find(name).is_some() || has_word(name, HOOK_WORDS) || name == def.name;
+            if named {
+                self.index.need(name, file)
+            } else {
+                self.index.get(name, file)
+            }
+        });
         let used = declared.find(|decl| {
             let said = words(decl.name()).pop().and_then(|last| {
                 let mut all = [Direction::Input, Direction::Output].into_iter();
                 all.find(|it| direction_words(*it).contains(&last.as_str()))
             });
-            (both_ways || said.is_none_or(|said| said == direction))
+            !decl.is_nested(self.names)
+                && (both_ways || said.is_none_or(|said| said == direction))
                 && self.fits(hook, direction, *decl)
         });
         let by_schema = || {

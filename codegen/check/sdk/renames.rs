@@ -71,9 +71,17 @@ impl<'a> Keys<'a> {
     fn new(index: &Index<'a>, bare: bool) -> Self {
         let mut constants = HashMap::new();
         for file in &index.files {
-            for (at, pair) in file.outline.tokens.windows(2).enumerate().filter(|(_, it)| !it[0].quoted && it[1].quoted) {
+            for (at, pair) in file
+                .outline
+                .tokens
+                .windows(2)
+                .enumerate()
+                .filter(|(_, it)| !it[0].quoted && it[1].quoted)
+            {
                 let between = &file.text[pair[0].bytes.end as usize..pair[1].bytes.start as usize];
-                if between.trim_end_matches(['"', '\'']).trim() == "=" && file.token(at).starts_with(char::is_uppercase) {
+                if between.trim_end_matches(['"', '\'']).trim() == "="
+                    && file.token(at).starts_with(char::is_uppercase)
+                {
                     constants.insert(file.token(at), file.token(at + 1));
                 }
             }
@@ -92,7 +100,7 @@ impl<'a> Keys<'a> {
 pub struct Renames<'a> {
     index: &'a Index<'a>,
     keys: Keys<'a>,
-/// By the key of a type's name, the routines that may decode or encode it.
+    /// By the key of a type's name, the routines that may decode or encode it.
     codecs: HashMap<String, Vec<Code<'a>>>,
     /// The routines that all payloads pass through.
     pub common: Usage<'a>,
@@ -194,7 +202,12 @@ impl<'a> Renames<'a> {
                 .filter(|code| code.routine.declared.constant && used.contains(code.name())),
         );
         let keys = Keys::new(index, bare_keys);
-Self { index, codecs, common: Usage::new(&common, &keys), keys }
+        Self {
+            index,
+            codecs,
+            common: Usage::new(&common, &keys),
+            keys,
+        }
     }
 
     /// The routines that decode or encode one of `types`.
@@ -237,9 +250,11 @@ impl<'a> Usage<'a> {
         let mut usage = Self::default();
         for (number, Code { file, routine }) in all.iter().enumerate() {
             let range = &routine.tokens;
-            for (at, wire) in range.clone().filter_map(|at| Some((at, keys.wire(file, at)?))) { usage.wires.entry(wire)
-                    .or_default()
-                    .insert(number);
+            for (at, wire) in range
+                .clone()
+                .filter_map(|at| Some((at, keys.wire(file, at)?)))
+            {
+                usage.wires.entry(wire).or_default().insert(number);
                 let near = usage.near.entry(wire).or_default();
                 for other in
                     at.saturating_sub(REACH).max(range.start)..(at + REACH + 1).min(range.end)
@@ -267,9 +282,12 @@ impl<'a> Usage<'a> {
         wire != name && routines.any(|at| self.names[*at].contains(name))
     }
 
-    /// The names that stand close to a wire name, and how close.
-    pub fn near(&self, wire: &str) -> impl Iterator<Item = (&'a str, usize)> {
-        let near = self.near.get(wire).into_iter().flatten();
-        near.map(|(name, distance)| (*name, *distance))
+    /// How many tokens apart the two names stand, if they stand close.
+    pub fn distance(&self, wire: &str, name: &str) -> Option<usize> {
+        self.near
+            .get(wire)?
+            .get(name)
+            .copied()
+            .filter(|_| wire != name)
     }
 }

@@ -153,12 +153,12 @@ pub fn find<'a>(
             .count();
         let main = slots.members.len() == largest;
         let half = listed * 2 >= typed.len() && slots.members.len() * 2 >= largest;
-let enough = if slots.is_typed(names, families) {
-    half || (main && listed > 2)
-} else {
-    // Methods that take any handler are often shorthands for one that takes the hook's name.
-    half && (slots.form != Form::Method || is_nearly_all(listed, typed.len()))
-};
+        let enough = if slots.is_typed(names, families) {
+            half || (main && listed > 2)
+        } else {
+            // Methods that take any handler are often shorthands for one that takes the hook's name.
+            half && (slots.form != Form::Method || is_nearly_all(listed, typed.len()))
+        };
         enough && (main || largest < 4 || !names.is_theme(slots.members.keys(), typed))
     });
     all
@@ -234,7 +234,8 @@ fn join(mut all: Vec<Slots<'_>>) -> Vec<Slots<'_>> {
             .iter_mut()
             .take(MAX_ALIKE)
             .find(|other| {
-                (other.owner == slots.owner || (other.form == slots.form && slots.members.len() > 1))
+                (other.owner == slots.owner
+                    || (other.form == slots.form && slots.members.len() > 1))
                     && !slots
                         .members
                         .keys()

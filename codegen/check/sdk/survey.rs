@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::exports::PayloadType;
-use super::families::Families;
+use super::families::{Families, payload};
 use super::fields::{Cause, Comparer, Lack};
 use super::files::File;
 use super::index::{Decl, Index, Wants};
@@ -173,7 +173,7 @@ fn compare<'a>(
     direction: Direction,
     own: Option<Decl<'a>>,
 ) -> Vec<Lack<'a>> {
-    let Some(payload) = super::families::payload(comparer.model, hook, direction) else {
+    let Some(payload) = payload(comparer.model, hook, direction) else {
         return Vec::new();
     };
     let wrapper = payloads

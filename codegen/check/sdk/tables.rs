@@ -56,7 +56,7 @@ pub struct Table<'a> {
     pub kind: Kind,
     pub part: Part,
     pub entries: &'a Entries,
-    /// The hooks that another table dispatches instead.
+    /// The hooks that another table takes care of instead.
     pub elsewhere: HashSet<usize>,
 }
 
@@ -72,6 +72,7 @@ pub fn binding<'a>(
         .any(|slots| slots.part == Part::Registration);
     let mut tables: Vec<Table> = lists
         .iter()
+        .filter(|list| !serves_one(list, vocabulary))
         .filter_map(|list| classify(list, has_slots))
         .collect();
     tables.sort_by_key(|table| std::cmp::Reverse(table.entries.len()));
@@ -123,9 +124,17 @@ pub fn binding<'a>(
     verdicts.into_iter().map(bind).collect()
 }
 
+/// Whether a list stands in a declaration that is named after the one hook that it names.
+fn serves_one(list: &List<'_>, vocabulary: &Vocabulary<'_>) -> bool {
+    list.roles.values().all(|entries| entries.len() == 1)
+        && list
+            .scope_names()
+            .any(|name| vocabulary.names.find(name).is_some())
+}
+
 /// Whether so few hooks are left out of a list that it looks like an oversight.
 pub fn is_nearly_all(listed: usize, all: usize) -> bool {
- all - listed <= (all / 5).max(1)
+    all - listed <= (all / 5).max(1)
 }
 
 fn classify<'a>(list: &'a List<'a>, has_slots: bool) -> Option<Table<'a>> {
@@ -217,16 +226,17 @@ impl Table<'_> {
     /// routine, or a second table for other hooks.
     fn delegated(&self, all: &[Self], known: &BTreeSet<usize>) -> HashSet<usize> {
         let mut delegated = HashSet::new();
-        if self.part != Part::Dispatch || known.iter().all(|hook| self.entries.contains_key(hook)) {
+        if known.iter().all(|hook| self.entries.contains_key(hook)) {
             return delegated;
         }
-        for other in all.iter().filter(|other| other.part == Part::Dispatch) {
+        for other in all.iter().filter(|other| other.part == self.part) {
             let beside = std::ptr::eq(other.list.file, self.list.file)
                 && other.list.scope == self.list.scope
                 && matches!(self.list.scope, Scope::Routine(_));
-            let shares = match other.kind {
-                Kind::Dispatch => beside || other.entries.len() > 1,
-                _ => beside && self.kind != Kind::Dispatch,
+            let shares = if other.kind == self.kind || other.kind == Kind::Dispatch {
+                beside || other.entries.len() > 1
+            } else {
+                beside && self.kind != Kind::Dispatch
             };
             if shares
                 && !other

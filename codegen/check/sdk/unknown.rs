@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::families::Families;
+use super::families::{Families, Family};
 use super::index::Index;
 use super::lists::{Role, Vocabulary};
-use super::names::{Names, key};
+use super::names::{HOOK_WORDS, Names, has_word, key};
 use super::slots::Slots;
 use super::tables::{Kind, Table};
 use crate::check::finding::{Finding, Part, Place, Rule};
@@ -23,15 +23,14 @@ pub fn in_slots(
     let mut found = BTreeMap::new();
     for (core, owner, slot) in Slots::siblings(slots, index) {
         let core_key = core.concat();
-        let is_named = |family: &super::families::Family| {
+        let is_named = |family: &Family| {
             let expected = family.affix.around(&core_key);
             slot.types().any(|name| key(name) == expected)
         };
         let has_input = families.input.as_ref().is_some_and(|input| {
             is_named(input) || families.by_key.contains_key(&input.affix.around(&core_key))
         });
-        let among_hooks =
-            owner.is_some_and(|owner| super::names::has_word(owner, super::names::HOOK_WORDS));
+        let among_hooks = owner.is_some_and(|owner| has_word(owner, HOOK_WORDS));
         let has_handler = among_hooks && families.handler.as_ref().is_some_and(is_named);
         if !names.has_key(&core_key) && (has_input || has_handler) {
             found.insert(core_key, spell(&core, names));

@@ -138,7 +138,9 @@ fn fields(at: &Site<'_>, body: Option<Node<'_>>, ty: &mut Type) {
     let cases = settings(at, at.attributes).into_iter();
     ty.case = cases
         .filter(|(word, _)| *word == "rename_all")
-        .find_map(|(_, values)| Case::named(values.first()?));
+        .find_map(|(_, values)| Case::named(values.first()?))
+        // A flattened struct does not pass its case on.
+        .or(Some(Case::Unchanged));
     let mut attributes = Vec::new();
     for child in children(body) {
         match child.kind() {

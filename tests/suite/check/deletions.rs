@@ -4,7 +4,14 @@ use serde_json::json;
 
 use super::{LANGS, NOTHING, Project, files};
 
-const PARTS: [&str; 6] = ["input", "output", "handler", "registration", "dispatch", "activation"];
+const PARTS: [&str; 6] = [
+    "input",
+    "output",
+    "handler",
+    "registration",
+    "dispatch",
+    "activation",
+];
 
 /// For each `cut` mark: the hook, the part, and the text without that part.
 fn cuts(text: &str) -> Vec<(&str, &str, String)> {
@@ -14,9 +21,16 @@ fn cuts(text: &str) -> Vec<(&str, &str, String)> {
         let (hook, part) = mark.split_once(' ')?;
         let length = match code.contains(char::is_alphanumeric) {
             true => 1,
-            false => lines[at..].iter().position(|line| line.ends_with("end cut")).expect(line),
+            false => lines[at..]
+                .iter()
+                .position(|line| line.ends_with("end cut"))
+                .expect(line),
         };
-        Some((hook, part, [&lines[..at], &lines[at + length..]].concat().join("\n") + "\n"))
+        Some((
+            hook,
+            part,
+            [&lines[..at], &lines[at + length..]].concat().join("\n") + "\n",
+        ))
     };
     lines.iter().enumerate().filter_map(cut).collect()
 }
@@ -30,7 +44,11 @@ fn each_deleted_part_is_the_one_finding() {
         let mut untried = PARTS.to_vec();
         for (path, text) in files(project.dir(), lang) {
             for (hook, part, without) in cuts(&text) {
-                let rule = if PARTS.contains(&part) { "incomplete-hook" } else { "missing-field" };
+                let rule = if PARTS.contains(&part) {
+                    "incomplete-hook"
+                } else {
+                    "missing-field"
+                };
                 let found = project.write(&path, without).sdk(lang);
                 if found != [format!("{rule} {hook} {part}")] {
                     wrong.push(format!("{path} without {hook} {part}: {found:?}"));
@@ -50,27 +68,78 @@ fn a_name_outside_the_sdk_s_own_code_is_no_hook() {
     project.edit_schema(|schema| {
         schema["x-hooks"]["callStart"] = json!({"input": {"$ref": "#/$defs/Base"}});
     });
-    let names = ["afterCall", "afterCallFailure", "preHttpSend", "sessionEnd", "callStart"];
+    let names = [
+        "afterCall",
+        "afterCallFailure",
+        "preHttpSend",
+        "sessionEnd",
+        "callStart",
+    ];
     let variants = "AfterCall, AfterCallFailure, PreHttpSend, SessionEnd, CallStart";
     for (lang, extension, comment, list) in [
-        ("rust", "rs", "//", format!("pub enum HookType {{ {variants} }}")),
-        ("node", "ts", "//", format!("export const HOOK_TYPES = {names:?};")),
+        (
+            "rust",
+            "rs",
+            "//",
+            format!("pub enum HookType {{ {variants} }}"),
+        ),
+        (
+            "node",
+            "ts",
+            "//",
+            format!("export const HOOK_TYPES = {names:?};"),
+        ),
         ("python", "py", "#", format!("HookType = Literal{names:?}")),
-        ("go", "go", "//", format!("package acme\nvar HookTypes = []string{{\"{}\"}}", names.join("\", \""))),
-        ("dotnet", "cs", "//", format!("public enum HookType {{ {variants} }}")),
-        ("java", "java", "//", format!("public enum HookType {{ {variants} }}")),
+        (
+            "go",
+            "go",
+            "//",
+            format!(
+                "package acme\nvar HookTypes = []string{{\"{}\"}}",
+                names.join("\", \"")
+            ),
+        ),
+        (
+            "dotnet",
+            "cs",
+            "//",
+            format!("public enum HookType {{ {variants} }}"),
+        ),
+        (
+            "java",
+            "java",
+            "//",
+            format!("public enum HookType {{ {variants} }}"),
+        ),
     ] {
         for (path, text) in files(project.dir(), lang) {
-            let decoy = text.replace("AfterCallFailure", "CallStart").replace("afterCallFailure", "callStart");
-            let commented: String = decoy.lines().map(|line| format!("{comment} {line}\n")).collect();
+            let decoy = text
+                .replace("AfterCallFailure", "CallStart")
+                .replace("afterCallFailure", "callStart");
+            let commented: String = decoy
+                .lines()
+                .map(|line| format!("{comment} {line}\n"))
+                .collect();
             project.write(&path, text + &commented);
             let name = path.rsplit('/').next().unwrap();
-            for folder in ["tests", "Acme.Tests", "examples", "docs", "dist", "target/debug", "node_modules/x", ".cache"] {
+            for folder in [
+                "tests",
+                "Acme.Tests",
+                "examples",
+                "docs",
+                "dist",
+                "target/debug",
+                "node_modules/x",
+                ".cache",
+            ] {
                 project.write(&format!("{lang}/{folder}/{name}"), &decoy);
             }
         }
         project.write(&format!("{lang}/plain.{extension}"), format!("{list}\n"));
-        project.write(&format!("{lang}/rpc.{extension}"), format!("{comment} Code generated by rpcgen. DO NOT EDIT.\n{list}\n"));
+        project.write(
+            &format!("{lang}/rpc.{extension}"),
+            format!("{comment} Code generated by rpcgen. DO NOT EDIT.\n{list}\n"),
+        );
         assert_eq!(project.sdk(lang), ["missing-hook callStart"], "{lang}");
     }
 }
@@ -79,42 +148,109 @@ fn a_name_outside_the_sdk_s_own_code_is_no_hook() {
 fn a_hook_that_the_schema_lacks_is_not_taken_for_its_prefix() {
     let project = Project::new();
     project.edit_schema(|schema| {
-        schema["x-hooks"].as_object_mut().unwrap().remove("afterCallFailure");
+        schema["x-hooks"]
+            .as_object_mut()
+            .unwrap()
+            .remove("afterCallFailure");
     });
     for lang in LANGS {
-        assert_eq!(project.sdk(lang), ["unknown-hook afterCallFailure"], "{lang}");
+        assert_eq!(
+            project.sdk(lang),
+            ["unknown-hook afterCallFailure"],
+            "{lang}"
+        );
     }
 }
 
 #[test]
 fn hooks_that_the_schema_lacks_still_show_the_conventions() {
     let project = Project::new();
-    project.edit_schema(|schema| schema["x-hooks"].as_object_mut().unwrap().retain(|name, _| name == "afterCall"));
-    let found = project.replace("node/src/session.ts", "      this.hooks.onAfterCall,", "").sdk("node");
+    project.edit_schema(|schema| {
+        schema["x-hooks"]
+            .as_object_mut()
+            .unwrap()
+            .retain(|name, _| name == "afterCall")
+    });
+    let found = project
+        .replace("node/src/session.ts", "      this.hooks.onAfterCall,", "")
+        .sdk("node");
     assert_eq!(found[0], "incomplete-hook afterCall activation");
 }
 
 #[test]
 fn a_miswired_entry_is_no_dispatch() {
     let project = Project::new();
-    project.replace("node/src/session.ts", "afterCallFailure: this.hooks.onAfterCallFailure", "afterCallFailure: this.hooks.onAfterCall");
-    assert_eq!(project.sdk("node"), ["incomplete-hook afterCallFailure dispatch"]);
-    project.replace("dotnet/Hooks.cs", "\"preHttpSend\" =>", "\"PreHttpSend\" =>");
-    assert_eq!(project.sdk("dotnet"), ["incomplete-hook preHttpSend dispatch"]);
+    project.replace(
+        "node/src/session.ts",
+        "afterCallFailure: this.hooks.onAfterCallFailure",
+        "afterCallFailure: this.hooks.onAfterCall",
+    );
+    assert_eq!(
+        project.sdk("node"),
+        ["incomplete-hook afterCallFailure dispatch"]
+    );
+    project.replace(
+        "dotnet/Hooks.cs",
+        "\"preHttpSend\" =>",
+        "\"PreHttpSend\" =>",
+    );
+    assert_eq!(
+        project.sdk("dotnet"),
+        ["incomplete-hook preHttpSend dispatch"]
+    );
 }
 
 #[test]
 fn a_serializer_s_name_must_be_the_wire_name() {
     let project = Project::new();
     for (lang, path, old, new, expected) in [
-        ("go", "go/types.go", "json:\"toolName\"", "json:\"tool_name\"", "afterCall toolName"),
-        ("node", "node/src/types.ts", "errorText:", "error_text:", "afterCallFailure errorText"),
-        ("python", "python/acme/hooks.py", "retryCount:", "retry_count:", "afterCallFailure retryCount"),
-        ("rust", "rust/src/hooks.rs", "pub allow_send", "#[serde(skip)] pub allow_send", "preHttpSend allowSend"),
-        ("dotnet", "dotnet/Hooks.cs", "public string? CallId", "[JsonIgnore] public string? CallId", "afterCall callId"),
-        ("java", "java/com/example/acme/AfterCall.java", "String toolName", "String tool_name", "afterCall toolName"),
+        (
+            "go",
+            "go/types.go",
+            "json:\"toolName\"",
+            "json:\"tool_name\"",
+            "afterCall toolName",
+        ),
+        (
+            "node",
+            "node/src/types.ts",
+            "errorText:",
+            "error_text:",
+            "afterCallFailure errorText",
+        ),
+        (
+            "python",
+            "python/acme/hooks.py",
+            "retryCount:",
+            "retry_count:",
+            "afterCallFailure retryCount",
+        ),
+        (
+            "rust",
+            "rust/src/hooks.rs",
+            "pub allow_send",
+            "#[serde(skip)] pub allow_send",
+            "preHttpSend allowSend",
+        ),
+        (
+            "dotnet",
+            "dotnet/Hooks.cs",
+            "public string? CallId",
+            "[JsonIgnore] public string? CallId",
+            "afterCall callId",
+        ),
+        (
+            "java",
+            "java/com/example/acme/AfterCall.java",
+            "String toolName",
+            "String tool_name",
+            "afterCall toolName",
+        ),
     ] {
-        assert_eq!(project.replace(path, old, new).sdk(lang), [format!("missing-field {expected}")]);
+        assert_eq!(
+            project.replace(path, old, new).sdk(lang),
+            [format!("missing-field {expected}")]
+        );
     }
     // Go's decoder ignores case, and its encoder does not.
     let project = Project::new();
@@ -126,12 +262,30 @@ fn a_serializer_s_name_must_be_the_wire_name() {
 fn a_type_out_of_reach_is_a_warning() {
     let project = Project::new();
     let all_but_one = "AfterCallRequest, AfterCallReply, AfterCallFailureRequest, AfterCallFailureReply, PreHttpSendRequest, PreHttpSendReply";
-    project.replace("rust/src/lib.rs", "hooks::*", &format!("hooks::{{{all_but_one}}}"));
-    project.replace("node/src/types.ts", "export interface SessionEndHookInput", "interface SessionEndHookInput");
-    project.replace("dotnet/Hooks.cs", "public sealed record SessionEndArgs", "internal sealed record SessionEndArgs");
+    project.replace(
+        "rust/src/lib.rs",
+        "hooks::*",
+        &format!("hooks::{{{all_but_one}}}"),
+    );
+    project.replace(
+        "node/src/types.ts",
+        "export interface SessionEndHookInput",
+        "interface SessionEndHookInput",
+    );
+    project.replace(
+        "dotnet/Hooks.cs",
+        "public sealed record SessionEndArgs",
+        "internal sealed record SessionEndArgs",
+    );
     project.replace("go/types.go", "SessionEndInput", "sessionEndInput");
-    let all_but_one = all_but_one.replace("Request", "Event").replace("Reply", "Result").replace("Http", "HTTP");
-    project.write("python/acme/__init__.py", format!("from .hooks import {all_but_one}\n"));
+    let all_but_one = all_but_one
+        .replace("Request", "Event")
+        .replace("Reply", "Result")
+        .replace("Http", "HTTP");
+    project.write(
+        "python/acme/__init__.py",
+        format!("from .hooks import {all_but_one}\n"),
+    );
     for lang in ["rust", "node", "python", "go", "dotnet"] {
         assert_eq!(project.sdk(lang), ["unexported-type sessionEnd"], "{lang}");
     }
@@ -142,8 +296,20 @@ fn source_as_editors_save_it_reads_the_same() {
     let project = Project::new();
     for lang in LANGS {
         for (path, text) in files(project.dir(), lang) {
-            let comment: &[u8] = if lang == "python" { b"# caf\xe9\r\n" } else { b"// caf\xe9\r\n" };
-            project.write(&path, [b"\xef\xbb\xbf", comment, text.replace('\n', "\r\n").as_bytes()].concat());
+            let comment: &[u8] = if lang == "python" {
+                b"# caf\xe9\r\n"
+            } else {
+                b"// caf\xe9\r\n"
+            };
+            project.write(
+                &path,
+                [
+                    b"\xef\xbb\xbf",
+                    comment,
+                    text.replace('\n', "\r\n").as_bytes(),
+                ]
+                .concat(),
+            );
         }
         assert_eq!(project.sdk(lang), NOTHING, "{lang}");
     }
@@ -152,7 +318,10 @@ fn source_as_editors_save_it_reads_the_same() {
 #[test]
 fn broken_source_is_read_as_far_as_it_goes() {
     let project = Project::new();
-    project.write("go/client.go", project.read("go/client.go") + "func broken( {{{\n");
+    project.write(
+        "go/client.go",
+        project.read("go/client.go") + "func broken( {{{\n",
+    );
     project.write("go/other.go", "func broken( {{{\n");
     assert_eq!(project.sdk("go"), ["unparsed-source"]);
 }
@@ -160,7 +329,9 @@ fn broken_source_is_read_as_far_as_it_goes() {
 #[test]
 fn a_path_without_source_is_bad_input() {
     let project = Project::new();
-    project.write("only/tests/a.go", "package a\n").write("only/index.js", "export {};\n");
+    project
+        .write("only/tests/a.go", "package a\n")
+        .write("only/index.js", "export {};\n");
     for (sdk, message) in [
         ("java=go", "there is no Java source in go"),
         ("go=only", "there is no Go source in only"),

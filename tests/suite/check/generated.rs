@@ -13,8 +13,14 @@ fn generated() -> Project {
 /// The hooks that the findings of one language name.
 fn affected(project: &Project, lang: &str) -> Vec<String> {
     let report = json(&project.run("check --format json"));
-    let findings = report["findings"].as_array().unwrap().iter().filter(|it| it["sdk"] == lang);
-    let mut hooks: Vec<String> = findings.filter_map(|it| Some(it["hook"].as_str()?.to_owned())).collect();
+    let findings = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["sdk"] == lang);
+    let mut hooks: Vec<String> = findings
+        .filter_map(|it| Some(it["hook"].as_str()?.to_owned()))
+        .collect();
     hooks.sort();
     hooks.dedup();
     hooks
@@ -33,11 +39,19 @@ fn fresh_output_is_clean_with_either_line_ending() {
 #[test]
 fn a_schema_change_names_the_hooks_that_it_touches() {
     let project = generated();
-    project.replace("schema.json", r#""retryCount":"#, r#""callId": { "type": "string" }, "retryCount":"#);
+    project.replace(
+        "schema.json",
+        r#""retryCount":"#,
+        r#""callId": { "type": "string" }, "retryCount":"#,
+    );
     for lang in LANGS {
         assert_eq!(affected(&project, lang), ["afterCallFailure"], "{lang}");
     }
-    project.replace("schema.json", r#""sessionId": {"#, r#""traceId": { "type": "string" }, "sessionId": {"#);
+    project.replace(
+        "schema.json",
+        r#""sessionId": {"#,
+        r#""traceId": { "type": "string" }, "sessionId": {"#,
+    );
     assert_eq!(affected(&project, "go").len(), 4);
     assert_eq!(project.run("gen").status, 0);
     assert_eq!(project.findings(""), NOTHING);
@@ -51,7 +65,12 @@ fn missing_edited_and_leftover_files_are_told_with_the_remedy() {
     project.write("hookgen.toml", "schema = 'schema.json'\n[generate.go]\n");
     let ran = project.run("check");
     assert_eq!(ran.status, 1);
-    for expected in ["2 stale go files; run `hookgen gen`", "go.mod: is missing", "is edited or out of date; affects `preHttpSend`\n", "Cargo.toml: is left over"] {
+    for expected in [
+        "2 stale go files; run `hookgen gen`",
+        "go.mod: is missing",
+        "is edited or out of date; affects `preHttpSend`\n",
+        "rust/Cargo.toml: is left over",
+    ] {
         assert!(ran.stdout.contains(expected), "{expected}: {}", ran.stdout);
     }
 }
@@ -62,6 +81,13 @@ fn generated_packages_pass_as_hand_written() {
     for lang in LANGS {
         let sdk = format!("{lang}=generated/{lang}");
         assert_eq!(project.findings(&format!("--sdk {sdk}")), NOTHING, "{lang}");
-        assert_eq!(brief(&hookgen(root(), &["check", "--format", "json", "--sdk", &sdk])), NOTHING, "{lang}");
+        assert_eq!(
+            brief(&hookgen(
+                root(),
+                &["check", "--format", "json", "--sdk", &sdk]
+            )),
+            NOTHING,
+            "{lang}"
+        );
     }
 }

@@ -96,8 +96,13 @@ fn brief(ran: &Ran) -> Vec<String> {
     assert_eq!(ran.status, i32::from(failed), "{ran:?}");
     let line = |finding: &Value| {
         let parts = finding["parts"].as_array().into_iter().flatten();
-        let words = [&finding["rule"], &finding["hook"], &finding["field"]].into_iter().chain(parts);
-        words.filter_map(Value::as_str).collect::<Vec<_>>().join(" ")
+        let words = [&finding["rule"], &finding["hook"], &finding["field"]]
+            .into_iter()
+            .chain(parts);
+        words
+            .filter_map(Value::as_str)
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     findings.iter().map(line).collect()
 }

@@ -11,7 +11,8 @@ fn with_gaps() -> Project {
     let project = Project::new();
     project.edit_schema(|schema| {
         schema["$defs"]["Base"]["properties"]["traceId"] = json!({"type": "string"});
-        schema["x-hooks"]["idle"] = json!({"input": {"type": "object", "properties": {"ms": {"type": "integer"}}}});
+        schema["x-hooks"]["idle"] =
+            json!({"input": {"type": "object", "properties": {"ms": {"type": "integer"}}}});
     });
     project.replace("go/client.go", "h.AfterCallFailure != nil || //", "//");
     project
@@ -44,26 +45,49 @@ fn sarif_and_annotations_point_at_the_gap() {
     let place = json!({"artifactLocation": {"uri": "go/client.go"}, "region": {"startLine": 27}});
     assert_eq!(result["locations"][0]["physicalLocation"], place);
     for result in run["results"].as_array().unwrap() {
-        assert_eq!(run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"], result["ruleId"]);
+        assert_eq!(
+            run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
+            result["ruleId"]
+        );
     }
     let annotations = project.run(&format!("{ARGS} --format github")).stdout;
     let expected = "::error file=go/client.go,line=27,title=incomplete-hook::`afterCallFailure` incomplete in go%0A";
-    assert!(annotations.lines().nth(1).unwrap().starts_with(expected), "{annotations}");
+    assert!(
+        annotations.lines().nth(1).unwrap().starts_with(expected),
+        "{annotations}"
+    );
 }
 
 #[test]
 fn users_text_stays_text() {
     let project = Project::new();
     let name = "a`|\n::error::<b>@all\u{1b}[2J{0}";
-    project.edit_schema(|schema| schema["x-hooks"][name] = json!({"input": {"$ref": "#/$defs/Base"}}));
+    project
+        .edit_schema(|schema| schema["x-hooks"][name] = json!({"input": {"$ref": "#/$defs/Base"}}));
     std::fs::rename(project.dir().join("go"), project.dir().join("g,o%")).unwrap();
-    let run = |format: &str| project.run(&format!("check --schema schema.json --sdk go=g,o% --format {format}")).stdout;
+    let run = |format: &str| {
+        project
+            .run(&format!(
+                "check --schema schema.json --sdk go=g,o% --format {format}"
+            ))
+            .stdout
+    };
     assert!(!run("text").contains('\u{1b}') && !run("text").contains("\n::"));
     let annotations = run("github");
-    assert!(annotations.starts_with("::error file=g%2Co%25/types.go,") && annotations.lines().count() == 2, "{annotations}");
+    assert!(
+        annotations.starts_with("::error file=g%2Co%25/types.go,")
+            && annotations.lines().count() == 2,
+        "{annotations}"
+    );
     let markdown = run("markdown");
-    assert!(markdown.contains(r"| `` a`\|\n::error::<b>@all\u{1b}[2J{0} `` | MISSING |"), "{markdown}");
+    assert!(
+        markdown.contains(r"| `` a`\|\n::error::<b>@all\u{1b}[2J{0} `` | MISSING |"),
+        "{markdown}"
+    );
     assert!(markdown.contains("&lt;b&gt;@&#8288;all"), "{markdown}");
     let sarif = run("sarif");
-    assert!(sarif.contains("g%2Co%25/types.go") && sarif.contains(r"\\[2J{{0}}"), "{sarif}");
+    assert!(
+        sarif.contains("g%2Co%25/types.go") && sarif.contains(r"\\[2J{{0}}"),
+        "{sarif}"
+    );
 }

@@ -34,7 +34,12 @@ fn by_name() -> Project {
         }
         (name.to_owned(), json!({"input": input, "output": output}))
     };
-    let hooks = Value::from_iter([hook("ToolUse", true), hook("Stop", false), hook("StopFailure", false), hook("Setup", true)]);
+    let hooks = Value::from_iter([
+        hook("ToolUse", true),
+        hook("Stop", false),
+        hook("StopFailure", false),
+        hook("Setup", true),
+    ]);
     let project = Project::new();
     project.edit_schema(|schema| *schema = json!({"x-protocol": {"envelope": "command", "discriminator": "event"}, "x-hooks": hooks}));
     project
@@ -46,18 +51,65 @@ fn a_published_package_that_registers_by_name() {
     for (old, new, expected) in [
         ("", "", ""),
         (r#"| "Stop" |"#, "|", "incomplete-hook Stop registration"),
-        ("type StopHookInput", "type Gone", "incomplete-hook Stop input"),
+        (
+            "export type StopHookInput",
+            "//",
+            "incomplete-hook Stop input",
+        ),
+        ("type StopHookInput", "type Halting", ""),
         ("| StopHookInput |", "|", "incomplete-hook Stop input"),
-        ("type SetupHookSpecificOutput", "type Gone", "incomplete-hook Setup output"),
+        (
+            "type SetupHookSpecificOutput",
+            "type Gone",
+            "incomplete-hook Setup output",
+        ),
         ("; tool: string", "", "missing-field ToolUse tool"),
         (r#"{ event: "Setup" }"#, "{}", "missing-field Setup event"),
-        (r#""Setup"; verdict?: string"#, r#""Setup""#, "missing-field Setup verdict"),
-        (r#"| "Setup";"#, r#"| "Setup" | "Idle"; export type IdleHookInput = Base;"#, "unknown-hook Idle"),
+        (
+            r#""Setup"; verdict?: string"#,
+            r#""Setup""#,
+            "missing-field Setup verdict",
+        ),
+        (
+            r#"| "Setup";"#,
+            r#"| "Setup" | "Idle"; export type IdleHookInput = Base;"#,
+            "unknown-hook Idle",
+        ),
     ] {
         assert!(BY_NAME.contains(old), "{old}");
         project.write("package/dist/sdk.d.ts", BY_NAME.replacen(old, new, 1));
-        assert_eq!(project.findings("--schema schema.json --sdk node=package").join(", "), expected, "{old}");
+        assert_eq!(
+            project
+                .findings("--schema schema.json --sdk node=package")
+                .join(", "),
+            expected,
+            "{old}"
+        );
     }
+}
+
+#[test]
+fn a_hook_works_without_an_optional_type_that_nothing_refers_to() {
+    let project = by_name();
+    project.edit_schema(|schema| {
+        schema["x-hooks"]["Stop"]["output"] = schema["x-hooks"]["Setup"]["output"].clone()
+    });
+    project.write("package/sdk.d.ts", BY_NAME);
+    assert_eq!(
+        project.findings("--schema schema.json --sdk node=package"),
+        ["missing-field Stop specific"]
+    );
+}
+
+#[test]
+fn shorthands_for_some_hooks_are_no_registration() {
+    let project = by_name();
+    let builder = "export declare class HookBuilder { stop(hook: HookCallback): this; toolUse(hook: HookCallback): this }";
+    project.write("package/sdk.d.ts", [BY_NAME, builder].concat());
+    assert_eq!(
+        project.findings("--schema schema.json --sdk node=package"),
+        NOTHING
+    );
 }
 
 #[test]
@@ -65,7 +117,9 @@ fn declarations_count_only_where_there_is_no_source() {
     let project = Project::new();
     for name in ["base", "types", "index"] {
         let text = project.read(&format!("node/src/{name}.ts"));
-        project.write(&format!("package/dist/{name}.d.ts"), &text).write(&format!("node/lib/{name}.d.ts"), &text);
+        project
+            .write(&format!("package/dist/{name}.d.ts"), &text)
+            .write(&format!("node/lib/{name}.d.ts"), &text);
     }
     project.replace("node/src/types.ts", "callId?: string;", "");
     assert_eq!(project.sdk("node"), ["missing-field afterCall callId"]);
@@ -73,7 +127,10 @@ fn declarations_count_only_where_there_is_no_source() {
     // Without code, a public name is taken on trust. With code, the renaming must be there.
     let package = || project.findings("--schema schema.json --sdk node=package");
     assert_eq!(package(), NOTHING);
-    project.write("package/dist/session.js", "function hookInput({ cwd, ...rest }) {\n  return { ...rest, workingDirectory: cwd };\n}\n");
+    project.write(
+        "package/dist/session.js",
+        "function hookInput({ cwd, ...rest }) {\n  return { ...rest, workingDirectory: cwd };\n}\n",
+    );
     assert_eq!(package(), ["missing-field sessionEnd exit_reason"]);
 }
 
@@ -86,8 +143,19 @@ fn overloads_register_hooks() {
   on(event: "preHttpSend", handler: PreHTTPSendHandler): void;
   on(event: "sessionEnd", handler: SessionEndHandler): void;
 }"#;
-    project.write("package/index.d.ts", [&project.read("node/src/base.ts"), types.split("export interface Hooks").next().unwrap(), overloads].concat());
-    assert_eq!(project.findings("--schema schema.json --sdk node=package"), ["incomplete-hook afterCallFailure registration"]);
+    project.write(
+        "package/index.d.ts",
+        [
+            &project.read("node/src/base.ts"),
+            types.split("export interface Hooks").next().unwrap(),
+            overloads,
+        ]
+        .concat(),
+    );
+    assert_eq!(
+        project.findings("--schema schema.json --sdk node=package"),
+        ["incomplete-hook afterCallFailure registration"]
+    );
 }
 
 #[test]
@@ -109,8 +177,62 @@ fn a_hook_may_be_dispatched_before_the_table() {
     let project = Project::new();
     let arm = r#""sessionEnd" => run(&self.session_end, input),"#;
     let early = r#"if name == "sessionEnd" { return run(&self.session_end, input); } match name {"#;
-    project.replace("rust/src/hooks.rs", arm, "").replace("rust/src/hooks.rs", "match name {", early);
+    project.replace("rust/src/hooks.rs", arm, "").replace(
+        "rust/src/hooks.rs",
+        "match name {",
+        early,
+    );
     assert_eq!(project.sdk("rust"), NOTHING);
+}
+
+#[test]
+fn a_guard_may_be_written_in_two_pieces() {
+    let project = Project::new();
+    project.replace(
+        "go/client.go",
+        "wanted := h.SessionEnd != nil ||",
+        "ends := h.SessionEnd != nil\nwanted := ends ||",
+    );
+    assert_eq!(project.sdk("go"), NOTHING);
+}
+
+#[test]
+fn a_marshal_method_may_keep_its_keys_in_constants() {
+    let project = Project::new();
+    let class = r#"final class Output {
+      private static final String KEY = "retryCount";
+      private Integer attempts;
+      Map<String, Object> toMap() { return Map.of(KEY, attempts); }
+    }"#;
+    let path = "java/com/example/acme/AfterCallFailure.java";
+    assert_eq!(
+        project
+            .replace(path, "record Output(Integer retryCount) {}", class)
+            .sdk("java"),
+        NOTHING
+    );
+    assert_eq!(
+        project.replace(path, "retryCount", "retries").sdk("java"),
+        ["missing-field afterCallFailure retryCount"]
+    );
+}
+
+#[test]
+fn an_alias_exports_an_internal_go_type() {
+    let project = Project::new();
+    let input =
+        "type SessionEndInput struct { acme.Envelope; Reason string `json:\"exit_reason\"` }";
+    project.write(
+        "go/internal/wire/wire.go",
+        format!("package wire\n{input}\n"),
+    );
+    project.replace("go/types.go", "SessionEndInput struct", "unused struct");
+    assert_eq!(project.sdk("go"), ["unexported-type sessionEnd"]);
+    project.write(
+        "go/alias.go",
+        "package acme\ntype SessionEndInput = wire.SessionEndInput\n",
+    );
+    assert_eq!(project.sdk("go"), NOTHING);
 }
 
 #[test]
@@ -126,19 +248,37 @@ fn payload_types_may_come_from_another_generator() {
     let types = project.read("go/types.go");
     let (payloads, hooks) = types.split_once("// Hooks holds").unwrap();
     project.write("go/types.go", format!("package acme\n// {hooks}"));
-    project.write("go/wire.go", format!("// Code generated by wiregen. DO NOT EDIT.\n{payloads}"));
-    assert_eq!(project.replace("go/wire.go", "\"targetUrl\"", "\"url\"").sdk("go"), ["missing-field preHttpSend targetUrl"]);
+    project.write(
+        "go/wire.go",
+        format!("// Code generated by wiregen. DO NOT EDIT.\n{payloads}"),
+    );
+    assert_eq!(
+        project
+            .replace("go/wire.go", "\"targetUrl\"", "\"url\"")
+            .sdk("go"),
+        ["missing-field preHttpSend targetUrl"]
+    );
 }
 
 #[test]
 fn a_renaming_needs_no_public_name_in_the_schema() {
     let project = Project::new();
-    assert_eq!(project.replace("schema.json", r#", "x-name": "workingDirectory""#, "").sdk("node"), NOTHING);
+    assert_eq!(
+        project
+            .replace("schema.json", r#", "x-name": "workingDirectory""#, "")
+            .sdk("node"),
+        NOTHING
+    );
 }
 
 #[test]
 fn a_chain_of_any_length_is_read() {
     let project = Project::new();
     let chain = format!("h.PreHTTPSend != nil{}", " || false".repeat(20_000));
-    assert_eq!(project.replace("go/client.go", "h.PreHTTPSend != nil", &chain).sdk("go"), NOTHING);
+    assert_eq!(
+        project
+            .replace("go/client.go", "h.PreHTTPSend != nil", &chain)
+            .sdk("go"),
+        NOTHING
+    );
 }
