@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use serde_json::Value;
 
+use super::conditions::excluded_type;
 use super::documents::Definition;
 use super::keywords::{INSTANT_FORMAT, SHAPE};
 use super::{Loader, MAX_REFERENCE_DEPTH, MAX_VARIANTS, address};
@@ -374,7 +375,7 @@ fn own_kinds(schema: &Json) -> Kinds {
     }
     if let Some(excluded) = schema
         .get("not")
-        .and_then(|not| Kinds::listed(not.get("type")?))
+        .and_then(|not| Kinds::listed(excluded_type(not)?))
     {
         kinds = kinds.without(excluded);
     }

@@ -1,6 +1,9 @@
 //! The words of a schema, as plain text for doc comments.
 
+use std::collections::HashSet;
+
 use super::alternatives::Alternative;
+use super::conditions::excluded_type;
 use super::keywords::{CONSTRAINTS, INSTANT_FORMAT};
 use crate::json::Json;
 use crate::model::Doc;
@@ -33,15 +36,36 @@ pub fn type_doc(schemas: &[&Json]) -> Doc {
     }
 }
 
+/// The words on an object, with the constraints on it as a whole.
+pub fn object_doc(schemas: &[&Json], form: &Alternative<'_>) -> Doc {
+    Doc {
+        text: with_notes(schemas, None, std::slice::from_ref(form)),
+        deprecated: false,
+    }
+}
+
 /// The words on a property, from the schemas that speak of it and the forms of its value.
 pub fn field_doc(schemas: &[&Json], forms: &[Alternative<'_>]) -> Doc {
-    let mut notes = Vec::new();
-    if let Some(default) = schemas.iter().find_map(|schema| schema.get("default")) {
-        notes.push(format!("Default: {}.", default.to_value()));
+    let default = schemas.iter().find_map(|schema| schema.get("default"));
+    Doc {
+        text: with_notes(schemas, default, forms),
+        deprecated: schemas.iter().any(|schema| is_deprecated(schema)),
     }
-    let mut constraints: Vec<String> = forms.iter().flat_map(constraints).collect();
-    constraints.sort();
-    constraints.dedup();
+}
+
+fn with_notes(
+    schemas: &[&Json],
+    default: Option<&Json>,
+    forms: &[Alternative<'_>],
+) -> Option<String> {
+    let mut notes =
+        Vec::from_iter(default.map(|default| format!("Default: {}.", default.to_value())));
+    let mut seen = HashSet::new();
+    let constraints: Vec<String> = forms
+        .iter()
+        .flat_map(constraints)
+        .filter(|text| seen.insert(text.clone()))
+        .collect();
     if !constraints.is_empty() {
         notes.push(format!("Not enforced: {}.", constraints.join(", ")));
     }
@@ -50,18 +74,21 @@ pub fn field_doc(schemas: &[&Json], forms: &[Alternative<'_>]) -> Doc {
         .into_iter()
         .chain(clean(&notes.join(" ")))
         .collect();
-    Doc {
-        text: (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n")),
-        deprecated: schemas.iter().any(|schema| is_deprecated(schema)),
-    }
+    (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
 }
 
 fn constraints(form: &Alternative<'_>) -> Vec<String> {
-    let members = form.parts.iter().flat_map(|part| part.members());
-    let stated = members.filter(|member| {
-        CONSTRAINTS.contains(&member.key.as_str()) && member.value.as_str() != Some(INSTANT_FORMAT)
+    let is_enforced = |keyword: &str, value: &Json| {
+        value.as_str() == Some(INSTANT_FORMAT)
+            || (keyword == "not" && excluded_type(value).is_some())
+    };
+    let stated = form.parts.iter().flat_map(|part| {
+        CONSTRAINTS
+            .iter()
+            .filter_map(|keyword| part.member(keyword))
     });
     let mut all: Vec<String> = stated
+        .filter(|member| !is_enforced(&member.key, &member.value))
         .map(|member| format!("{} {}", member.key, member.value.to_value()))
         .collect();
     // Listed strings become an enum and `null` a nullable type; other values have no type of their own.

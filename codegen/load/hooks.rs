@@ -1,5 +1,7 @@
 //! The root keywords `x-protocol` and `x-hooks`.
 
+use serde_json::Value;
+
 use super::Loader;
 use super::docs::{description, is_deprecated};
 use super::keywords::{ROOT_KEYWORDS, near_miss};
@@ -235,22 +237,20 @@ pub fn check_hooks(model: &Model, root: &Json, errors: &mut Vec<Diagnostic>) {
                 "list the properties to copy in one object",
             ));
         }
-        if let Envelope::Command { discriminator } = &model.envelope
-            && let Some(field) = input.and_then(|input| input.field(discriminator))
-            && let Some(constant) = field
-                .constant
-                .as_ref()
-                .filter(|constant| constant.as_str() != Some(&hook.wire))
-        {
-            let message = format!(
-                "the hook `{}` has an input whose `{discriminator}` is {constant}",
-                hook.wire
-            );
-            errors.push(Diagnostic::new(
-                hook.span,
-                message,
-                "a hook's key is the value of the discriminator",
-            ));
+        if let (Envelope::Command { discriminator }, Some(input)) = (&model.envelope, input) {
+            let name = Value::from(hook.wire.as_str());
+            let field = input.field(discriminator);
+            let is_other = field
+                .and_then(|field| field.constant.as_ref())
+                .is_some_and(|constant| *constant != name);
+            if is_other
+                || !decode::accepts(model, field.map_or(&input.extra, |field| &field.ty), &name)
+            {
+                let message =
+                    format!("this hook's input does not allow `{discriminator}` to be {name}");
+                let help = "a hook's key is the value of the discriminator; declare that property as a string";
+                errors.push(Diagnostic::new(hook.span, message, help));
+            }
         }
     }
 }

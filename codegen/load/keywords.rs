@@ -2,6 +2,7 @@
 
 use super::Loader;
 use super::alternatives::Kinds;
+use super::conditions::excluded_type;
 use crate::diagnostic::suggest;
 use crate::json::{Json, Member};
 
@@ -38,6 +39,12 @@ pub const CONSTRAINTS: &[&str] = &[
     "dependentRequired",
     "contentEncoding",
     "contentMediaType",
+    "if",
+    "then",
+    "else",
+    "not",
+    "dependentSchemas",
+    "dependencies",
 ];
 
 pub const ROOT_KEYWORDS: &[&str] = &["x-hooks", "x-protocol", "x-state"];
@@ -84,7 +91,6 @@ pub fn near_miss(key: &str, keywords: &[&'static str]) -> Option<&'static str> {
 fn unsupported(member: &Member) -> Option<&'static str> {
     let value = &member.value;
     Some(match member.key.as_str() {
-        "if" | "dependentSchemas" | "dependencies" => "write the cases as a `oneOf`",
         "patternProperties" => "give the values' type with `additionalProperties`",
         "prefixItems" => "use an object with named properties, or one `items` schema for all items",
         "items" if value.is_array() => {
@@ -93,9 +99,6 @@ fn unsupported(member: &Member) -> Option<&'static str> {
         "$dynamicRef" | "$recursiveRef" => "use `$ref`",
         "unevaluatedProperties" if value.as_bool().is_none() => "use `additionalProperties`",
         "unevaluatedItems" if value.as_bool().is_none() => "use `items`",
-        "not" if !matches!(value.members(), [only] if only.key == "type") => {
-            "say what the value is; `not` can only rule out a `type`"
-        }
         _ => return None,
     })
 }
@@ -124,7 +127,11 @@ impl Loader<'_> {
         };
         let (valid, expected) = match key.as_str() {
             "type" => return self.check_type(value),
-            "not" => return self.check_type(&value.members()[0].value),
+            "not" => {
+                return excluded_type(value)
+                    .into_iter()
+                    .for_each(|names| self.check_type(names));
+            }
             "format" => return self.check_format(value),
             "$ref" | "description" | "title" => (value.as_str().is_some(), "a string"),
             "x-name" => (

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::alternatives::{Alternative, Kinds};
-use super::docs::{description, type_doc};
+use super::docs::{description, object_doc, type_doc};
 use super::documents::Definition;
 use super::keywords::{INSTANT_FORMAT, SHAPE};
 use super::names::Name;
@@ -98,7 +98,17 @@ fn nullable_if(nullable: bool, ty: Ty) -> Ty {
 
 /// The keywords of a schema that bear on its type.
 fn structure(schema: &Json) -> impl Iterator<Item = &str> {
-    const COMPOSITION: &[&str] = &["type", "not", "$ref", "allOf", "anyOf", "oneOf"];
+    const COMPOSITION: &[&str] = &[
+        "type",
+        "not",
+        "if",
+        "dependentSchemas",
+        "dependencies",
+        "$ref",
+        "allOf",
+        "anyOf",
+        "oneOf",
+    ];
     let is_instant = schema.get("format").and_then(Json::as_str) == Some(INSTANT_FORMAT);
     let keys = schema.members().iter().map(|member| member.key.as_str());
     keys.filter(move |key| {
@@ -274,6 +284,7 @@ impl<'a> Loader<'a> {
             );
             return Ty::Any;
         }
+        forms.iter().for_each(|form| self.check_conditions(form));
         let free = forms
             .iter()
             .filter(|form| !form.has_shape())
@@ -379,7 +390,11 @@ impl<'a> Loader<'a> {
                 Ty::Map(Box::new(self.lower_extra(form, &site)))
             }
             Kinds::OBJECT => {
-                let id = self.declare(site.name.clone(), type_doc(&site.schemas), site.schemas[0]);
+                let id = self.declare(
+                    site.name.clone(),
+                    object_doc(&site.schemas, form),
+                    site.schemas[0],
+                );
                 self.pending.push(Pending::Object(id, form.clone(), site));
                 Ty::Named(id)
             }

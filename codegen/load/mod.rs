@@ -1,6 +1,7 @@
 //! From JSON Schema text to the [`Model`]. Nothing else in hookgen reads JSON Schema.
 
 mod alternatives;
+mod conditions;
 mod docs;
 mod documents;
 mod hooks;

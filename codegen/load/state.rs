@@ -74,6 +74,7 @@ impl<'a> Loader<'a> {
             self.state_defaults
                 .push((member.key.clone(), &member.value));
         }
+        self.check_conditions(&form);
         self.pending.push(Pending::Object(id, form, site));
         Some(id)
     }

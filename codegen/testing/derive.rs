@@ -52,7 +52,9 @@ pub fn derive(model: &Model) -> Result<Vec<Case>> {
                 .map(|variation| writer.input(variation)),
         );
         if let Some(output) = hook.output {
-            let valid = |variation: &Variation| accepts(model, &Ty::Named(output), &variation.sent);
+            let valid = |variation: &Variation| {
+                variation.kept.is_some() && accepts(model, &Ty::Named(output), &variation.sent)
+            };
             cases.extend(
                 outputs
                     .of("output", output)
@@ -113,7 +115,7 @@ impl Writer<'_> {
     fn dispatch_rules(&self) -> Vec<Case> {
         let plain = |label: &str, value: Value| Variation {
             label: label.to_owned(),
-            kept: value.clone(),
+            kept: Some(value.clone()),
             sent: value,
         };
         let input = Ty::Named(self.hook.input);
@@ -199,7 +201,7 @@ impl Writer<'_> {
         .collect();
         let expect = match &errors[..] {
             [] => Expect {
-                input: Some(self.named(variation.kept)),
+                input: variation.kept.map(|kept| self.named(kept)),
                 ..self.answers(None, &[&self.hook.wire])
             },
             [only] => self.fails(INVALID_PARAMS, &[], Some(only.place("input"))),
@@ -213,7 +215,7 @@ impl Writer<'_> {
 
     fn output(&self, variation: Variation) -> Case {
         let input = self.sampler.minimal(&Ty::Named(self.hook.input));
-        let expect = self.answers(Some(variation.kept), &[&self.hook.wire]);
+        let expect = self.answers(variation.kept, &[&self.hook.wire]);
         Case {
             expect,
             ..self.case(&variation.label, input, json!({"return": variation.sent}))

@@ -14,8 +14,9 @@ const UNKNOWN: &str = "addedByANewerRuntime";
 pub struct Variation {
     pub label: String,
     pub sent: Value,
-    /// What it encodes to again, if it decodes.
-    pub kept: Value,
+    /// What it encodes to again, if it decodes. A wrong value decodes only where another variant
+    /// of a union takes it, and that one may round it to an instant.
+    pub kept: Option<Value>,
 }
 
 /// Varies each named type once, wherever it is first met.
@@ -71,7 +72,7 @@ impl<'m> Variations<'m> {
         let sent = (place.embed)(sent);
         self.found.push(Variation {
             label: format!("{} {change}", place.path),
-            kept: sent.clone(),
+            kept: Some(sent.clone()),
             sent,
         });
     }
@@ -145,7 +146,12 @@ impl<'m> Variations<'m> {
             .filter(|value| !accepts(self.model, ty, value))
             .take(tried)
         {
-            self.add(place, &format!("is wrongly {value}"), value);
+            let label = format!("{} is wrongly {value}", place.path);
+            self.found.push(Variation {
+                label,
+                sent: (place.embed)(value),
+                kept: None,
+            });
         }
         self.visit(ty, place);
     }
@@ -216,7 +222,10 @@ impl<'m> Variations<'m> {
         if field.required || field.ty.accepts_null() {
             self.add(place, "is null", Value::Null);
         } else if !place.is_contested {
-            let (sent, kept) = ((place.embed)(Value::Null), (object.embed)(base.clone()));
+            let (sent, kept) = (
+                (place.embed)(Value::Null),
+                Some((object.embed)(base.clone())),
+            );
             self.found.push(Variation {
                 label: format!("{} is null, which reads as absent", place.path),
                 sent,

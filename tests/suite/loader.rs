@@ -144,6 +144,27 @@ fn unions_find_their_tag_and_try_the_most_demanding_variant_first() {
 }
 
 #[test]
+fn a_condition_that_only_narrows_is_a_documented_constraint() {
+    let properties = json!({"why": {"type": "string", "not": {"const": ""}, "default": "x"}});
+    let then = json!({"properties": {"why": {"minLength": 9}}});
+    let model = model(
+        &json!({"x-hooks": {"h": {"input": {"properties": properties, "if": {"required": ["a"]}, "then": then}}}}),
+    );
+    assert_eq!(outline(&model, "HInput"), "why?: string");
+    let input = model.hooks[0].input;
+    assert_eq!(
+        model.def(input).doc.text,
+        Some(format!(
+            r#"Not enforced: if {{"required":["a"]}}, then {then}."#
+        ))
+    );
+    assert_eq!(
+        model.object(input).unwrap().fields[0].doc.text.as_deref(),
+        Some(r#"Default: "x". Not enforced: not {"const":""}."#)
+    );
+}
+
+#[test]
 fn a_list_that_contains_itself_gets_a_name() {
     let model = model(&with_property(
         &json!({"$ref": "#/$defs/Tree"}),
@@ -265,6 +286,14 @@ fn a_bad_property_is_refused_once_with_its_place_and_a_way_out() {
             "additionalProperties",
         ),
         (json!({"if": true, "then": true}), "oneOf"),
+        (
+            json!({"type": "object", "if": true, "then": {"properties": {"a": {"type": "string"}}}}),
+            "depends on `if`",
+        ),
+        (
+            json!({"type": "object", "properties": {"a": true}, "dependentSchemas": {"b": {"properties": {"a": {"type": "string"}}}}}),
+            "depends on `dependentSchemas`",
+        ),
         (json!({"not": {"const": 1}}), "cannot represent `not`"),
         (
             json!({"type": "string", "required": true}),
@@ -323,6 +352,14 @@ fn bad_hook_keywords_are_refused() {
         (
             json!({"x-hooks": {"h": {"input": true, "origin": "sdk"}}, "x-protocol": command}),
             "fires no hooks",
+        ),
+        (
+            json!({"x-hooks": {"h": {"input": {"properties": {"event": {"const": "g"}}, "required": ["event"]}}}, "x-protocol": command}),
+            "does not allow `event`",
+        ),
+        (
+            json!({"x-hooks": {"h": {"input": {"additionalProperties": {"type": "integer"}}}}, "x-protocol": command}),
+            "does not allow `event`",
         ),
         (
             json!({"x-hooks": {"h": {"input": true}}, "x-protocol": command, "x-state": {}}),

@@ -73,6 +73,7 @@ pub fn toolchain(id: &str) -> Option<Lang> {
 }
 
 /// Writes past the test runner's capture.
+#[allow(clippy::explicit_write)]
 fn announce(line: &str) {
     writeln!(std::io::stderr(), "\n*** {line}").unwrap();
 }
