@@ -183,6 +183,9 @@ fn http(
         }
     });
     let mut client = reqwest::Client::builder().redirect(redirects);
+    if matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]")) {
+        client = client.no_proxy();
+    }
     if url.scheme() == "http" {
         // Loading the system's certificates takes longer than a local call does.
         client = client.tls_certs_only([]);

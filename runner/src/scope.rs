@@ -14,7 +14,7 @@ use crate::rules::expr::{self, Expr};
 use crate::rules::template::{Shape, Template};
 use crate::tool_result;
 
-/// Steps that one expression may take.
+/// The work that one expression may do. A unit pays for one step, or 64 bytes of data.
 const FUEL: u64 = 5_000_000;
 const MAX_VALUE_BYTES: usize = 16 << 20;
 
@@ -40,6 +40,12 @@ pub fn environment() -> Environment<'static> {
     }
     env.add_global(expr::NULL, ());
     env.add_function(expr::MERGE, merge);
+    // The built-in one escapes for HTML, and indents without end if asked to.
+    env.add_filter("tojson", |value: &Jinja| {
+        let json = to_json(value)
+            .map_err(|error| minijinja::Error::new(ErrorKind::BadSerialization, error.to_string()));
+        json.map(|json| String::from_utf8_lossy(&json).into_owned())
+    });
     for name in ["none", expr::NULL] {
         env.add_test(name, |value: &Jinja| {
             value.is_none() || value.is_undefined()
@@ -136,10 +142,8 @@ impl Scope {
         if value.is_undefined() {
             return Ok(None);
         }
-        // A list can be lazy and of any length, so it is written to a buffer that has an end.
-        let mut buffer = Capped(Vec::new());
-        serde_json::to_writer(&mut buffer, &value)
-            .and_then(|()| serde_json::from_slice(&buffer.0).map(Some))
+        to_json(&value)
+            .and_then(|json| serde_json::from_slice(&json).map(Some))
             .map_err(|error| Failure::new(expr.span, format!("cannot use the value: {error}")))
     }
 
@@ -205,6 +209,12 @@ fn lookup(fields: &BTreeMap<String, Jinja>, name: &str) -> Option<Jinja> {
         .get(name)
         .or_else(|| fields.get(&wire_name(name)))
         .cloned()
+}
+
+/// A list can be lazy and of any length, so it is written to a buffer that has an end.
+fn to_json(value: &Jinja) -> serde_json::Result<Vec<u8>> {
+    let mut buffer = Capped(Vec::new());
+    serde_json::to_writer(&mut buffer, value).map(|()| buffer.0)
 }
 
 struct Capped(Vec<u8>);

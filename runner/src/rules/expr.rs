@@ -122,7 +122,7 @@ impl Walk<'_> {
             Node::Const(_) => Vec::new(),
             Node::Var(_) | Node::GetAttr(_) | Node::GetItem(_) => self.path(node),
             Node::Call(call) => self.call(call, end(node))?,
-            Node::BinOp(op) => self.operands(op)?,
+            Node::BinOp(op) => self.operands(op),
             Node::Filter(filter) => {
                 self.uses.push(Use::Filter(self.name_at(filter.name, node)));
                 filter.expr.iter().chain(arguments(&filter.args)).collect()
@@ -221,29 +221,18 @@ impl Walk<'_> {
         Ok(arguments(&call.args).collect())
     }
 
-    fn operands<'n, 's>(
-        &mut self,
-        op: &'n ast::BinOp<'s>,
-    ) -> Result<Vec<&'n Node<'s>>, Diagnostic> {
+    fn operands<'n, 's>(&mut self, op: &'n ast::BinOp<'s>) -> Vec<&'n Node<'s>> {
         let operands = vec![&op.left, &op.right];
         for operand in &operands {
-            match (&op.op, operand) {
-                (
-                    BinOpKind::Eq | BinOpKind::Ne,
-                    Node::Var(_) | Node::GetAttr(_) | Node::GetItem(_) | Node::Filter(_),
-                ) => self
-                    .edits
-                    .push((end(operand)..end(operand), "|default(none) ")),
-                // A few bytes of repetition can ask for gigabytes, before any fuel is counted.
-                (BinOpKind::Mul, _) if is_sequence(operand) => {
-                    return Err(
-                        self.refuse("`*` cannot repeat a string or a list", "use it on numbers")
-                    );
-                }
-                _ => {}
+            if let BinOpKind::Eq | BinOpKind::Ne = op.op
+                && let Node::Var(_) | Node::GetAttr(_) | Node::GetItem(_) | Node::Filter(_) =
+                    operand
+            {
+                self.edits
+                    .push((end(operand)..end(operand), "|default(none) "));
             }
         }
-        Ok(operands)
+        operands
     }
 
     fn name_at(&self, text: &str, node: &Node<'_>) -> Name {
@@ -264,13 +253,6 @@ impl Walk<'_> {
 
 fn end(node: &Node<'_>) -> usize {
     node.span().end_offset as usize
-}
-
-fn is_sequence(node: &Node<'_>) -> bool {
-    match node {
-        Node::Const(literal) => literal.value.as_str().is_some(),
-        _ => matches!(node, Node::List(_) | Node::Tuple(_)),
-    }
 }
 
 fn arguments<'n, 's>(args: &'n [CallArg<'s>]) -> impl Iterator<Item = &'n Node<'s>> {

@@ -84,6 +84,7 @@ fn other_mistakes_are_named() {
         ("${mentioned}", "${mentioned", "never closed"),
         ("${mentioned}", "${}", "invalid expression"),
         ("${toolName} !=", "'${toolName}' !=", "inside quotes"),
+        ("'é' and", "'é' }} and", "invalid expression"),
         (" and ", " && ", "`and`, `or`, `not`"),
         (" | lower", ".toLowerCase()", "no methods"),
         ("| lower", "| lowr", "unknown filter `lowr`"),
@@ -185,7 +186,6 @@ fn what_is_past_a_limit_is_refused_by_check_and_run() {
             with_if("(".repeat(2000) + "1" + &")".repeat(2000)),
             "expression",
         ),
-        (with_if("(1,) * 99999999".to_owned()), "cannot repeat"),
     ] {
         let project = Project::new(rules);
         project.check().failed(&[message]);

@@ -112,7 +112,10 @@ fn the_first_release_s_rules_file_runs() {
 
 #[test]
 fn the_work_logger_logs_edits_against_the_claimed_task() {
-    let project = project(read("examples/work-logger.json"));
+    let mut rules: Value = serde_json::from_str(&read("examples/work-logger.json")).unwrap();
+    // On a busy machine Node can take longer to start than the example allows.
+    rules["mcpServers"]["board"]["timeout"] = board()["timeout"].take();
+    let project = project(rules);
     let edit = with(
         tool_result("Edit", json!({})),
         json!({"tool_input": {"file_path": "a.rs"}, "duration_ms": 5}),

@@ -46,6 +46,7 @@ fn templates_keep_types_and_leave_out_what_is_missing() {
             "${merge({'a': 1, 'b': 1}, no, {'b': null, toolName: 3})}",
             json!({"a": 1, "b": null, "Edit": 3}),
         ),
+        ("${['<a>'] | tojson}", json!(r#"["<a>"]"#)),
         ("${merge(no)}", json!({})),
     ];
     let (templates, values): (Vec<&str>, Vec<Value>) = cases.into_iter().unzip();
@@ -222,7 +223,8 @@ fn files_and_events_work_as_they_are_really_saved() {
 fn runaway_values_are_refused() {
     for (value, cause) in [
         ("${[toolName * 1000] | list * 90000000}", "limit of 16 MiB"),
-        ("${(toolInput.lines * 40000000) | sum}", "out of fuel"),
+        ("${(1,) * 99999999}", "out of fuel"),
+        ("${[1] | tojson(99999999999)}", "too many arguments"),
         ("${toolName * 300000}", "limit of 1 MiB"),
     ] {
         let project = Project::of_rules(&[

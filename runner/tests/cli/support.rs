@@ -92,7 +92,6 @@ impl Project {
             .current_dir(self.dir.path())
             .env("HOME", self.dir.path())
             .env("XDG_STATE_HOME", self.path("xdg"))
-            .env("NO_PROXY", "127.0.0.1")
             .envs(self.env.iter().cloned())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
