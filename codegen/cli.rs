@@ -12,7 +12,7 @@ use crate::diagnostic::{Error, Result};
 use crate::lang::Lang;
 use crate::model::Model;
 use crate::output::Status;
-use crate::{check, init, load, output, testing};
+use crate::{check, diff, init, load, output, testing};
 
 /// Typed hook bindings for six languages from one JSON Schema.
 #[derive(Parser)]
@@ -57,6 +57,8 @@ enum Command {
     },
     /// Find the SDKs, generated or hand-written, that lack a hook or a part of one
     Check(check::Args),
+    /// Tell what a change of the schema breaks, on the wire and in each language
+    Diff(diff::Args),
     /// Build the packages with the real toolchains and run cases through them
     Test(testing::Args),
 }
@@ -109,6 +111,7 @@ impl Cli {
             }
             Command::Gen { out, langs } => generate(&self.project, out, &langs),
             Command::Check(args) => check::command(&self.project, &args),
+            Command::Diff(args) => diff::command(&self.project, &args),
             Command::Test(args) => testing::command(&self.project, &args),
         }
     }

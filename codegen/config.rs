@@ -12,6 +12,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 use crate::check::Rule;
 use crate::check::settings::{Level, SdkFile, Settings, WaiverFile};
 use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diff::{AcceptFile, Acceptance};
 use crate::lang::{Lang, Setting, Target};
 use crate::load::normalize;
 use crate::source::{self, Sources, Span};
@@ -54,6 +55,9 @@ pub struct File {
     /// `error`, `warning` or `off`, by the name of a rule of `hookgen check`.
     #[serde(default)]
     severity: BTreeMap<Rule, Level>,
+    /// Deliberate breaks, which `hookgen diff` shows and does not fail on.
+    #[serde(default)]
+    accept: Vec<AcceptFile>,
 }
 
 /// The settings of one language's package.
@@ -87,6 +91,7 @@ pub struct Config {
     pub out: PathBuf,
     pub packages: Vec<Package>,
     pub check: Settings,
+    pub accepted: Vec<Acceptance>,
 }
 
 /// One language's generated package.
@@ -109,18 +114,23 @@ impl Config {
 
     /// Reads the `hookgen.toml` in the working directory or the nearest folder above it.
     pub fn find() -> Result<Self> {
+        Self::nearest()?.ok_or_else(|| {
+            let help = "run `hookgen init`, or pass --config FILE or --schema FILE";
+            Error::new(format!(
+                "there is no {FILE_NAME} here or in a folder above; {help}"
+            ))
+        })
+    }
+
+    /// Like [`Config::find`], for a command that can do without.
+    pub fn nearest() -> Result<Option<Self>> {
         let here = std::env::current_dir()
             .map_err(|cause| Error::io("find", Path::new("the working directory"), cause))?;
-        let Some(levels) = here
+        let levels = here
             .ancestors()
-            .position(|folder| folder.join(FILE_NAME).exists())
-        else {
-            let help = "run `hookgen init`, or pass --config FILE or --schema FILE";
-            return Err(Error::new(format!(
-                "there is no {FILE_NAME} here or in a folder above; {help}"
-            )));
-        };
-        Self::read(&PathBuf::from_iter(std::iter::repeat_n("..", levels)).join(FILE_NAME))
+            .position(|folder| folder.join(FILE_NAME).exists());
+        let path = |levels| PathBuf::from_iter(std::iter::repeat_n("..", levels)).join(FILE_NAME);
+        levels.map(|levels| Self::read(&path(levels))).transpose()
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -285,6 +295,7 @@ impl File {
             out,
             packages,
             check,
+            accepted: self.accept.iter().map(|it| it.resolve(errors)).collect(),
         }
     }
 

@@ -12,6 +12,7 @@ mod cli;
 mod config;
 mod decode;
 mod diagnostic;
+mod diff;
 mod editor_schemas;
 mod init;
 mod json;

@@ -146,6 +146,17 @@ pub struct Field {
     pub constant: Option<Value>,
     pub doc: Doc,
     pub span: Span,
+    /// Set where `ty` is an inlined definition.
+    pub alias: Option<Box<Alias>>,
+}
+
+/// A definition that only names a scalar, a list or a map, as one field refers to it.
+#[derive(Debug)]
+pub struct Alias {
+    pub name: String,
+    pub span: Span,
+    /// Whether the field has no description but the definition's.
+    pub describes: bool,
 }
 
 #[derive(Debug)]
@@ -259,6 +270,14 @@ impl Ty {
     /// reads as absent.
     pub fn accepts_null(&self) -> bool {
         matches!(self, Self::Any | Self::Null | Self::Nullable(_))
+    }
+
+    /// The type without its outermost nullability.
+    pub fn non_null(&self) -> &Self {
+        match self {
+            Self::Nullable(inner) => inner,
+            _ => self,
+        }
     }
 
     /// The type in words, with `name` for each named type.

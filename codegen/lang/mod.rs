@@ -1,5 +1,6 @@
 //! What a language must provide, and the registry of languages.
 
+pub mod compat;
 mod dotnet;
 mod go;
 mod java;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::process::Command;
 use std::str::FromStr;
 
+use self::compat::Compat;
 use crate::check::syntax::Syntax;
 use crate::diagnostic::suggest;
 use crate::model::{Model, TypeDef};
@@ -34,7 +36,7 @@ const REGISTRY: &[(&str, &dyn Language)] = &[
 pub type Files = Vec<(String, String)>;
 
 /// Everything that hookgen knows about one language.
-pub trait Language: Syntax + Sync {
+pub trait Language: Compat + Syntax + Sync {
     /// The name that people use, such as `.NET`.
     fn title(&self) -> &'static str;
 

@@ -9,7 +9,7 @@ use super::alternatives::Alternative;
 use super::docs::field_doc;
 use super::lower::{Site, x_name};
 use crate::json::Json;
-use crate::model::{Doc, Field, Object, Ty, TypeId};
+use crate::model::{Alias, Doc, Field, Object, Ty, TypeId};
 use crate::naming::words;
 use crate::source::Span;
 
@@ -75,6 +75,7 @@ impl<'a> Loader<'a> {
                 constant: None,
                 doc: Doc::default(),
                 span: property.span,
+                alias: None,
             };
             if !property.schemas.is_empty() {
                 self.lower_field(id, &mut field, site.inner(property.schemas, name));
@@ -88,10 +89,13 @@ impl<'a> Loader<'a> {
 
     fn lower_field(&mut self, owner: TypeId, field: &mut Field, site: Site<'a>) {
         let forms = self.alternatives_of_all(&site.schemas);
-        let definition = self
-            .sole_definition(&site.schemas, &forms)
-            .map(|definition| definition.node);
-        let speakers: Vec<&Json> = site.schemas.iter().copied().chain(definition).collect();
+        let definition = self.sole_definition(&site.schemas, &forms);
+        let node = definition.as_ref().map(|definition| definition.node);
+        let speakers: Vec<&Json> = site.schemas.iter().copied().chain(node).collect();
+        let describes = site
+            .schemas
+            .iter()
+            .all(|own| own.get("description").is_none());
         if let Some(default) = speakers.iter().find_map(|schema| schema.get("default")) {
             self.defaults.insert((owner, field.wire.clone()), default);
         }
@@ -107,6 +111,14 @@ impl<'a> Loader<'a> {
             Some(_) => Ty::Integer,
             None => self.lower(site),
         };
+        let inlined = definition.filter(|_| !matches!(field.ty.non_null(), Ty::Named(_)));
+        field.alias = inlined.map(|definition| {
+            Box::new(Alias {
+                name: definition.name,
+                span: definition.node.span,
+                describes,
+            })
+        });
     }
 
     fn check_field_names(&mut self, fields: &[Field]) {

@@ -3,6 +3,7 @@
 mod check;
 mod command_envelope;
 mod conformance;
+mod diff;
 mod e2e;
 mod fuzz;
 mod generate;

@@ -2,6 +2,7 @@
 
 mod build;
 mod codec;
+mod compat;
 mod escape;
 mod files;
 mod imports;

@@ -1,5 +1,6 @@
 //! Go.
 
+mod compat;
 mod emit;
 mod escape;
 mod names;

@@ -1,6 +1,7 @@
 //! Java 17, with Jackson 2.
 
 mod build;
+mod compat;
 mod escape;
 mod hooks;
 mod imports;

@@ -1,6 +1,7 @@
 //! Node, in TypeScript.
 
 mod build;
+mod compat;
 mod escape;
 mod hooks;
 mod names;

@@ -1,6 +1,7 @@
 //! Python.
 
 mod codec;
+mod compat;
 mod escape;
 mod hooks;
 mod layout;

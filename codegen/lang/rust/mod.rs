@@ -1,6 +1,7 @@
 //! Rust.
 
 mod build;
+mod compat;
 mod cycles;
 mod escape;
 mod layout;

@@ -42,7 +42,7 @@ pub fn lint(package: &Path) {
 }
 
 /// Type-checks `dir`, which may use the packages installed in `site`.
-fn mypy(dir: &Path, site: Option<&Path>) -> Result<String, String> {
+pub fn mypy(dir: &Path, site: Option<&Path>) -> Result<String, String> {
     let cache = scratch();
     let mut command = linter("mypy", dir);
     command

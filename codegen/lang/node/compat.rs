@@ -1,0 +1,54 @@
+//! What `tsc --strict` tolerates.
+
+use super::Node;
+use crate::lang::compat::{Compat, Leeway, Shape, Slot};
+
+impl Compat for Node {
+    fn reads(&self, old: &Slot, new: &Slot) -> bool {
+        (new.required || !old.required) && fits(new, old)
+    }
+
+    fn writes(&self, old: &Slot, new: &Slot) -> bool {
+        fits(old, new)
+    }
+
+    fn leeway(&self) -> &'static [Leeway] {
+        &[
+            Leeway::AlikeObject,
+            Leeway::BareVariant,
+            Leeway::NoOutput,
+            Leeway::StrayOutput,
+        ]
+    }
+}
+
+/// A constant has a literal type.
+fn fits(from: &Slot, to: &Slot) -> bool {
+    (to.constant.is_none() || from.constant == to.constant) && assignable(&from.shape, &to.shape)
+}
+
+fn assignable(from: &Shape, to: &Shape) -> bool {
+    match (from, to) {
+        _ if from == to => true,
+        (Shape::Null, _) => to.accepts_null(),
+        (Shape::Any, _) => false,
+        (Shape::Nullable(inner), _) => to.accepts_null() && assignable(inner, to),
+        (_, Shape::Nullable(inner)) => assignable(from, inner),
+        (Shape::Union(_, variants), _) => {
+            !variants.is_empty() && variants.iter().all(|variant| assignable(variant, to))
+        }
+        (_, Shape::Union(_, variants)) => variants.iter().any(|variant| assignable(from, variant)),
+        // An interface has no index signature, so it is no `JsonObject`.
+        (Shape::Instant | Shape::Object(_), _) => false,
+        (Shape::List(inner) | Shape::Map(inner), Shape::Any | Shape::AnyButNull) => {
+            assignable(inner, &Shape::Any)
+        }
+        (Shape::Map(from), Shape::Map(to)) | (Shape::List(from), Shape::List(to)) => {
+            assignable(from, to)
+        }
+        (_, Shape::Any | Shape::AnyButNull)
+        | (Shape::Integer | Shape::Number, Shape::Integer | Shape::Number)
+        | (Shape::Enum(_), Shape::String) => true,
+        _ => false,
+    }
+}
