@@ -2,6 +2,7 @@
 //! and what each declaration declares. No schema and no hook is known here.
 
 use std::ops::Range;
+use std::path::Path;
 
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use tree_sitter::Node;
@@ -21,6 +22,11 @@ pub trait Syntax {
     /// The same text, equally long, without valid syntax that the grammar does not know.
     fn mend(&self, _text: &str) -> Option<String> {
         None
+    }
+
+    /// The modules that the manifest in `folder` offers to users beside the usual entry point.
+    fn entry_modules(&self, _folder: &Path) -> Vec<String> {
+        Vec::new()
     }
 
     /// The text that a string literal stands for.

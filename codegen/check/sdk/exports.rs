@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use super::files::{self, File};
 use super::index::Decl;
 use crate::check::finding::{Finding, Place, Rule, enumerate};
+use crate::check::settings::HandWritten;
 use crate::check::syntax::{FileKind, Form, Reach};
+
 use crate::lang::Lang;
 
 /// A type that users need to write a hook's handler.
@@ -84,17 +86,26 @@ fn outside(folder: &str, files: &[File]) -> Entered {
     entered
 }
 
+/// Parses the files at these indexes. Generated files are large, and rarely pass types on.
+fn parse(files: &mut [File], lang: Lang, indexes: &[usize]) {
+    let paths: HashSet<_> = indexes
+        .iter()
+        .map(|at| files[*at].relative.clone())
+        .collect();
+    files::parse(files, lang, |file| {
+        !file.generated && paths.contains(&file.relative)
+    });
+}
+
 impl Exports {
     /// Follows the exports from the entry points, until it has reached all of `wanted`.
-    pub fn follow(lang: Lang, files: &mut [File], wanted: &[PayloadType]) -> Self {
+    pub fn follow(sdk: &HandWritten, files: &mut [File], wanted: &[PayloadType]) -> Self {
+        let lang = sdk.lang;
         let reach = lang.dialect().reach;
         if let Reach::Outside(folder) = reach {
             return Self(Some(outside(folder, files)));
         }
-        let mut level = entries(reach, files);
-        if level.is_empty() {
-            return Self(None);
-        }
+
         let mut modules: HashMap<String, Vec<usize>> = HashMap::new();
         for (at, file) in files
             .iter()
@@ -103,17 +114,32 @@ impl Exports {
         {
             modules.entry(module(file).to_owned()).or_default().push(at);
         }
+        let mut level = entries(reach, files);
+        let offered = lang.entry_modules(&sdk.path);
+        level.extend(
+            offered
+                .iter()
+                .filter_map(|name| modules.get(name))
+                .flatten(),
+        );
+        parse(files, lang, &level);
+        // A package that exports nothing leaves users to import each module by its name.
+        let is_bare = |at: &usize| {
+            let outline = &files[*at].outline;
+            matches!(reach, Reach::Packages(_))
+                && outline.exported.is_empty()
+                && outline.exported_modules.is_empty()
+        };
+        if level.iter().all(is_bare) {
+            return Self(None);
+        }
         let mut entered = Entered::default();
         loop {
             level.retain(|at| entered.open.insert(files[*at].relative.clone()));
             if level.is_empty() || wanted.iter().all(|ty| entered.reaches(ty)) {
                 return Self(Some(entered));
             }
-            // Generated files are large, and rarely pass hand-written types on.
-            let paths: HashSet<_> = level.iter().map(|at| files[*at].relative.clone()).collect();
-            files::parse(files, lang, |file| {
-                !file.generated && paths.contains(&file.relative)
-            });
+            parse(files, lang, &level);
             for at in std::mem::take(&mut level) {
                 let outline = &files[at].outline;
                 let only: Option<HashSet<&String>> =

@@ -75,7 +75,7 @@ pub fn check(model: &Model, sdk: &HandWritten) -> Result<(Sdk, Vec<Finding>)> {
         ..
     } = survey;
 
-    let exports = Exports::follow(lang, &mut files, &payload_types);
+    let exports = Exports::follow(sdk, &mut files, &payload_types);
     findings.extend(
         payload_types
             .chunk_by(|a, b| a.hook == b.hook)

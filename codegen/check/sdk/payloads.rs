@@ -74,8 +74,12 @@ impl<'a> Payloads<'a> {
             .and_then(|it| it.members.get(&hook));
         let irregular = || {
             let named = self.families.named.get(&hook)?.iter();
+            // `StartInput` may stand among `...HookInput` types. `StartEvent` is something else.
+            let usual = self.families.of(direction).map(|family| &family.affix);
+            let is_like =
+                |word| !HOOK_WORDS.contains(&word) && usual.is_none_or(|usual| usual.has(&[word]));
             let mut plain =
-                named.filter(|(affix, _)| !affix.is_empty() && is_plain(affix, direction));
+                named.filter(|(affix, _)| is_plain(affix, direction) && affix.words().any(is_like));
             plain
                 .find(|(_, decl)| self.fits(hook, direction, *decl))
                 .map(|(_, decl)| decl)
@@ -229,6 +233,7 @@ impl<'a> Payloads<'a> {
                 .model
                 .object(id)
                 .is_none_or(|object| !object.fields.is_empty()),
+            (Some(wrapper), _) if wrapper.expects.contains(&hook) => true,
             (Some(wrapper), _) => match self.nested(hook) {
                 Some((_, object)) => object.is_some(),
                 None => {

@@ -76,13 +76,13 @@ impl<'a> Slot<'a> {
     }
 }
 
-/// Each field and public routine of the hand-written source, with its owner.
+/// Each field and public routine of the source, with its owner.
 fn candidates<'a>(index: &Index<'a>) -> Vec<(Option<&'a str>, Form, Slot<'a>)> {
     let mut all = Vec::new();
     let written = index
         .files
         .iter()
-        .filter(|it| !it.generated && it.kind != FileKind::Compiled);
+        .filter(|it| it.kind != FileKind::Compiled);
     for file in written.copied() {
         let outline = &file.outline;
         let slot = |name, line, tokens| Slot {
@@ -120,15 +120,18 @@ pub fn find<'a>(
     let mut all = group(names, index);
     all.retain(|slots| {
         let hooked = |name| has_word(name, HOOK_WORDS) || has_word(name, HANDLER_WORDS);
-        slots.is_typed(names, families)
-            || slots.owner.is_some_and(hooked)
+        if slots.is_typed(names, families) {
+            return true;
+        }
+        let says_so = slots.owner.is_some_and(hooked)
             || slots.affix.has(HOOK_WORDS)
             || slots
                 .members
                 .values()
                 .all(|it| it.types().any(|name| has_word(name, HOOK_WORDS)))
             || (slots.members.len() > 1
-                && (slots.affix.has(&["on"]) || slots.affix.has(HANDLER_WORDS)))
+                && (slots.affix.has(&["on"]) || slots.affix.has(HANDLER_WORDS)));
+        says_so && slots.members.values().all(|slot| !slot.file.generated)
     });
     // A subclass overrides only the hooks that it cares about.
     let owners: HashSet<&str> = all.iter().filter_map(|slots| slots.owner).collect();

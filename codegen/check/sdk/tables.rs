@@ -81,7 +81,6 @@ pub fn binding<'a>(
         .any(|it| it.kind == Kind::Names && it.says(HOOK_WORDS));
     tables.retain(|table| match table.kind {
         Kind::Names if has_slots || hooked_names => table.says(HOOK_WORDS),
-        Kind::Names => !table.list.file.generated,
         _ => true,
     });
     let largest;
@@ -209,7 +208,7 @@ fn classify<'a>(list: &'a List<'a>, has_slots: bool) -> Option<Table<'a>> {
         Kind::Union(direction) => direction.into(),
         _ => Part::Dispatch,
     };
-    (!list.file.generated || table.kind == Kind::Dispatch).then_some(table)
+    (!list.file.generated || matches!(table.kind, Kind::Dispatch | Kind::Guard)).then_some(table)
 }
 
 impl Table<'_> {

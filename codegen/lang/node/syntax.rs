@@ -1,14 +1,18 @@
 //! Reading hand-written TypeScript, and the declarations of a published package.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+use serde_json::{Map, Value};
 use tree_sitter::Node;
 
 use crate::check::syntax::{
     Declaration, Dialect, Export, FileKind, Form, Member, Reach, Shape, Site, Syntax, Type, Wire,
     children, children_of, find, unquote,
 };
+
+use crate::source;
 
 const DIALECT: Dialect = Dialect {
     shapes: &[
@@ -61,6 +65,18 @@ impl Syntax for super::Node {
             "js" | "mjs" | "cjs" => Some(FileKind::Compiled),
             _ => None,
         }
+    }
+
+    fn entry_modules(&self, folder: &Path) -> Vec<String> {
+        let text = source::read(&folder.join("package.json")).unwrap_or_default();
+        let manifest: Value = serde_json::from_str(&text).unwrap_or_default();
+        let mut pending = Vec::from(["main", "types", "exports"].map(|key| &manifest[key]));
+        let mut modules = Vec::new();
+        while let Some(value) = pending.pop() {
+            pending.extend(value.as_object().into_iter().flat_map(Map::values));
+            modules.extend(value.as_str().and_then(module));
+        }
+        modules
     }
 
     fn mend(&self, text: &str) -> Option<String> {
@@ -193,9 +209,13 @@ fn exports(at: &Site<'_>) -> Option<Vec<Export>> {
         return Some(names.map(|name| Export::Item(name.to_owned())).collect());
     }
     let path = unquote(at.field(at.node, "source")?);
-    let stems = path.rsplit('/').filter_map(|name| name.split('.').next());
-    let mut modules = stems.filter(|stem| !matches!(*stem, "index" | ""));
-    Some(Vec::from_iter(
-        modules.next().map(|stem| Export::Module(stem.to_owned())),
-    ))
+    Some(Vec::from_iter(module(path).map(Export::Module)))
+}
+
+/// `hooks`, for `./hooks.js` or `./hooks/index.js`.
+fn module(path: &str) -> Option<String> {
+    let mut stems = path.rsplit('/').filter_map(|name| name.split('.').next());
+    stems
+        .find(|stem| !matches!(*stem, "index" | ""))
+        .map(str::to_owned)
 }

@@ -236,6 +236,53 @@ fn an_alias_exports_an_internal_go_type() {
 }
 
 #[test]
+fn a_package_may_have_other_entry_points_or_none() {
+    let project = Project::new();
+    assert_eq!(
+        project
+            .replace("node/src/index.ts", "export type * from", "//")
+            .sdk("node")
+            .len(),
+        4
+    );
+    project.write(
+        "node/package.json",
+        r#"{"exports": {"./hooks": {"types": "./dist/types.d.ts"}}}"#,
+    );
+    assert_eq!(project.sdk("node"), NOTHING);
+    assert_eq!(
+        project.write("python/acme/__init__.py", "").sdk("python"),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_type_may_be_named_a_little_differently() {
+    let project = Project::new();
+    assert_eq!(
+        project
+            .replace(
+                "node/src/types.ts",
+                "SessionEndHookInput",
+                "SessionEndInput"
+            )
+            .sdk("node"),
+        NOTHING
+    );
+    project.replace(
+        "node/src/types.ts",
+        "SessionEndInput",
+        "SessionEndHookInput",
+    );
+    project.replace(
+        "node/src/types.ts",
+        "interface SessionEndHookInput",
+        "interface SessionEndEvent",
+    );
+    assert_eq!(project.sdk("node"), ["incomplete-hook sessionEnd input"]);
+}
+
+#[test]
 fn a_part_that_no_hook_has_is_not_required() {
     let project = Project::new();
     std::fs::remove_file(project.dir().join("go/client.go")).unwrap();
