@@ -51,7 +51,7 @@ export function objectShape(fields: readonly Field[], extra: Shape): Shape {
     if (extras === undefined) return json;
     if (!isObject(extras)) throw walk.expected("object under [extraProperties]", extras);
     for (const key of Object.keys(extras)) {
-      if (!Object.hasOwn(json, key) && extras[key] !== undefined) {
+      if (!wires.has(key) && extras[key] !== undefined) {
         put(json, key, walk.into(key, extra.write, extras[key]));
       }
     }

@@ -11,7 +11,8 @@ export interface JsonObject {
 
 /**
  * The key under which a payload keeps the properties that the schema does not declare, by wire
- * name. They survive a spread, and are sent again when the payload is encoded.
+ * name. They survive a spread, and are sent again when the payload is encoded. One that has the
+ * wire name of a declared property is never sent.
  */
 export const extraProperties: unique symbol = Symbol.for("hookgen.extraProperties");
 

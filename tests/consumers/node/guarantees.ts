@@ -218,6 +218,11 @@ await test("unknown properties survive a spread, whatever they are called", () =
   assert.deepEqual(PreToolUseInput.encode(input), { ...json, timestamp: 2 });
 });
 
+await test("an extra property never stands in for a declared one", () => {
+  const extras = { permissionDecision: "allow", modifiedArgs: null, later: null };
+  assert.deepEqual(PreToolUseOutput.encode({ [extraProperties]: extras }), { later: null });
+});
+
 await test("an unlisted value or property takes an explicit step", () => {
   const output: PreToolUseOutput = {
     permissionDecision: PermissionDecision.unknown("defer"),
