@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::package::TsConfig;
+use super::package::{TYPESCRIPT, TsConfig};
 use crate::lang::{Files, render};
 use crate::testing::{Workspace, run};
 
-/// The native compiler, which starts in a fraction of the time that the others take.
-const TYPESCRIPT: &str = "typescript@7.1.2";
 const NODE_TYPES: &str = "@types/node@20.19.43";
 
 pub const PROGRAM: &str = "dist/main.js";
@@ -63,14 +61,15 @@ fn install_manifest(dir: &Path) -> std::io::Result<PathBuf> {
 
 /// Installs the compiler on first use, and gives its `node_modules`.
 fn toolchain(workspace: &Workspace) -> Result<PathBuf, String> {
-    let folder = std::path::absolute(workspace.shared.join(TYPESCRIPT));
+    let compiler = format!("typescript@{TYPESCRIPT}");
+    let folder = std::path::absolute(workspace.shared.join(&compiler));
     let folder = folder.map_err(|error| format!("cannot find the build cache: {error}"))?;
     // npm writes the lock file last, so an interrupted install is done again.
     if !folder.join("package-lock.json").exists() {
         run(workspace
             .command("npm")
             .args(["install", "--ignore-scripts", "--no-audit", "--no-fund"])
-            .args(["--package-lock", TYPESCRIPT, NODE_TYPES, "--prefix"])
+            .args(["--package-lock", &compiler, NODE_TYPES, "--prefix"])
             .arg(&folder))?;
     }
     Ok(folder.join("node_modules"))

@@ -9,6 +9,9 @@ use super::types::TypesFile;
 use crate::lang::{Files, MARKER, Target, render};
 use crate::model::{Envelope, Model};
 
+/// The compiler that the manifest asks for, and that `hookgen test` builds with.
+pub const TYPESCRIPT: &str = "7.1.2";
+
 macro_rules! runtime {
     ($file:literal) => {
         include_str!(concat!("../../../templates/node/runtime/", $file))
@@ -38,11 +41,12 @@ struct Index {
     rpc: bool,
 }
 
-/// Apart from the notice, its values are JSON strings.
+/// Apart from the notice and the compiler's version, its values are JSON strings.
 #[derive(Template)]
 #[template(path = "node/package.json.j2")]
 struct Manifest<'a> {
     notice: &'a str,
+    typescript: &'static str,
     name: String,
     version: String,
     description: String,
@@ -84,6 +88,7 @@ pub fn files(model: &Model, target: &Target) -> Files {
     }
     let manifest = Manifest {
         notice: &notice,
+        typescript: TYPESCRIPT,
         name: string(&target.package),
         version: string(&target.version),
         description: string(model.description.as_deref().unwrap_or("Typed hooks.")),

@@ -4,7 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookgen::internal::lang::Lang;
+use hookgen::internal::lang::{Files, Lang};
+use hookgen::internal::model::Model;
 use tempfile::TempDir;
 
 use crate::support::{self, read, root, run, write};
@@ -20,7 +21,8 @@ pub const SABOTAGE: &[(&str, &str)] = &[
     ),
 ];
 
-/// Test builds use the newest compiler. This is the one that the manifest asks for.
+/// Packages are built with the compiler of their manifest. This one is the oldest that users' own
+/// projects may have, and typescript-eslint cannot load the other.
 const TOOLS: &[&str] = &[
     "typescript@5.9.3",
     "typescript-eslint@8.77.0",
@@ -29,17 +31,9 @@ const TOOLS: &[&str] = &[
     "@types/node@20.19.43",
 ];
 
-const ESLINT_CONFIG: &str = r#"import js from "@eslint/js";
-import ts from "typescript-eslint";
-
-export default [
-  js.configs.recommended,
-  ...ts.configs.strictTypeChecked,
-  { languageOptions: { parserOptions: { projectService: true } } },
-];
-"#;
-
 const EXAMPLE: &str = "tests/consumers/node/example.ts";
+const GUARANTEES: &str = "tests/consumers/node/guarantees.ts";
+const TYPES: &str = "tests/consumers/node/types.ts";
 
 fn npm(dir: &Path) -> Command {
     let mut npm = Command::new(which::which("npm").unwrap());
@@ -74,20 +68,17 @@ fn tsc(dir: &Path) {
     run(&mut tool("typescript/bin/tsc", dir));
 }
 
-/// Compiles and lints a copy of a package, with `programs` that import it by name.
-fn lint_with(files: Vec<(String, String)>, programs: &[&str]) {
-    let dir = folder();
-    write(dir.path(), files);
-    write(dir.path(), [("eslint.config.mjs", ESLINT_CONFIG)]);
-    for path in programs {
-        let name = Path::new(path).file_name().unwrap();
-        write(&dir.path().join("src/programs"), [(name, read(path))]);
-    }
-    tsc(dir.path());
-    run(tool("eslint/bin/eslint.js", dir.path()).args(["--max-warnings", "0", "src"]));
+fn copy(path: &str, dir: &Path) {
+    write(dir, [(Path::new(path).file_name().unwrap(), read(path))]);
 }
 
-fn files_of(package: &Path) -> Vec<(String, String)> {
+/// Compiles each package in `dir`, and lints them and the scripts beside them.
+fn eslint(dir: &Path) {
+    copy("tests/consumers/node/eslint.config.mjs", dir);
+    run(tool("eslint/bin/eslint.js", dir).args(["--max-warnings", "0", "."]));
+}
+
+fn files_of(package: &Path) -> Files {
     let sources = fs::read_dir(package.join("src")).unwrap();
     sources
         .map(|entry| format!("src/{}", entry.unwrap().file_name().display()))
@@ -102,61 +93,68 @@ fn files_of(package: &Path) -> Vec<(String, String)> {
 }
 
 pub fn lint(package: &Path) {
-    lint_with(files_of(package), &[]);
+    let dir = folder();
+    write(&dir.path().join("package"), files_of(package));
+    eslint(dir.path());
 }
 
 fn node() -> Option<Lang> {
     support::toolchain("node")
 }
 
-#[test]
-fn the_package_and_its_programs_lint_clean() {
-    if node().is_some() {
-        let programs = [
-            EXAMPLE,
-            "tests/consumers/node/guarantees.ts",
-            "xtask/bench/dispatch/node/main.ts",
-        ];
-        lint_with(files_of(&root().join("generated/node")), &programs);
-    }
+fn model_of_types() -> Model {
+    let schema = read("tests/consumers/node/types.schema.json");
+    support::model(&serde_json::from_str(&schema).unwrap())
 }
 
 #[test]
-fn a_command_package_of_one_notification_lints_clean() {
+fn the_packages_and_our_programs_lint_clean() {
     let Some(node) = node() else { return };
-    let model = support::model(&serde_json::json!({
+    let one_notification = support::model(&serde_json::json!({
         "x-protocol": {"envelope": "command", "discriminator": "event"},
         "x-hooks": {"ping": {"deprecated": true, "input": {"type": "object"}}},
     }));
-    let package = support::scratch();
-    write(package.path(), node.emit(&model, &support::target(node)));
-    lint(package.path());
+    let emit = |model: &Model| node.emit(model, &support::target(node));
+    let committed = files_of(&root().join("generated/node"));
+    let bench = "xtask/bench/dispatch/node/main.ts";
+    let dir = folder();
+    for (name, files, programs) in [
+        ("committed", committed, &[EXAMPLE, GUARANTEES, bench][..]),
+        ("types", emit(&model_of_types()), &[TYPES]),
+        ("command", emit(&one_notification), &[]),
+    ] {
+        let package = dir.path().join(name);
+        write(&package, files);
+        for path in programs {
+            copy(path, &package.join("src/programs"));
+        }
+    }
+    copy("xtask/bench/quicktype-core.mjs", dir.path());
+    eslint(dir.path());
 }
 
 #[test]
 fn the_guarantees_hold() {
     let Some(node) = node() else { return };
-    run(&mut support::consumer(node, "tests/consumers/node/guarantees.ts").command());
+    run(&mut support::consumer(node, GUARANTEES).command());
 }
 
 #[test]
 fn unions_narrow_and_misspellings_do_not_compile() {
     let Some(node) = node() else { return };
-    let program = "tests/consumers/node/types.ts";
-    let schema = read("tests/consumers/node/types.schema.json");
-    let model = support::model(&serde_json::from_str(&schema).unwrap());
-    let built = support::build(node, &model, read(program));
+    let built = support::build(node, &model_of_types(), read(TYPES));
     run(&mut built
         .unwrap_or_else(|message| panic!("{message}"))
         .command());
-    lint_with(node.emit(&model, &support::target(node)), &[program]);
 }
 
 #[test]
 fn the_example_runs_against_the_packed_and_installed_package() {
     let Some(node) = node() else { return };
-    let (package, app) = (folder(), folder());
+    // The package is out of reach of the tools, so it builds with what its manifest asks for.
+    let (package, app) = (support::scratch(), folder());
     write(package.path(), support::package(node));
+    run(npm(package.path()).args(["install", "--ignore-scripts", "--include=dev"]));
     let packed = run(npm(package.path()).args(["pack", "--ignore-scripts=false"]));
     let tarball = package.path().join(packed.lines().last().unwrap());
 
