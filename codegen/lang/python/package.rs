@@ -97,7 +97,7 @@ pub fn files(names: &Names, target: &Target) -> Files {
 }
 
 fn modules(names: &Names, description: &str, rpc: bool) -> Vec<(&'static str, String)> {
-    let hooks = HooksFile::new(names);
+    let (hooks, types) = (HooksFile::new(names), TypesFile::new(names));
     let dispatch = match &names.model.envelope {
         Envelope::Rpc => render(&Rpc),
         Envelope::Command { discriminator } => render(&Command {
@@ -110,7 +110,7 @@ fn modules(names: &Names, description: &str, rpc: bool) -> Vec<(&'static str, St
         ("_dispatch.py", dispatch),
         ("_hooks.py", render(&hooks)),
         ("_registry.py", render(&Registry { rpc })),
-        ("_types.py", render(&TypesFile::new(names))),
+        ("_types.py", render(&types)),
         ("_values.py", render(&Values)),
     ];
     if let Some(state) = &names.model.state {
@@ -122,7 +122,7 @@ fn modules(names: &Names, description: &str, rpc: bool) -> Vec<(&'static str, St
         };
         modules.push(("_state.py", render(&state)));
     }
-    if hooks.deprecations {
+    if hooks.deprecations || types.deprecations {
         modules.push(("_deprecation.py", render(&Deprecation)));
     }
     modules

@@ -14,6 +14,7 @@ use crate::model::{Doc, EnumValue, JsonType, Kind, Object, Ty, TypeId, Union, Va
 #[template(path = "python/types.py.j2")]
 pub struct TypesFile {
     imports: String,
+    pub deprecations: bool,
     enums: Vec<EnumView>,
     classes: Vec<ClassView>,
     unions: Vec<UnionView>,
@@ -31,6 +32,8 @@ struct EnumView {
 }
 
 struct ClassView {
+    /// The decorator that names its deprecated fields.
+    deprecation: Option<String>,
     name: String,
     doc: Option<String>,
     fields: Vec<Member>,
@@ -67,11 +70,12 @@ impl TypesFile {
             }
         }
         file.imports = imports(scope);
+        file.deprecations = file.classes.iter().any(|it| it.deprecation.is_some());
         file
     }
 }
 
-/// The docstring of a node. A field has no other way to say that it is deprecated.
+/// The docstring of a node, which is where an editor shows that a field is deprecated.
 pub fn doc(doc: &Doc, indent: usize) -> Option<String> {
     let text = doc.text.as_deref().unwrap_or_default();
     if doc.deprecated {
@@ -163,6 +167,7 @@ fn class(scope: &mut Scope, id: TypeId, object: &Object) -> ClassView {
     let factory = format!("default_factory={}", scope.builtin("dict"));
     let extra = Expr::call(&scope.library("dataclasses", "field"), [factory.into()]);
     let view = ClassView {
+        deprecation: deprecation(scope, object, &attributes),
         name: names.types[id.0].clone(),
         doc: doc(&def.doc, 4),
         fields,
@@ -178,6 +183,18 @@ fn class(scope: &mut Scope, id: TypeId, object: &Object) -> ClassView {
     };
     scope.attributes.clear();
     view
+}
+
+fn deprecation(scope: &mut Scope, object: &Object, attributes: &[String]) -> Option<String> {
+    let deprecated: Vec<Expr> = (object.fields.iter().zip(attributes))
+        .filter(|(field, _)| field.doc.deprecated)
+        .map(|(_, name)| Expr::string(name))
+        .collect();
+    if deprecated.is_empty() {
+        return None;
+    }
+    scope.imports.insert(("._deprecation", None));
+    Some(Expr::call("@_deprecation.fields", deprecated).lines(0))
 }
 
 /// What is left of `data` once the fields are read, and the first statement of `to_dict`.

@@ -60,7 +60,7 @@ fn linter(name: &str, dir: &Path) -> Command {
             .args(["-m", "venv"])
             .arg(home));
         run(Command::new(script(home, "pip"))
-            .arg("install")
+            .args(["install", "--no-compile"])
             .args(LINTERS));
     });
     let mut command = Command::new(script(&home, name));
@@ -172,7 +172,10 @@ fn sources_only_output_is_a_subpackage_beside_hand_written_code() {
                 "str": {"type": "string"},
                 long.as_str(): {"type": "boolean"},
             }},
-            "Warning": {"type": "object", "properties": {"mro": {"type": "string"}}},
+            "Warning": {"type": "object", "required": ["mro"], "properties": {
+                "mro": {"type": "string", "deprecated": true},
+                "self": {"type": "string", "deprecated": true},
+            }},
             "Self": {"anyOf": [branch("left"), branch("right"), {"type": "array", "items": def("Self")}]},
         },
     }));
@@ -181,9 +184,11 @@ fn sources_only_output_is_a_subpackage_beside_hand_written_code() {
         ..support::target(lang)
     };
     // Each level fits only the second variant, so plain backtracking would never finish.
-    let main = r#"import warnings
+    let main = r#"import copy
+import dataclasses
+import warnings
 
-from .hooks import Hooks, Known, decode_self, encode_self
+from .hooks import Hooks, Known, WarningType, decode_self, encode_self
 
 tree: object = []
 for _ in range(100):
@@ -193,9 +198,23 @@ assert encode_self(decode_self(tree)) == tree
 payload = {"datetime": 5, "dict": {"k": "v"}, "object": [[]], "self": None, "str": ""}
 assert Known.from_dict(payload).to_dict() == payload
 
+# Warnings are errors here, and none of this names a field that it could do without.
+old = copy.deepcopy(dataclasses.replace(WarningType.from_dict({"mro": "m"})))
+assert old == WarningType(mro_="m")
+assert old.to_dict() == {"mro": "m"}
+assert "mro_='m'" in repr(old)
+
 with warnings.catch_warnings(record=True, action="always") as caught:
     Hooks().on_old(lambda event: event)  # type: ignore[deprecated]
-assert [warning.category for warning in caught] == [DeprecationWarning]
+    old.mro_ = WarningType(mro_="m", self="s").self or ""
+assert old.to_dict() == {"mro": "s"}
+assert {(it.category, it.filename) for it in caught} == {(DeprecationWarning, __file__)}
+assert [str(it.message) for it in caught] == [
+    "The old hook is deprecated.",
+    "WarningType.self is deprecated.",
+    "WarningType.self is deprecated.",
+    "WarningType.mro_ is deprecated.",
+]
 "#;
     let dir = scratch();
     let host = dir.path().join("acme");
