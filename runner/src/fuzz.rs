@@ -105,3 +105,30 @@ fn no_mutation_of_a_rules_file_panics() {
         "{valid} of {rounds} were valid"
     );
 }
+
+/// A test's thread has a quarter of the usual stack.
+#[test]
+fn no_chain_overflows_a_small_stack() {
+    let model = check::schema().unwrap();
+    for (open, close) in [
+        ("merge(", ")"),
+        ("cwd[", "]"),
+        ("cwd is in[", "]"),
+        ("{1:", "}"),
+        ("-", ""),
+        ("not ", ""),
+        ("", ".a"),
+        ("", "|list"),
+        ("1 if 1 else ", ""),
+    ] {
+        let valid = |count: usize| {
+            let condition = format!("{}toolInput{}", open.repeat(count), close.repeat(count));
+            let rule = json!({"name": "r", "if": condition, "preToolUse": {"type": "respond", "output": {}}});
+            exercise(&json!({"hooks": [rule]}).to_string(), &model)
+        };
+        assert!(valid(20) && !valid(2000), "{open}{close}");
+        for count in [62, 64, 149, 255, 511] {
+            valid(count);
+        }
+    }
+}

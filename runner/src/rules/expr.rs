@@ -10,6 +10,7 @@ use minijinja::machinery::{Token, parse_expr, tokenize};
 use super::Name;
 
 const MAX_BYTES: usize = 4096;
+const MAX_TOKENS: usize = 512;
 const MAX_DEPTH: usize = 64;
 
 pub const STATE: &str = "state";
@@ -48,14 +49,7 @@ impl Expr {
                 "split it over several rules",
             ));
         }
-        let root = syntax_tree(text).map_err(|error| {
-            let message = format!(
-                "invalid expression: {}",
-                error.detail().unwrap_or("syntax error")
-            );
-            let help = "expressions use Jinja syntax: `and`, `or`, `not`, `==`, `a if test else b`";
-            Diagnostic::new(span, message, help)
-        })?;
+        let root = syntax_tree(text, span)?;
         let mut walk = Walk {
             text,
             place,
@@ -82,13 +76,50 @@ impl Expr {
     }
 }
 
-/// minijinja's parser takes a bad token after a string for the end, which would cut
-/// `a == 'x' && b` short in silence. So the tokens are read first, up to a `}}` that it refuses.
-fn syntax_tree(text: &str) -> Result<Node<'_>, minijinja::Error> {
-    tokenize(text, true, Default::default())
-        .take_while(|token| !matches!(token, Ok((Token::VariableEnd, _))))
-        .try_for_each(|token| token.map(drop))?;
-    parse_expr(text)
+/// Reads the tokens before minijinja's parser does. That parser can overflow a small stack, and
+/// it takes a bad token after a string for the end, which cuts `a == 'x' && b` short in silence.
+fn syntax_tree(text: &str, span: Span) -> Result<Node<'_>, Diagnostic> {
+    let invalid = |error: minijinja::Error| {
+        let message = format!(
+            "invalid expression: {}",
+            error.detail().unwrap_or("syntax error")
+        );
+        let help = "expressions use Jinja syntax: `and`, `or`, `not`, `==`, `a if test else b`";
+        Diagnostic::new(span, message, help)
+    };
+    let mut depth: usize = 0;
+    for (index, token) in tokenize(text, true, Default::default()).enumerate() {
+        match token.map_err(invalid)?.0 {
+            Token::ParenOpen | Token::BracketOpen | Token::BraceOpen => depth += 1,
+            Token::ParenClose | Token::BracketClose | Token::BraceClose => {
+                depth = depth.saturating_sub(1)
+            }
+            // The parser refuses a `}}`, and the tokenizer cannot go on after it.
+            Token::VariableEnd => break,
+            _ => {}
+        }
+        if depth > MAX_DEPTH {
+            return Err(too_deep(span));
+        }
+        if index == MAX_TOKENS {
+            let message = format!("the expression is longer than the limit of {MAX_TOKENS} tokens");
+            return Err(Diagnostic::new(
+                span,
+                message,
+                "split it over several rules",
+            ));
+        }
+    }
+    parse_expr(text).map_err(invalid)
+}
+
+fn too_deep(span: Span) -> Diagnostic {
+    let message = format!("the expression is nested deeper than the limit of {MAX_DEPTH}");
+    Diagnostic::new(
+        span,
+        message,
+        "simplify it; `x in [a, b]` replaces a chain of `or`",
+    )
 }
 
 /// Whether `name` can stand for a value that the user defines.
@@ -112,11 +143,7 @@ struct Walk<'a> {
 impl Walk<'_> {
     fn node(&mut self, node: &Node<'_>, allowed: usize) -> Result<(), Diagnostic> {
         if allowed == 0 {
-            let message = format!("the expression is nested deeper than the limit of {MAX_DEPTH}");
-            return Err(self.refuse(
-                &message,
-                "simplify it; `x in [a, b]` replaces a chain of `or`",
-            ));
+            return Err(too_deep((self.place)(0..self.text.len())));
         }
         let children: Vec<&Node<'_>> = match node {
             Node::Const(_) => Vec::new(),

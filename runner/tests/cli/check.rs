@@ -179,7 +179,8 @@ fn what_is_past_a_limit_is_refused_by_check_and_run() {
         (nested(100), "limit of 64"),
         (nested(100_000), "nested"),
         (with_if("1+".repeat(3000) + "1"), "limit of 4096 bytes"),
-        (with_if("1+".repeat(2000) + "1"), "limit of 64"),
+        (with_if("1+".repeat(2000) + "1"), "limit of 512 tokens"),
+        (with_if("1+".repeat(100) + "1"), "limit of 64"),
         (with_if("-".repeat(4000) + "1"), "expression"),
         (with_if("not ".repeat(1000) + "1"), "expression"),
         (
