@@ -8,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use crate::source::{Sources, Span};
 
 /// How many diagnostics one run prints in full.
-const MAX_SHOWN: usize = 200;
+pub const MAX_SHOWN: usize = 200;
 
 /// A problem at a place in a user's file.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::alternatives::Alternative;
 use super::conditions::excluded_type;
 use super::keywords::{CONSTRAINTS, INSTANT_FORMAT};
+use super::literal;
 use crate::json::Json;
 use crate::model::Doc;
 
@@ -59,7 +60,7 @@ fn with_notes(
     forms: &[Alternative<'_>],
 ) -> Option<String> {
     let mut notes =
-        Vec::from_iter(default.map(|default| format!("Default: {}.", default.to_value())));
+        Vec::from_iter(default.map(|default| format!("Default: {}.", literal(default))));
     let mut seen = HashSet::new();
     let constraints: Vec<String> = forms
         .iter()
@@ -89,14 +90,10 @@ fn constraints(form: &Alternative<'_>) -> Vec<String> {
     });
     let mut all: Vec<String> = stated
         .filter(|member| !is_enforced(&member.key, &member.value))
-        .map(|member| format!("{} {}", member.key, member.value.to_value()))
+        .map(|member| format!("{} {}", member.key, literal(&member.value)))
         .collect();
     // Listed strings become an enum and `null` a nullable type; other values have no type of their own.
-    let listed = form
-        .values()
-        .unwrap_or_default()
-        .into_iter()
-        .map(Json::to_value);
+    let listed = form.values().unwrap_or_default().into_iter().map(literal);
     let others: Vec<String> = listed
         .filter(|value| !value.is_string() && !value.is_null())
         .map(|value| value.to_string())

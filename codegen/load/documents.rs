@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use typed_arena::Arena;
 
-use crate::diagnostic::{Diagnostic, closest};
+use crate::diagnostic::{Diagnostic, MAX_SHOWN, closest};
 use crate::json::{self, Json};
 use crate::source::Sources;
 
@@ -83,7 +83,9 @@ impl<'a> Documents<'a> {
         let found = self
             .resource(reference, address, errors)
             .and_then(|resource| match resource {
-                Some(resource) => self.locate(resource, &fragment).map(Some),
+                Some(resource) => self
+                    .locate(resource, &fragment, errors.len() < MAX_SHOWN)
+                    .map(Some),
                 None => Ok(None),
             });
         found.unwrap_or_else(|(why, help)| {
@@ -146,6 +148,7 @@ impl<'a> Documents<'a> {
         &self,
         resource: &'a Json,
         fragment: &str,
+        suggests: bool,
     ) -> Result<Definition<'a>, (String, String)> {
         if fragment.is_empty() {
             let path = &self.sources.get(resource.span.file).path;
@@ -185,11 +188,11 @@ impl<'a> Documents<'a> {
             let parent = found.node;
             let item = || parent.items().get(key.parse::<usize>().ok()?);
             found.node = parent.get(&key).or_else(item).ok_or_else(|| {
-                // Many bad references into many definitions must not take quadratic time.
+                // Only for the errors that are shown, or many bad references take quadratic time.
                 let keys = parent
                     .members()
                     .iter()
-                    .take(500)
+                    .take_while(|_| suggests)
                     .map(|member| member.key.as_str());
                 let help = closest(&key, keys)
                     .map_or("define it, or correct the pointer".to_owned(), |near| {

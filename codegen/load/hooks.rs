@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use super::Loader;
 use super::docs::{description, is_deprecated};
 use super::keywords::{ROOT_KEYWORDS, near_miss};
 use super::lower::{Role, Site};
 use super::names::Name;
+use super::{Loader, literal};
 use crate::decode;
 use crate::diagnostic::{Diagnostic, suggest};
 use crate::json::{Json, Member};
@@ -144,7 +144,7 @@ impl<'a> Loader<'a> {
             },
             output,
             origin,
-            on_error: hook.get("onError").map(Json::to_value),
+            on_error: hook.get("onError").map(literal),
             span: *span,
         })
     }

@@ -425,6 +425,9 @@ impl<'a> Loader<'a> {
                 },
             }));
         }
+        for value in &values {
+            self.spend_on_text(&value.wire, &value.doc, site.schemas[0].span);
+        }
         if values.is_empty() || !self.spend(values.len(), site.schemas[0].span) {
             return Ty::String;
         }
@@ -452,6 +455,7 @@ impl<'a> Loader<'a> {
     /// Adds a type whose kind is filled in afterwards.
     pub(super) fn declare(&mut self, name: Name, doc: Doc, schema: &Json) -> TypeId {
         self.spend(super::STEPS_PER_TYPE, schema.span);
+        self.spend_on_text(&name.text, &doc, schema.span);
         self.names.push(name);
         self.types.push(TypeDef {
             name: String::new(),

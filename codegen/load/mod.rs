@@ -16,6 +16,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
+use serde_json::Value;
 use typed_arena::Arena;
 
 use self::alternatives::Alternatives;
@@ -23,9 +24,10 @@ use self::documents::{Definition, Documents};
 pub use self::documents::{Read, normalize};
 use self::lower::{Pending, Role, Slot};
 use self::names::Name;
+use crate::decode;
 use crate::diagnostic::{Diagnostic, Error, Result, render_warnings};
-use crate::json::Json;
-use crate::model::{Model, Ty, TypeDef, TypeId};
+use crate::json::{Data, Json};
+use crate::model::{Doc, Model, Ty, TypeDef, TypeId};
 use crate::sample::least_depths;
 use crate::source::{self, Span};
 
@@ -42,6 +44,7 @@ const BASE_STEPS: usize = 2_000_000;
 const STEPS_PER_BYTE: usize = 20;
 const STEPS_PER_TYPE: usize = 200;
 const STEPS_PER_FIELD: usize = 10;
+const TEXT_BYTES_PER_STEP: usize = 4;
 
 /// Loads the schema in a file.
 pub fn file(path: &Path) -> Result<Model> {
@@ -77,6 +80,21 @@ pub fn with(path: &Path, read: Read<'_>) -> Result<Model> {
 /// The identity of a schema.
 fn address(schema: &Json) -> usize {
     std::ptr::from_ref(schema).addr()
+}
+
+/// A value that the schema spells out. `1.0` and `1` give the same code.
+fn literal(json: &Json) -> Value {
+    match &json.data {
+        Data::Number(number) => {
+            decode::integer(number).map_or_else(|| json.to_value(), Value::from)
+        }
+        Data::Array(items) => items.iter().map(literal).collect(),
+        Data::Object(members) => members
+            .iter()
+            .map(|member| (member.key.clone(), literal(&member.value)))
+            .collect(),
+        _ => json.to_value(),
+    }
 }
 
 struct Loader<'a> {
@@ -186,10 +204,18 @@ impl<'a> Loader<'a> {
             && self.steps > BASE_STEPS + STEPS_PER_BYTE * self.documents.sources.total_bytes()
         {
             let help = "refer to shared definitions with a plain `$ref` instead of extending them at every level";
-            self.error(span, "the schema grows past the limit on types and fields when `allOf` and unions are merged", help);
+            self.error(span, "the schema grows past the limit on types, fields and text when `allOf` and unions are merged", help);
             self.is_exhausted = true;
         }
         !self.is_exhausted
+    }
+
+    /// Counts text that is copied into the model, as a shared description is into every field.
+    fn spend_on_text(&mut self, name: &str, doc: &Doc, span: Span) {
+        self.spend(
+            (name.len() + doc.text.as_ref().map_or(0, String::len)) / TEXT_BYTES_PER_STEP,
+            span,
+        );
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>, help: impl Into<String>) {

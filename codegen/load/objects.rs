@@ -80,6 +80,7 @@ impl<'a> Loader<'a> {
             if !property.schemas.is_empty() {
                 self.lower_field(id, &mut field, site.inner(property.schemas, name));
             }
+            self.spend_on_text(&field.wire, &field.doc, field.span);
             fields.push(field);
         }
         fields.sort_by(|a, b| a.name.cmp(&b.name));

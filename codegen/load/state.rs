@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::Loader;
 use super::alternatives::{Alternative, Kinds};
 use super::docs::type_doc;
 use super::lower::{Pending, Role, Site};
 use super::names::Name;
+use super::{Loader, literal};
 use crate::decode;
 use crate::diagnostic::Diagnostic;
 use crate::json::Json;
@@ -85,7 +85,7 @@ impl<'a> Loader<'a> {
         initial.extend(
             self.state_defaults
                 .iter()
-                .map(|(wire, value)| (wire.clone(), value.to_value())),
+                .map(|(wire, value)| (wire.clone(), literal(value))),
         );
         if let Kind::Object(object) = &mut self.types[ty.0].kind {
             for field in &mut object.fields {
@@ -133,7 +133,7 @@ impl<'a> Loader<'a> {
             let own = self
                 .defaults
                 .get(&(id, wire.clone()))
-                .map(|default| default.to_value())
+                .map(|default| literal(default))
                 .or(constant);
             let value = own.or_else(|| {
                 let Ty::Named(inner) = ty else { return None };

@@ -210,7 +210,7 @@ fn files_that_reuse_a_name_share_equal_types_and_qualify_the_others() {
 fn defaults_make_the_initial_state() {
     let inner =
         json!({"type": "object", "properties": {"on": {"type": "boolean", "default": true}}});
-    let properties = json!({"n": {"type": "integer", "default": 0}, "task": {"type": "string", "default": null}, "inner": inner});
+    let properties = json!({"n": {"type": "integer", "default": 0.0}, "task": {"type": "string", "default": null}, "inner": inner});
     let model = model(
         &json!({"x-hooks": {"h": {"input": true}}, "x-state": {"type": "object", "properties": properties}}),
     );
@@ -412,12 +412,20 @@ fn chain(count: usize, link: impl Fn(Value, usize) -> Value) -> String {
 fn schemas_past_a_limit_are_refused() {
     let extended = |next: &Value, key: &str| json!({"allOf": [next], "required": [key]});
     let choice = |index: usize| json!([{"required": [format!("a{index}")]}, {"required": [format!("b{index}")]}]);
+    let copies: Value = (0..3000)
+        .map(|index| (format!("p{index}"), json!({"$ref": "#/$defs/Wordy"})))
+        .collect();
+    let wordy = json!({"Wordy": {"description": "word ".repeat(4000)}});
     let nested = (0..100).fold(
         json!(true),
         |inner, _| json!({"type": "array", "items": inner}),
     );
     for (text, expected) in [
         ("[".repeat(100_000), "nesting depth"),
+        (
+            with_property(&json!({"type": "object", "properties": copies}), &wordy).to_string(),
+            "grows past the limit",
+        ),
         (chain(600, |next, _| next), "chain more than 512 deep"),
         (
             with_property(&nested, &json!({})).to_string(),
