@@ -2,11 +2,12 @@
 
 use schemars::{JsonSchema, schema_for};
 
-use crate::{config, diff, testing};
+use crate::{check, config, diff, testing};
 
 /// The name and the text of each.
 pub fn all() -> Vec<(&'static str, String)> {
     vec![
+        ("check-report.schema.json", text::<check::JsonReport<'_>>()),
         ("diff-report.schema.json", text::<diff::DiffReport>()),
         ("hookgen.toml.schema.json", text::<config::File>()),
         ("test-report.schema.json", text::<testing::TestReport>()),
