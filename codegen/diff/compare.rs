@@ -182,13 +182,16 @@ impl Comparison<'_> {
             b.bump.cmp(&a.bump).then(first.cmp(&second))
         });
         let (changes, groups): (Vec<_>, Vec<_>) = changes.into_iter().unzip();
-        let symbols = groups
-            .into_iter()
-            .flatten()
-            .filter_map(|draft| draft.symbol);
+        let mut symbols = Vec::new();
+        for group in groups {
+            // One row stands for all the types that spell a member alike.
+            let mut seen = HashSet::new();
+            let own = group.into_iter().filter_map(|draft| draft.symbol);
+            symbols.extend(own.filter(|symbol| seen.insert(symbol.spellings.clone())));
+        }
+        symbols.extend(self.new_types());
         let mut seen = HashSet::new();
-        let mut symbols: Vec<Symbol> = symbols.chain(self.new_types()).collect();
-        symbols.retain(|symbol| seen.insert(symbol.spellings.clone()));
+        symbols.retain(|symbol| seen.insert(symbol.clone()));
         DiffReport {
             bump: changes
                 .first()

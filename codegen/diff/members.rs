@@ -194,11 +194,11 @@ impl Walk<'_> {
             Some(constant) => format!("constant {constant}"),
             None => describe(model, &field.ty),
         };
-        let retyped = |rule, place| {
+        let retyped = |rule, place, subject: &str| {
             Draft::new(
                 rule,
                 place,
-                &[wire, &words(all.old, old), &words(all.new, new)],
+                &[subject, &words(all.old, old), &words(all.new, new)],
             )
         };
         let (from, to) = edit.shapes(all.old, all.new);
@@ -212,13 +212,13 @@ impl Walk<'_> {
                 };
                 Draft::new(rule, place, &[wire])
             } else if let Some(alias) = shared_alias(old, new, |_| true) {
-                retyped(rules::TYPE_CHANGED, alias).told_by(0)
+                retyped(rules::ALIAS_CHANGED, Place::New(alias.span), &alias.name).told_by(1)
             } else {
-                retyped(rules::TYPE_CHANGED, place).told_by(1)
+                retyped(rules::TYPE_CHANGED, place, wire).told_by(1)
             };
             drafts.push(draft.wire(all.misreads(edit), pair.uses));
         } else if old.constant != new.constant {
-            drafts.push(retyped(rules::CONSTANT_CHANGED, place));
+            drafts.push(retyped(rules::CONSTANT_CHANGED, place, wire));
         }
         let broken = self.broken_by(edit);
         if drafts.is_empty() && !broken.is_empty() {
@@ -241,7 +241,11 @@ impl Walk<'_> {
         }
         if !is_retyped && self.is_reworded(&old.doc, &new.doc, edit) {
             drafts.push(match shared_alias(old, new, |alias| alias.describes) {
-                Some(alias) => draft(rules::MEMBER_DESCRIBED, alias).told_by(0),
+                Some(alias) => Draft::new(
+                    rules::ALIAS_DESCRIBED,
+                    Place::New(alias.span),
+                    &[&alias.name],
+                ),
                 None => draft(rules::MEMBER_DESCRIBED, place),
             });
         }
@@ -312,9 +316,16 @@ impl Walk<'_> {
         for &at in &pair.members.removed {
             let variant = &old.variants[at];
             let place = Place::Old(all.old.def(pair.old).span);
+            let union = Ty::Named(pair.new);
+            let edit = Edit {
+                old: Holder::variant(variant, pair.old, at),
+                new: Holder::plain(Role::Variant, &union),
+                link: None,
+            };
+            let is_tagged = !variant.tags.is_empty();
             let draft = Draft::new(rules::VARIANT_REMOVED, place, &[&variant.name])
                 .wire(self.misread_variants(Some(variant), None), pair.uses)
-                .source(&all.langs(|it| !it.survives_loss(variant, pair.uses)));
+                .source(&all.langs(|it| !it.survives_loss(&edit, is_tagged, pair.uses)));
             self.push(draft, &variant.name, Some(at), None);
         }
         for &at in &pair.members.added {
@@ -404,8 +415,8 @@ impl Walk<'_> {
     }
 }
 
-/// The place of the inlined definition that a field refers to both before and after.
-fn shared_alias(old: &Field, new: &Field, counts: fn(&Alias) -> bool) -> Option<Place> {
-    let (before, after) = old.alias.as_ref().zip(new.alias.as_ref())?;
-    (before.name == after.name && counts(before) && counts(after)).then_some(Place::New(after.span))
+/// The inlined definition that a field refers to both before and after.
+fn shared_alias<'a>(old: &Field, new: &'a Field, counts: fn(&Alias) -> bool) -> Option<&'a Alias> {
+    let (before, after) = old.alias.as_deref().zip(new.alias.as_deref())?;
+    (before.name == after.name && counts(before) && counts(after)).then_some(after)
 }

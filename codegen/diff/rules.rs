@@ -80,6 +80,8 @@ rules! {
     NOT_NULLABLE "nullability-changed" Minor "The property {} of {in} can no longer be null."
         "Leave it nullable, and stop sending `null`.";
     TYPE_CHANGED "type-changed" Minor "The property {} of {in} changed from {} to {}." BESIDE;
+    ALIAS_CHANGED "type-changed" Minor "The definition {} changed from {} to {}, in {in}."
+        "Leave it as it was, and give the new type a definition and a property of its own.";
     CONSTANT_CHANGED "constant-changed" Minor "The property {} of {in} changed from {} to {}." BESIDE;
     EXTRA_CHANGED "extra-properties-changed" Minor
         "The undeclared properties of {in} changed from {} to {}."
@@ -109,6 +111,8 @@ rules! {
     SCHEMA_DESCRIBED "documentation-changed" Patch "The schema's description changed." "";
     HOOK_DESCRIBED "documentation-changed" Patch "The description of the hook {} changed." "";
     TYPE_DESCRIBED "documentation-changed" Patch "The description of {in} changed." "";
+    ALIAS_DESCRIBED "documentation-changed" Patch
+        "The description, default or constraints of the definition {} changed." "";
     MEMBER_DESCRIBED "documentation-changed" Patch
         "The description, default or constraints of {} in {in} changed." "";
 }

@@ -122,7 +122,10 @@ fn shape<'a>(
             let name = shared.map_or(def.name.as_str(), |(_, name)| name);
             match &def.kind {
                 Kind::Object(_) => Shape::Object(name),
-                Kind::Enum(_) => Shape::Enum(name),
+                Kind::Enum(values) => {
+                    let values = values.iter().filter(|_| shared.is_none());
+                    Shape::Enum(name, values.map(|value| value.wire.as_str()).collect())
+                }
                 Kind::Union(union) => {
                     let variants = union.variants.iter().filter(|_| opens && shared.is_none());
                     let variants = variants.map(|variant| shape(model, &variant.ty, linked, false));
@@ -222,14 +225,15 @@ impl<'m> Upgrade<'m> {
             && (!uses.built || self.demands(edit.old) || !self.demands(edit.new))
     }
 
-    /// Whether code that used a variant still compiles without it.
-    pub fn survives_loss(&self, variant: &Variant, uses: Uses) -> bool {
+    /// Whether code that used a variant still compiles once it is gone. `edit` leads from the
+    /// variant to the new union.
+    pub fn survives_loss(&self, edit: &Edit, is_tagged: bool, uses: Uses) -> bool {
+        let writes = Uses {
+            read: false,
+            ..uses
+        };
         self.allows(Leeway::BareVariant)
-            && !uses.written
-            && variant
-                .ty
-                .named()
-                .is_none_or(|id| self.namesake(id).is_some())
-            && (variant.tags.is_empty() || self.allows(Leeway::StrayTag))
+            && (!is_tagged || self.allows(Leeway::StrayTag))
+            && self.survives(edit, writes)
     }
 }

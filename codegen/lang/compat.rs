@@ -68,7 +68,8 @@ pub enum Shape<'a> {
     Map(Box<Self>),
     Nullable(Box<Self>),
     Object(&'a str),
-    Enum(&'a str),
+    /// The values are left out where the other side has the same enum.
+    Enum(&'a str, Vec<&'a str>),
     /// The variants are left out where the other side has the same union, or inside a variant.
     Union(&'a str, Vec<Self>),
 }

@@ -24,7 +24,17 @@ impl Compat for Node {
 
 /// A constant has a literal type.
 fn fits(from: &Slot, to: &Slot) -> bool {
-    (to.constant.is_none() || from.constant == to.constant) && assignable(&from.shape, &to.shape)
+    let literal = from.constant.and_then(|constant| constant.as_str());
+    (to.constant.is_none() || from.constant == to.constant)
+        && (assignable(&from.shape, &to.shape) || literal.is_some_and(|it| lists(&to.shape, it)))
+}
+
+fn lists(shape: &Shape, literal: &str) -> bool {
+    match shape.non_null() {
+        Shape::Enum(_, values) => values.contains(&literal),
+        Shape::Union(_, variants) => variants.iter().any(|variant| lists(variant, literal)),
+        _ => false,
+    }
 }
 
 fn assignable(from: &Shape, to: &Shape) -> bool {
@@ -48,7 +58,7 @@ fn assignable(from: &Shape, to: &Shape) -> bool {
         }
         (_, Shape::Any | Shape::AnyButNull)
         | (Shape::Integer | Shape::Number, Shape::Integer | Shape::Number)
-        | (Shape::Enum(_), Shape::String) => true,
+        | (Shape::Enum(..), Shape::String) => true,
         _ => false,
     }
 }

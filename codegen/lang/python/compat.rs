@@ -51,7 +51,7 @@ fn assignable(from: &Shape, to: &Shape) -> bool {
         }
         (_, Shape::Any | Shape::AnyButNull)
         | (Shape::Bool | Shape::Integer, Shape::Integer | Shape::Number)
-        | (Shape::Enum(_), Shape::String) => true,
+        | (Shape::Enum(..), Shape::String) => true,
         _ => false,
     }
 }

@@ -48,7 +48,7 @@ fn is_into_value(shape: &Shape) -> bool {
     match shape {
         Shape::List(inner) | Shape::Nullable(inner) => is_into_value(inner),
         Shape::Map(value) => value.is(&Shape::Any),
-        Shape::Instant | Shape::Object(_) | Shape::Enum(_) | Shape::Union(..) => false,
+        Shape::Instant | Shape::Object(_) | Shape::Enum(..) | Shape::Union(..) => false,
         _ => true,
     }
 }

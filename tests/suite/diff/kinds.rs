@@ -12,7 +12,7 @@ const PROPERTY_CHANGES: &str = "
     number instant, string integer, boolean integer, string any, any string, string? notNull?,
     string strings, strings nullables, map anyMap, anyMap thing, thing other, string mode,
     mode string, inline string, string inline, string either, either string, thing either,
-    constant otherConstant, constant string, string constant";
+    constant otherConstant, constant string, string constant, mode constant";
 
 fn forms() -> Value {
     let list = |item| json!({"type": "array", "items": {"type": item}});
@@ -82,13 +82,16 @@ impl Schemas {
     }
 
     fn payload(&mut self, name: &str, old: Value, new: Value) {
-        self.hook(
-            &format!("{name}In"),
-            json!({"input": old}),
-            json!({"input": new}),
-        );
-        let answer = |output| json!({"input": {"$ref": "#/$defs/Empty"}, "output": output});
-        self.hook(&format!("{name}Out"), answer(old), answer(new));
+        self.one_way(name, "In", old.clone(), new.clone());
+        self.one_way(name, "Out", old, new);
+    }
+
+    fn one_way(&mut self, name: &str, way: &str, old: Value, new: Value) {
+        let hook = |payload| match way {
+            "In" => json!({"input": payload}),
+            _ => json!({"input": {"$ref": "#/$defs/Empty"}, "output": payload}),
+        };
+        self.hook(&format!("{name}{way}"), hook(old), hook(new));
     }
 
     fn property(&mut self, old: &str, new: &str) {
@@ -228,21 +231,21 @@ impl Schemas {
         self.payload("unshared", thing.clone(), copy.clone());
         self.payload("shared", copy, thing);
 
-        let node = |leaf: Value| {
-            let children = json!({"type": "array", "items": {"$ref": "#/$defs/Tree"}});
-            object(json!({"children": children, "leaf": leaf}), &[])
-        };
-        let tree = self.define(
-            "Tree",
-            node(json!({"type": "integer"})),
-            node(json!({"type": "number"})),
-        );
-        self.payload("recursive", holding(tree.clone()), holding(tree));
+        // A type that went both ways would give its one change the verdicts of both.
+        for way in ["In", "Out"] {
+            let to = |name: &str| json!({"$ref": format!("#/$defs/{name}{way}")});
+            let node = |leaf: &str| {
+                let children = json!({"type": "array", "items": to("Tree")});
+                object(json!({"children": children, "leaf": {"type": leaf}}), &[])
+            };
+            let tree = self.define(&format!("Tree{way}"), node("integer"), node("number"));
+            self.one_way("recursive", way, holding(tree.clone()), holding(tree));
 
-        let to = |name: &str| object(json!({"next": {"$ref": format!("#/$defs/{name}")}}), &[]);
-        self.define("Tail", property("-"), to("Head"));
-        let head = self.define("Head", to("Tail"), to("Tail"));
-        self.payload("cycle", head.clone(), head);
+            let link = |name: &str| object(json!({"next": to(name)}), &[]);
+            self.define(&format!("Tail{way}"), property("-"), link("Head"));
+            let head = self.define(&format!("Head{way}"), link("Tail"), link("Tail"));
+            self.one_way("cycle", way, head.clone(), head);
+        }
     }
 
     fn hooks(&mut self) {

@@ -77,8 +77,6 @@ fn compile(lang: Lang, model: &Model, main: String) -> Result<(), String> {
 /// The hooks whose verdict is not what the compiler says of their handlers.
 fn misjudged(lang: Lang, schemas: &Schemas, report: &Value) -> Vec<String> {
     let program = consumer(lang, &schemas.old);
-    compile(lang, &support::model(&schemas.old), program.text.clone())
-        .unwrap_or_else(|message| panic!("the handlers do not fit OLD: {message:.6000}"));
     let errors = compile(lang, &support::model(&schemas.new), program.text.clone()).unwrap_err();
     let position = Regex::new(r"(?:main\.\w+|Program\.cs|Main\.java)[:(](\d+)").unwrap();
     let lines = position
@@ -100,6 +98,9 @@ fn misjudged(lang: Lang, schemas: &Schemas, report: &Value) -> Vec<String> {
 
 fn source_verdicts_are_the_compilers(lang: Lang) {
     let (schemas, report) = &*EVERY_KIND;
+    let handlers = consumer(lang, &schemas.old).text;
+    compile(lang, &support::model(&schemas.old), handlers)
+        .unwrap_or_else(|message| panic!("the handlers do not fit OLD: {message:.6000}"));
     assert_eq!(misjudged(lang, schemas, report), [""; 0]);
 }
 crate::in_every_language!(source_verdicts_are_the_compilers);
@@ -210,24 +211,24 @@ mod wire_verdicts_hold_for_payloads {
     crate::in_every_language!(wire_verdicts_hold_for_payloads: node, python);
 }
 
+/// Every type of a property against every other, in each direction.
+fn check_every_pair(lang: Lang) {
+    let mut wrong = Vec::new();
+    for schemas in Schemas::matrix(4) {
+        let report = report(&schemas.old, &schemas.new);
+        wrong.extend(misjudged(lang, &schemas, &report));
+        eprintln!("{lang}, so far: {wrong:?}");
+        if lang.id() == "node" {
+            check_wire(lang, &schemas, &report);
+        }
+    }
+    assert_eq!(wrong, [""; 0]);
+}
+
 #[test]
 #[ignore = "compiles four thousand hooks in each language; set DIFF_LANGS to choose some"]
 fn every_pair_of_property_types() {
     let chosen = std::env::var("DIFF_LANGS").ok();
     let is_chosen = |lang: &Lang| chosen.as_ref().is_none_or(|ids| ids.contains(lang.id()));
-    let mut wrong = Vec::new();
-    for schemas in Schemas::matrix(4) {
-        let report = report(&schemas.old, &schemas.new);
-        for lang in Lang::all().filter(is_chosen) {
-            wrong.extend(
-                misjudged(lang, &schemas, &report)
-                    .iter()
-                    .map(|it| format!("{lang}: {it}")),
-            );
-            if lang.id() == "node" {
-                check_wire(lang, &schemas, &report);
-            }
-        }
-    }
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    Lang::all().filter(is_chosen).for_each(check_every_pair);
 }
