@@ -5,6 +5,7 @@ mod compat;
 mod cycles;
 mod escape;
 mod layout;
+mod lines;
 mod names;
 mod package;
 mod syntax;

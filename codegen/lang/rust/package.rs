@@ -3,8 +3,9 @@
 use askama::Template;
 
 use super::escape::{self, json_literal, literal};
+use super::lines::{binding, bounds, signature};
 use super::names::{self, Names};
-use super::types::{self, code, doc_or, signature};
+use super::types::{self, code, doc_or};
 use crate::lang::{Files, Target, render};
 use crate::model::{Envelope, Model, Origin};
 
@@ -81,10 +82,12 @@ struct HookView<'a> {
     wire: String,
     doc: Vec<String>,
     deprecated: bool,
-    input: &'a str,
     output: Option<&'a str>,
+    handler_bounds: String,
+    future_bounds: String,
     /// The head of the method that replaces `onError`.
     fallback: Option<String>,
+    /// The statement that binds the text of `onError`.
     on_error: Option<String>,
     /// For a hook that the dispatcher fires, the wire names of its input's fields.
     observes: Option<String>,
@@ -122,7 +125,9 @@ pub fn files(model: &Model, target: &Target) -> Files {
         ("types", types::module(model, &names)),
     ];
     if let Some(state) = &model.state {
-        let (name, initial) = (&names.types[state.ty.0], json_literal(&state.initial));
+        let name = &names.types[state.ty.0];
+        let initial = json_literal(&state.initial);
+        let initial = binding(0, "const INITIAL_STATE: &str", &initial);
         modules.push(("state", render(&State { name, initial })));
     }
 
@@ -169,6 +174,14 @@ fn hooks<'a>(model: &Model, names: &'a Names) -> Vec<HookView<'a>> {
                 .collect();
             wires.join(", ")
         });
+        let context = match model.envelope {
+            Envelope::Rpc => ", Context",
+            Envelope::Command { .. } => "",
+        };
+        let handler = format!("Fn(types::{}{context}) -> Fut", names.types[hook.input.0]);
+        let answer = output.map_or("()".to_owned(), |name| format!("Option<types::{name}>"));
+        let future = format!("Future<Output = HandlerResult<{answer}>>");
+        let on_error = hook.on_error.as_ref().map(json_literal);
         HookView {
             name,
             wire: literal(&hook.wire),
@@ -176,10 +189,11 @@ fn hooks<'a>(model: &Model, names: &'a Names) -> Vec<HookView<'a>> {
                 format!("Handles the hook {}.", code(&hook.wire))
             }),
             deprecated: hook.doc.deprecated,
-            input: &names.types[hook.input.0],
             output,
+            handler_bounds: bounds("F", &[&handler, "Send", "Sync", "'static"]),
+            future_bounds: bounds("Fut", &[&future, "Send", "'static"]),
             fallback,
-            on_error: hook.on_error.as_ref().map(json_literal),
+            on_error: on_error.map(|text| binding(8, "let on_error", &text)),
             observes,
         }
     });

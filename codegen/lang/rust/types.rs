@@ -8,18 +8,16 @@ use serde_json::Value;
 
 use super::escape::{self, literal};
 use super::layout::{Member, layouts};
+use super::lines::signature;
 use super::names::{self, Names, Std};
 use crate::lang::render;
 use crate::model::{self, Doc, EnumValue, JsonType, Kind, Model, Object, Ty, Union};
-
-/// The width at which rustfmt breaks a signature.
-const WIDTH: usize = 100;
 
 #[derive(Template)]
 #[template(path = "rust/types.rs.j2")]
 struct Module {
     /// In groups, one for each crate.
-    imports: Vec<Vec<&'static str>>,
+    imports: Vec<String>,
     items: Vec<String>,
 }
 
@@ -38,24 +36,12 @@ struct StructView<'a> {
     only_constants: bool,
 }
 
-impl StructView<'_> {
-    /// Flat fields first. A union's variant that one of them rules out then fails before it has
-    /// decoded a nested value, which would double the work at each level of a recursive type.
-    fn decoding_order(&self) -> Vec<&FieldView<'_>> {
-        let mut fields: Vec<&FieldView> = self.fields.iter().collect();
-        fields.sort_by_key(|field| field.nests);
-        fields
-    }
-}
-
 struct FieldView<'a> {
     name: String,
     wire: String,
     doc: Vec<String>,
     deprecated: bool,
     ty: &'a str,
-    /// Its value can hold objects or unions.
-    nests: bool,
     presence: &'static str,
     rule: &'static str,
     /// The constructor's parameter, if it has one for this field.
@@ -140,7 +126,7 @@ pub fn module(model: &Model, names: &Names) -> String {
 }
 
 /// The items outside the prelude that the types name in short.
-fn imports(model: &Model, std: &Std) -> Vec<Vec<&'static str>> {
+fn imports(model: &Model, std: &Std) -> Vec<String> {
     let mut used = BTreeSet::new();
     for def in &model.types {
         match &def.kind {
@@ -161,20 +147,21 @@ fn imports(model: &Model, std: &Std) -> Vec<Vec<&'static str>> {
             }
         }
     }
-    let groups = [
-        ["std::collections::BTreeMap", "std::time::SystemTime"],
-        ["serde_json::Map", "serde_json::Value"],
-    ];
-    let is_used = |path: &&str| {
-        path.rsplit("::")
-            .next()
-            .is_some_and(|name| used.contains(name))
+    let lines = |paths: &[(&str, &str)]| {
+        let paths = paths.iter().filter(|(_, name)| used.contains(name));
+        let lines = paths.map(|(module, name)| format!("use {module}::{name};"));
+        lines.collect::<Vec<_>>().join("\n")
     };
-    let groups = groups.map(|paths| paths.into_iter().filter(is_used).collect::<Vec<_>>());
-    groups
-        .into_iter()
-        .filter(|paths| !paths.is_empty())
-        .collect()
+    let from_std = lines(&[
+        ("std::collections", "BTreeMap"),
+        ("std::time", "SystemTime"),
+    ]);
+    let from_serde = match used.contains("Map") && used.contains("Value") {
+        true => "use serde_json::{Map, Value};".to_owned(),
+        false => lines(&[("serde_json", "Map"), ("serde_json", "Value")]),
+    };
+    let groups = [from_std, from_serde].into_iter();
+    groups.filter(|group| !group.is_empty()).collect()
 }
 
 fn map_type(value: &Ty, std: &Std) -> &'static str {
@@ -247,11 +234,11 @@ impl<'a> Item<'a> {
             value: if converts { "value.into()" } else { "value" },
         });
         let (presence, rule) = match &field.ty {
-            ty if field.required => ("required", rule(ty)),
-            ty if ty.accepts_null() => ("nullable", rule(ty)),
+            ty if field.required => ("Required", rule(ty)),
+            ty if ty.accepts_null() => ("Nullable", rule(ty)),
             // Here `null` is not an error: it stands for an absent property.
-            Ty::AnyButNull => ("optional", ""),
-            ty => ("optional", rule(ty)),
+            Ty::AnyButNull => ("Optional", ""),
+            ty => ("Optional", rule(ty)),
         };
         FieldView {
             wire: literal(&field.wire),
@@ -260,10 +247,6 @@ impl<'a> Item<'a> {
             }),
             deprecated: field.doc.deprecated,
             ty: &member.ty,
-            nests: field
-                .ty
-                .named()
-                .is_some_and(|id| !matches!(self.model.def(id).kind, Kind::Enum(_))),
             presence,
             rule,
             parameter: (field.required && field.constant.is_none())
@@ -279,7 +262,7 @@ impl<'a> Item<'a> {
         let values = values.map(|(value, name)| ValueView {
             name,
             wire: literal(&value.wire),
-            doc: doc_or(&value.doc, || format!("`{}`", literal(&value.wire))),
+            doc: doc_or(&value.doc, || format!("The value {}.", code(&value.wire))),
         });
         EnumView {
             std: self.std,
@@ -302,7 +285,13 @@ impl<'a> Item<'a> {
                 .map_or("object", JsonType::name);
             VariantView {
                 name,
-                doc: doc_or(&variant.doc, || format!("A JSON {json_type}.")),
+                doc: doc_or(&variant.doc, || match (&union.tag, &variant.tags[..]) {
+                    (Some(key), tags @ [_, ..]) => {
+                        let tags: Vec<String> = tags.iter().map(|tag| code(tag)).collect();
+                        format!("An object whose {} is {}.", code(key), tags.join(" or "))
+                    }
+                    _ => format!("A JSON {json_type}."),
+                }),
                 ty: &member.ty,
                 convertible: uses[member.ty.as_str()] == 1,
                 json_type,
@@ -336,9 +325,6 @@ fn selector(variant: &model::Variant) -> String {
 fn constant(value: &Value) -> String {
     match value {
         Value::String(text) => literal(text),
-        Value::Number(number) if !number.is_i64() => {
-            format!("{:.0}", number.as_f64().unwrap_or_default())
-        }
         other => other.to_string(),
     }
 }
@@ -350,16 +336,6 @@ fn rule(ty: &Ty) -> &'static str {
         Ty::List(inner) | Ty::Map(inner) | Ty::Nullable(inner) => rule(inner),
         _ => "",
     }
-}
-
-/// The head of a method that returns `Self`, broken as rustfmt would.
-pub fn signature(name: &str, parameters: &[&str]) -> String {
-    let line = format!("pub fn {name}({}) -> Self {{", parameters.join(", "));
-    if line.len() + 4 <= WIDTH {
-        return line;
-    }
-    let parameters = parameters.join(",\n        ");
-    format!("pub fn {name}(\n        {parameters},\n    ) -> Self {{")
 }
 
 /// The lines of a doc comment, which no public item goes without.

@@ -22,7 +22,7 @@ impl HooksBuilder {
         Hooks::new(self.0)
     }
 
-    /// Sets the function that hears of every failure, also of one that a fallback answers.
+    /// Sets the function that is called for every failure, even one that a fallback answers.
     /// Without it, failures are printed to stderr.
     pub fn error_callback(mut self, callback: impl Fn(&Failure) + Send + Sync + 'static) -> Self {
         self.0.error_callback = Some(Box::new(callback));
@@ -79,7 +79,9 @@ impl HooksBuilder {
     pub fn on_post_tool_use_failure<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::PostToolUseFailureInput, Context) -> Fut + Send + Sync + 'static,
-        Fut: Future<Output = HandlerResult<Option<types::PostToolUseFailureOutput>>> + Send + 'static,
+        Fut: Future<Output = HandlerResult<Option<types::PostToolUseFailureOutput>>>
+            + Send
+            + 'static,
     {
         self.handle(Handler::new("postToolUseFailure", handler), None)
     }
@@ -122,7 +124,7 @@ impl HooksBuilder {
     }
 
     /// Sets the output to send when [`Self::on_pre_tool_use`] fails.
-    /// It replaces the schema's. With `None`, a failure is answered as an error.
+    /// It replaces the schema's `onError`. With `None`, a failure is answered as an error.
     pub fn fallback_for_pre_tool_use(self, output: Option<types::PreToolUseOutput>) -> Self {
         self.fallback("preToolUse", output)
     }
@@ -190,7 +192,9 @@ impl HooksBuilder {
     pub fn on_user_prompt_submitted<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::UserPromptSubmittedInput, Context) -> Fut + Send + Sync + 'static,
-        Fut: Future<Output = HandlerResult<Option<types::UserPromptSubmittedOutput>>> + Send + 'static,
+        Fut: Future<Output = HandlerResult<Option<types::UserPromptSubmittedOutput>>>
+            + Send
+            + 'static,
     {
         self.handle(Handler::new("userPromptSubmitted", handler), None)
     }
@@ -208,7 +212,9 @@ impl HooksBuilder {
     pub fn on_user_prompt_transformed<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::UserPromptTransformedInput, Context) -> Fut + Send + Sync + 'static,
-        Fut: Future<Output = HandlerResult<Option<types::UserPromptTransformedOutput>>> + Send + 'static,
+        Fut: Future<Output = HandlerResult<Option<types::UserPromptTransformedOutput>>>
+            + Send
+            + 'static,
     {
         self.handle(Handler::new("userPromptTransformed", handler), None)
     }

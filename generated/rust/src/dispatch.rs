@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex};
 
 use super::builder::HooksBuilder;
 use super::handler::{Call, Failure, FailureKind, Handler, Registry};
-use super::json::{self, Object, Value};
-use super::state::{lock, Context, Sessions};
+use super::json::{self, JsonError, Object, Value};
+use super::state::{self, Context, Sessions};
 
 /// The registered handlers and the state of every session. Clones share both.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ pub struct RpcError {
 }
 
 /// Fires the hooks that wait for a reply to be written.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Receipt(Mutex<Option<Pending>>);
 
 #[derive(Debug)]
@@ -85,6 +85,8 @@ impl Hooks {
 
     /// Dispatches a request, has `write` send the reply, and then marks the reply as sent.
     ///
+    /// Dropping the future cancels the step that it has reached, and the later ones never run.
+    ///
     /// # Errors
     ///
     /// The error of `write`. The reply is then not marked as sent.
@@ -119,14 +121,18 @@ impl Hooks {
         let mut output = None;
         if let Some(handler) = handler {
             let outcome = match depth.and_then(|()| prepare(handler, &mut params)) {
-                Ok(call) => call.run(context.insert(self.context(&params)).clone()).await,
+                Ok(call) => {
+                    let context = context.insert(self.context(&params));
+                    call.run(context.clone()).await
+                }
                 Err(error) => Err(handler.undecodable(error)),
             };
             output = match outcome {
                 Ok(output) => output,
                 Err(failure) => {
                     self.report(&failure);
-                    match self.registry.fallback(handler.hook, |failure| self.report(failure)) {
+                    let report = |failure: &Failure| self.report(failure);
+                    match self.registry.fallback(handler.hook, report) {
                         None => return Reply::error(&failure),
                         fallback => fallback,
                     }
@@ -163,8 +169,10 @@ impl Hooks {
 
 fn prepare(handler: &Handler, params: &mut Value) -> json::Result<Call> {
     json::text(params, "sessionId")?;
-    let input = params.get_mut("input").ok_or_else(|| json::JsonError::missing("input"))?;
-    handler.prepare(input.take()).map_err(|error| error.at("input"))
+    let Some(input) = params.get_mut("input").map(Value::take) else {
+        return Err(JsonError::missing("input"));
+    };
+    handler.prepare(input).map_err(|error| error.at("input"))
 }
 
 /// Copies properties from a request's params, else from its input.
@@ -177,7 +185,7 @@ fn copy(params: &Value, keys: &[&str]) -> Object {
 
 /// Decodes copied properties, leaving out the optional ones that do not fit.
 fn prepare_copied(handler: &Handler, mut input: Object) -> json::Result<Call> {
-    let mut dropped: Vec<json::JsonError> = Vec::new();
+    let mut dropped: Vec<JsonError> = Vec::new();
     loop {
         let error = match handler.prepare(input.clone().into()) {
             Ok(call) => return Ok(call),
@@ -185,7 +193,8 @@ fn prepare_copied(handler: &Handler, mut input: Object) -> json::Result<Call> {
         };
         if error.property().and_then(|key| input.remove(key)).is_none() {
             // It is required. If it was there at first, say what was wrong with it.
-            let earlier = dropped.into_iter().find(|earlier| earlier.property() == error.property());
+            let same = |earlier: &JsonError| earlier.property() == error.property();
+            let earlier = dropped.into_iter().find(same);
             return Err(earlier.unwrap_or(error).at("input"));
         }
         dropped.push(error);
@@ -197,16 +206,17 @@ impl Receipt {
     ///
     /// It does nothing for an error reply, or when called again. Failures go to the error callback.
     pub async fn mark_sent(&self) {
-        let Some(Pending { hooks, context, inputs }) = lock(&self.0).take() else {
+        let Some(pending) = state::lock(&self.0).take() else {
             return;
         };
-        for ((handler, _), input) in hooks.registry.observers.values().zip(inputs) {
+        let observers = pending.hooks.registry.observers.values();
+        for ((handler, _), input) in observers.zip(pending.inputs) {
             let outcome = match prepare_copied(handler, input) {
-                Ok(call) => call.run(context.clone()).await,
+                Ok(call) => call.run(pending.context.clone()).await,
                 Err(error) => Err(handler.undecodable(error)),
             };
             if let Err(failure) = outcome {
-                hooks.report(&failure);
+                pending.hooks.report(&failure);
             }
         }
     }
@@ -219,8 +229,11 @@ impl Reply {
             FailureKind::Handler => RpcError::INTERNAL_ERROR,
         };
         Self {
-            result: Err(RpcError { code, message: failure.to_string() }),
-            receipt: Receipt::default(),
+            result: Err(RpcError {
+                code,
+                message: failure.to_string(),
+            }),
+            receipt: Receipt(Mutex::new(None)),
         }
     }
 }

@@ -6,9 +6,10 @@
 use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt;
-use std::future::{poll_fn, Future};
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::future::{self, Future};
+use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
+use std::sync::Arc;
 use std::task::Poll;
 
 use super::json::{self, JsonError, Value, Wire};
@@ -51,7 +52,12 @@ impl Failure {
             Some(hook) => format!("hook {hook} failed: {text}"),
             None => format!("invalid hook request: {text}"),
         };
-        Self { kind, hook, message, cause }
+        Self {
+            kind,
+            hook,
+            message,
+            cause,
+        }
     }
 
     /// The step that failed.
@@ -87,7 +93,7 @@ impl Error for Failure {
 
 /// Turns a panic into an error.
 fn contain<T>(work: impl FnOnce() -> T) -> HandlerResult<T> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+    panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
         format!("panicked: {}", text.unwrap_or("no message")).into()
@@ -111,7 +117,8 @@ impl<T: Wire> Answer for Option<T> {
             let mut output = output.encode()?;
             json::limit_depth(&mut output).map(|()| output)
         };
-        self.map(encode).transpose().map_err(|error| error.at("output"))
+        let output = self.map(encode).transpose();
+        output.map_err(|error| error.at("output"))
     }
 }
 
@@ -138,19 +145,23 @@ impl Handler {
         F: Fn(I, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<A>> + Send + 'static,
     {
-        let handler = std::sync::Arc::new(handler);
+        let handler = Arc::new(handler);
         let prepare = move |input| -> json::Result<Start> {
-            let (input, handler) = (I::decode(input)?, handler.clone());
+            let input = json::decode(input)?;
+            let handler = Arc::clone(&handler);
             Ok(Box::new(move |context| {
                 Box::pin(async move { Ok(handler(input, context).await?.into_output()?) })
             }))
         };
-        Self { hook, prepare: Box::new(prepare) }
+        let prepare = Box::new(prepare);
+        Self { hook, prepare }
     }
 
     pub(super) fn prepare(&self, input: Value) -> json::Result<Call> {
-        let start = (self.prepare)(input)?;
-        Ok(Call { hook: self.hook, start })
+        Ok(Call {
+            hook: self.hook,
+            start: (self.prepare)(input)?,
+        })
     }
 
     pub(super) fn undecodable(&self, error: JsonError) -> Failure {
@@ -161,11 +172,11 @@ impl Handler {
 impl Call {
     pub(super) async fn run(self, context: Context) -> Result<Option<Value>, Failure> {
         let mut running = (self.start)(context);
-        let outcome = poll_fn(|task| {
+        let contained = future::poll_fn(|task| {
             contain(|| running.as_mut().poll(task)).unwrap_or_else(|panic| Poll::Ready(Err(panic)))
         });
-        let outcome = outcome.await;
-        outcome.map_err(|error| Failure::new(FailureKind::Handler, Some(self.hook), error))
+        let failure = |error| Failure::new(FailureKind::Handler, Some(self.hook), error);
+        contained.await.map_err(failure)
     }
 }
 
@@ -187,10 +198,17 @@ pub(super) struct Registry {
 impl Registry {
     /// The output that answers a failed hook. A replacement that has no JSON form gives way to the
     /// schema's, so that a guard still fails closed.
-    pub(super) fn fallback(&self, hook: &'static str, report: impl FnOnce(&Failure)) -> Option<Value> {
+    pub(super) fn fallback(
+        &self,
+        hook: &'static str,
+        report: impl FnOnce(&Failure),
+    ) -> Option<Value> {
         match self.fallbacks.get(hook) {
             Some(Ok(output)) => return output.clone(),
-            Some(Err(error)) => report(&Failure::new(FailureKind::Handler, Some(hook), error.clone())),
+            Some(Err(error)) => {
+                let error = error.clone();
+                report(&Failure::new(FailureKind::Handler, Some(hook), error));
+            }
             None => {}
         }
         self.default_fallbacks.get(hook).cloned()
@@ -205,6 +223,7 @@ impl Registry {
 
 impl fmt::Debug for Registry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_set().entries(self.handlers.keys().chain(self.observers.keys())).finish()
+        let hooks = self.handlers.keys().chain(self.observers.keys());
+        f.debug_set().entries(hooks).finish()
     }
 }

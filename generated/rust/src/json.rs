@@ -9,6 +9,7 @@
 // Which of these helpers are needed depends on the schema.
 #![allow(dead_code, unused_imports, unused_macros)]
 
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -35,7 +36,7 @@ enum Step {
 }
 
 impl JsonError {
-    fn new(problem: impl Into<String>) -> Self {
+    pub(super) fn new(problem: impl Into<String>) -> Self {
         Self {
             path: Vec::new(),
             problem: problem.into(),
@@ -125,8 +126,17 @@ pub fn limit_depth(value: &mut Value) -> Result<()> {
 
 /// A type with a JSON form. `Rule` applies to the untyped values inside it.
 pub trait Wire<Rule = AnyValue>: Sized {
-    fn decode(value: Value) -> Result<Self>;
+    /// Whether `decode` would succeed. A union asks before it gives up its value to a variant.
+    fn fits(value: &Value, choices: &mut Choices) -> bool;
+    fn decode(value: Value, choices: &mut Choices) -> Result<Self>;
     fn encode(self) -> Result<Value>;
+}
+
+type Fits = fn(&Value, &mut Choices) -> bool;
+
+/// Decodes a whole payload.
+pub fn decode<T: Wire>(value: Value) -> Result<T> {
+    T::decode(value, &mut Choices::default())
 }
 
 /// The rule that admits every value.
@@ -135,8 +145,23 @@ pub enum AnyValue {}
 /// The rule that admits every value but `null`.
 pub enum NotNull {}
 
+/// The rule of this name, else the default.
+macro_rules! rule {
+    () => {
+        json::AnyValue
+    };
+    ($rule:ident) => {
+        json::$rule
+    };
+}
+pub(super) use rule;
+
 impl Wire for Value {
-    fn decode(value: Value) -> Result<Self> {
+    fn fits(_: &Value, _: &mut Choices) -> bool {
+        true
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
         Ok(value)
     }
 
@@ -146,20 +171,32 @@ impl Wire for Value {
 }
 
 impl Wire<NotNull> for Value {
-    fn decode(value: Value) -> Result<Self> {
-        match value {
-            Value::Null => Err(JsonError::expected("a value", &value)),
-            value => Ok(value),
-        }
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        !value.is_null()
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
+        not_null(value)
     }
 
     fn encode(self) -> Result<Value> {
-        <Self as Wire<NotNull>>::decode(self)
+        not_null(self)
+    }
+}
+
+fn not_null(value: Value) -> Result<Value> {
+    match value {
+        Value::Null => Err(JsonError::expected("a value", &value)),
+        value => Ok(value),
     }
 }
 
 impl Wire for Object {
-    fn decode(value: Value) -> Result<Self> {
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        value.is_object()
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
         properties(value)
     }
 
@@ -169,18 +206,28 @@ impl Wire for Object {
 }
 
 impl Wire<NotNull> for Object {
-    fn decode(value: Value) -> Result<Self> {
-        convert_values(properties(value)?, <Value as Wire<NotNull>>::decode)
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        matches!(value, Value::Object(object) if !object.values().any(Value::is_null))
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
+        convert_values(properties(value)?, not_null)
     }
 
     fn encode(self) -> Result<Value> {
-        convert_values(self, <Value as Wire<NotNull>>::encode).map(Value::Object)
+        convert_values(self, not_null).map(Value::Object)
     }
 }
 
 impl Wire for () {
-    fn decode(value: Value) -> Result<Self> {
-        value.as_null().ok_or_else(|| JsonError::expected("null", &value))
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        value.is_null()
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
+        value
+            .as_null()
+            .ok_or_else(|| JsonError::expected("null", &value))
     }
 
     fn encode(self) -> Result<Value> {
@@ -189,8 +236,14 @@ impl Wire for () {
 }
 
 impl Wire for bool {
-    fn decode(value: Value) -> Result<Self> {
-        value.as_bool().ok_or_else(|| JsonError::expected("boolean", &value))
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        value.is_boolean()
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
+        value
+            .as_bool()
+            .ok_or_else(|| JsonError::expected("boolean", &value))
     }
 
     fn encode(self) -> Result<Value> {
@@ -199,7 +252,11 @@ impl Wire for bool {
 }
 
 impl Wire for i64 {
-    fn decode(value: Value) -> Result<Self> {
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        integer(value).is_some()
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
         integer(&value).ok_or_else(|| match value.as_f64() {
             Some(number) if number.fract() == 0.0 => JsonError::new("integer out of range"),
             _ => JsonError::expected("integer", &value),
@@ -219,8 +276,12 @@ fn integer(value: &Value) -> Option<i64> {
 }
 
 impl Wire for f64 {
-    fn decode(value: Value) -> Result<Self> {
-        value.as_f64().ok_or_else(|| JsonError::expected("number", &value))
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        value.as_f64().is_some()
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
+        number(&value)
     }
 
     fn encode(self) -> Result<Value> {
@@ -230,8 +291,18 @@ impl Wire for f64 {
     }
 }
 
+fn number(value: &Value) -> Result<f64> {
+    value
+        .as_f64()
+        .ok_or_else(|| JsonError::expected("number", value))
+}
+
 impl Wire for String {
-    fn decode(value: Value) -> Result<Self> {
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        value.is_string()
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
         match value {
             Value::String(text) => Ok(text),
             other => Err(JsonError::expected("string", &other)),
@@ -245,15 +316,12 @@ impl Wire for String {
 
 /// Unix milliseconds, rounded down.
 impl Wire for SystemTime {
-    fn decode(value: Value) -> Result<Self> {
-        let millis = in_calendar(f64::decode(value)?.floor() as i128)?;
-        let distance = Duration::from_millis(millis.unsigned_abs());
-        let time = if millis < 0 {
-            UNIX_EPOCH.checked_sub(distance)
-        } else {
-            UNIX_EPOCH.checked_add(distance)
-        };
-        time.ok_or_else(|| JsonError::new("instant out of this platform's range"))
+    fn fits(value: &Value, _: &mut Choices) -> bool {
+        instant(value).is_ok()
+    }
+
+    fn decode(value: Value, _: &mut Choices) -> Result<Self> {
+        instant(&value)
     }
 
     fn encode(self) -> Result<Value> {
@@ -265,6 +333,17 @@ impl Wire for SystemTime {
     }
 }
 
+fn instant(value: &Value) -> Result<SystemTime> {
+    let millis = in_calendar(number(value)?.floor() as i128)?;
+    let distance = Duration::from_millis(millis.unsigned_abs());
+    let time = if millis < 0 {
+        UNIX_EPOCH.checked_sub(distance)
+    } else {
+        UNIX_EPOCH.checked_add(distance)
+    };
+    time.ok_or_else(|| JsonError::new("instant out of this platform's range"))
+}
+
 fn in_calendar(millis: i128) -> Result<i64> {
     match millis {
         -62_135_596_800_000..=253_402_300_799_999 => Ok(millis as i64),
@@ -273,10 +352,14 @@ fn in_calendar(millis: i128) -> Result<i64> {
 }
 
 impl<Rule, T: Wire<Rule>> Wire<Rule> for Option<T> {
-    fn decode(value: Value) -> Result<Self> {
+    fn fits(value: &Value, choices: &mut Choices) -> bool {
+        value.is_null() || T::fits(value, choices)
+    }
+
+    fn decode(value: Value, choices: &mut Choices) -> Result<Self> {
         match value {
             Value::Null => Ok(None),
-            value => T::decode(value).map(Some),
+            value => T::decode(value, choices).map(Some),
         }
     }
 
@@ -286,8 +369,12 @@ impl<Rule, T: Wire<Rule>> Wire<Rule> for Option<T> {
 }
 
 impl<T: Wire> Wire for Box<T> {
-    fn decode(value: Value) -> Result<Self> {
-        T::decode(value).map(Box::new)
+    fn fits(value: &Value, choices: &mut Choices) -> bool {
+        T::fits(value, choices)
+    }
+
+    fn decode(value: Value, choices: &mut Choices) -> Result<Self> {
+        T::decode(value, choices).map(Box::new)
     }
 
     fn encode(self) -> Result<Value> {
@@ -296,9 +383,13 @@ impl<T: Wire> Wire for Box<T> {
 }
 
 impl<Rule, T: Wire<Rule>> Wire<Rule> for Vec<T> {
-    fn decode(value: Value) -> Result<Self> {
+    fn fits(value: &Value, choices: &mut Choices) -> bool {
+        matches!(value, Value::Array(items) if items.iter().all(|item| T::fits(item, choices)))
+    }
+
+    fn decode(value: Value, choices: &mut Choices) -> Result<Self> {
         match value {
-            Value::Array(items) => convert_items(items, T::decode),
+            Value::Array(items) => convert_items(items, |item| T::decode(item, choices)),
             other => Err(JsonError::expected("array", &other)),
         }
     }
@@ -308,7 +399,7 @@ impl<Rule, T: Wire<Rule>> Wire<Rule> for Vec<T> {
     }
 }
 
-fn convert_items<A, B>(items: Vec<A>, convert: impl Fn(A) -> Result<B>) -> Result<Vec<B>> {
+fn convert_items<A, B>(items: Vec<A>, mut convert: impl FnMut(A) -> Result<B>) -> Result<Vec<B>> {
     let mut converted = Vec::with_capacity(items.len());
     for (index, item) in items.into_iter().enumerate() {
         converted.push(convert(item).map_err(|error| error.at_index(index))?);
@@ -317,8 +408,12 @@ fn convert_items<A, B>(items: Vec<A>, convert: impl Fn(A) -> Result<B>) -> Resul
 }
 
 impl<Rule, T: Wire<Rule>> Wire<Rule> for BTreeMap<String, T> {
-    fn decode(value: Value) -> Result<Self> {
-        convert_values(properties(value)?, T::decode)
+    fn fits(value: &Value, choices: &mut Choices) -> bool {
+        matches!(value, Value::Object(map) if map.values().all(|value| T::fits(value, choices)))
+    }
+
+    fn decode(value: Value, choices: &mut Choices) -> Result<Self> {
+        convert_values(properties(value)?, |value| T::decode(value, choices))
     }
 
     fn encode(self) -> Result<Value> {
@@ -328,7 +423,7 @@ impl<Rule, T: Wire<Rule>> Wire<Rule> for BTreeMap<String, T> {
 
 fn convert_values<A, B, M: FromIterator<(String, B)>>(
     map: impl IntoIterator<Item = (String, A)>,
-    convert: impl Fn(A) -> Result<B>,
+    mut convert: impl FnMut(A) -> Result<B>,
 ) -> Result<M> {
     map.into_iter()
         .map(|(key, value)| match convert(value) {
@@ -351,7 +446,7 @@ macro_rules! conversions {
                 mut value: ::serde_json::Value,
             ) -> ::std::result::Result<Self, json::JsonError> {
                 json::limit_depth(&mut value)?;
-                json::Wire::decode(value)
+                json::decode(value)
             }
 
             /// Encodes the value as JSON. Unlike `Serialize`, it copies nothing.
@@ -369,7 +464,10 @@ macro_rules! conversions {
                 &self,
                 serializer: S,
             ) -> ::std::result::Result<S::Ok, S::Error> {
-                let value = self.clone().into_json().map_err(::serde::ser::Error::custom)?;
+                let value = self
+                    .clone()
+                    .into_json()
+                    .map_err(::serde::ser::Error::custom)?;
                 ::serde::Serialize::serialize(&value, serializer)
             }
         }
@@ -416,8 +514,12 @@ macro_rules! strings {
         }
 
         impl json::Wire for $name {
-            fn decode(value: json::Value) -> json::Result<Self> {
-                let text: ::std::string::String = json::Wire::decode(value)?;
+            fn fits(value: &json::Value, _: &mut json::Choices) -> bool {
+                value.is_string()
+            }
+
+            fn decode(value: json::Value, choices: &mut json::Choices) -> json::Result<Self> {
+                let text: ::std::string::String = json::Wire::decode(value, choices)?;
                 Ok(Self::from_wire(&text))
             }
 
@@ -431,9 +533,6 @@ macro_rules! strings {
 }
 pub(super) use strings;
 
-type Decode<T> = fn(Value) -> Result<T>;
-type Encode<T> = fn(T) -> Result<Value>;
-
 pub fn properties(value: Value) -> Result<Object> {
     match value {
         Value::Object(object) => Ok(object),
@@ -443,75 +542,144 @@ pub fn properties(value: Value) -> Result<Object> {
 
 /// The string in a property that must be there.
 pub fn text<'a>(value: &'a Value, key: &str) -> Result<&'a str> {
-    let object = value.as_object().ok_or_else(|| JsonError::expected("object", value))?;
-    let text = object.get(key).ok_or_else(|| JsonError::missing(key))?;
-    text.as_str().ok_or_else(|| JsonError::expected("string", text).at(key))
+    let Value::Object(object) = value else {
+        return Err(JsonError::expected("object", value));
+    };
+    match object.get(key) {
+        Some(Value::String(text)) => Ok(text),
+        Some(other) => Err(JsonError::expected("string", other).at(key)),
+        None => Err(JsonError::missing(key)),
+    }
 }
 
 /// A property that is always there.
-pub mod required {
-    use super::{nullable, Decode, Encode, JsonError, Object, Result};
-
-    pub const REQUIRED: bool = true;
-
-    pub fn take<T>(object: &mut Object, key: &str, decode: Decode<T>) -> Result<T> {
-        nullable::take(object, key, decode)?.ok_or_else(|| JsonError::missing(key))
-    }
-
-    pub fn put<T>(object: &mut Object, key: &str, field: T, encode: Encode<T>) -> Result<()> {
-        nullable::put(object, key, Some(field), encode)
-    }
-}
+pub struct Required(pub &'static str);
 
 /// A property that may be absent, where `null` means the same.
-pub mod optional {
-    use super::{Decode, Encode, Object, Result, Value};
-
-    pub const REQUIRED: bool = false;
-
-    pub fn take<T>(object: &mut Object, key: &str, decode: Decode<T>) -> Result<Option<T>> {
-        let value = object.remove(key).filter(|value| !value.is_null());
-        value.map(decode).transpose().map_err(|error| error.at(key))
-    }
-
-    pub fn put<T>(object: &mut Object, key: &str, field: Option<T>, encode: Encode<T>) -> Result<()> {
-        match field.map(encode).transpose().map_err(|error| error.at(key))? {
-            None | Some(Value::Null) => object.remove(key),
-            Some(value) => object.insert(key.to_owned(), value),
-        };
-        Ok(())
-    }
-}
+pub struct Optional(pub &'static str);
 
 /// A property that may be absent, where `null` is a value.
-pub mod nullable {
-    use super::{Decode, Encode, Object, Result};
+pub struct Nullable(pub &'static str);
 
-    pub const REQUIRED: bool = false;
+/// What a declared property accepts.
+pub struct Property {
+    key: &'static str,
+    required: bool,
+    null_is_absent: bool,
+    fits: Fits,
+}
 
-    pub fn take<T>(object: &mut Object, key: &str, decode: Decode<T>) -> Result<Option<T>> {
-        object.remove(key).map(decode).transpose().map_err(|error| error.at(key))
+/// Names a field, only so that its type can be inferred.
+type Field<S, T> = fn(&S) -> &T;
+
+impl Required {
+    pub fn property<Rule, S, T: Wire<Rule>>(self, _: Field<S, T>) -> Property {
+        Property {
+            key: self.0,
+            required: true,
+            null_is_absent: false,
+            fits: T::fits,
+        }
     }
 
-    pub fn put<T>(object: &mut Object, key: &str, field: Option<T>, encode: Encode<T>) -> Result<()> {
-        match field.map(encode).transpose().map_err(|error| error.at(key))? {
-            None => object.remove(key),
-            Some(value) => object.insert(key.to_owned(), value),
-        };
+    pub fn take<Rule, T: Wire<Rule>>(self, from: &mut Object, choices: &mut Choices) -> Result<T> {
+        let field = Nullable(self.0).take(from, choices)?;
+        field.ok_or_else(|| JsonError::missing(self.0))
+    }
+
+    pub fn put<Rule, T: Wire<Rule>>(self, into: &mut Object, field: T) -> Result<()> {
+        Nullable(self.0).put(into, Some(field))
+    }
+}
+
+impl Optional {
+    pub fn property<Rule, S, T: Wire<Rule>>(self, field: Field<S, Option<T>>) -> Property {
+        Property {
+            null_is_absent: true,
+            ..Nullable(self.0).property(field)
+        }
+    }
+
+    pub fn take<Rule, T: Wire<Rule>>(
+        self,
+        from: &mut Object,
+        choices: &mut Choices,
+    ) -> Result<Option<T>> {
+        let field = Nullable(self.0).take::<Rule, Option<T>>(from, choices)?;
+        Ok(field.flatten())
+    }
+
+    pub fn put<Rule, T: Wire<Rule>>(self, into: &mut Object, field: Option<T>) -> Result<()> {
+        let value = Wire::<Rule>::encode(field).map_err(|error| error.at(self.0))?;
+        if !value.is_null() {
+            into.insert(self.0.to_owned(), value);
+        }
         Ok(())
     }
 }
 
-/// Looks for missing properties before any is decoded, so that a union does not decode a large
-/// value for a variant that cannot fit.
-pub fn require(object: &Object, keys: &[(&str, bool)]) -> Result<()> {
-    match keys.iter().find(|(key, required)| *required && !object.contains_key(*key)) {
-        Some((key, _)) => Err(JsonError::missing(key)),
-        None => Ok(()),
+impl Nullable {
+    pub fn property<Rule, S, T: Wire<Rule>>(self, _: Field<S, Option<T>>) -> Property {
+        Property {
+            key: self.0,
+            required: false,
+            null_is_absent: false,
+            fits: T::fits,
+        }
+    }
+
+    pub fn take<Rule, T: Wire<Rule>>(
+        self,
+        from: &mut Object,
+        choices: &mut Choices,
+    ) -> Result<Option<T>> {
+        let Some(value) = from.remove(self.0) else {
+            return Ok(None);
+        };
+        match T::decode(value, choices) {
+            Ok(field) => Ok(Some(field)),
+            Err(error) => Err(error.at(self.0)),
+        }
+    }
+
+    pub fn put<Rule, T: Wire<Rule>>(self, into: &mut Object, field: Option<T>) -> Result<()> {
+        if let Some(field) = field {
+            let value = field.encode().map_err(|error| error.at(self.0))?;
+            into.insert(self.0.to_owned(), value);
+        }
+        Ok(())
     }
 }
 
-/// Maps a struct's fields to their properties. A field overrides an extra property of its name.
+/// What an undeclared property accepts. The argument only names one, for its type.
+pub fn extra_fits<Rule, S, T: Wire<Rule>>(_: Field<S, T>) -> Fits {
+    T::fits
+}
+
+pub fn object_fits(
+    value: &Value,
+    declared: &[Property],
+    extra: Fits,
+    choices: &mut Choices,
+) -> bool {
+    let Value::Object(object) = value else {
+        return false;
+    };
+    let lacks = |property: &Property| property.required && !object.contains_key(property.key);
+    if declared.iter().any(lacks) {
+        return false;
+    }
+    object.iter().all(
+        |(key, value)| match declared.iter().find(|property| property.key == key) {
+            Some(property) if property.null_is_absent && value.is_null() => true,
+            Some(property) => (property.fits)(value, choices),
+            None => extra(value, choices),
+        },
+    )
+}
+
+/// Maps a struct's fields to their properties. An extra property that has the name of a declared
+/// one is never sent.
 macro_rules! object {
     ($name:ident {
         $($field:ident: $presence:ident($key:literal) $(as $rule:ident)?,)*
@@ -519,28 +687,39 @@ macro_rules! object {
     }) => {
         #[allow(unused_mut)]
         impl json::Wire for $name {
-            fn decode(value: json::Value) -> json::Result<Self> {
+            // Inline, so that it is compiled only for the types that a union holds.
+            #[inline]
+            fn fits(value: &json::Value, choices: &mut json::Choices) -> bool {
+                let declared = [$(
+                    json::$presence($key)
+                        .property::<json::rule!($($rule)?), Self, _>(|this| &this.$field)
+                ),*];
+                let extra = json::extra_fits::<json::rule!($($extra_rule)?), Self, _>(|this| {
+                    &this.extra[""]
+                });
+                json::object_fits(value, &declared, extra, choices)
+            }
+
+            fn decode(value: json::Value, choices: &mut json::Choices) -> json::Result<Self> {
                 let mut object = json::properties(value)?;
-                json::require(&object, &[$(($key, json::$presence::REQUIRED)),*])?;
                 Ok(Self {
-                    $($field: json::$presence::take(
-                        &mut object,
-                        $key,
-                        <_ as json::Wire<$(json::$rule)?>>::decode,
-                    )?,)*
-                    extra: <_ as json::Wire<$(json::$extra_rule)?>>::decode(object.into())?,
+                    $($field: json::$presence($key)
+                        .take::<json::rule!($($rule)?), _>(&mut object, choices)?,)*
+                    extra: json::Wire::<json::rule!($($extra_rule)?)>::decode(
+                        object.into(),
+                        choices,
+                    )?,
                 })
             }
 
-            fn encode(self) -> json::Result<json::Value> {
-                let extra = <_ as json::Wire<$(json::$extra_rule)?>>::encode(self.extra)?;
+            fn encode(mut self) -> json::Result<json::Value> {
+                if !self.extra.is_empty() {
+                    $(self.extra.remove($key);)*
+                }
+                let extra = json::Wire::<json::rule!($($extra_rule)?)>::encode(self.extra)?;
                 let mut object = json::properties(extra)?;
-                $(json::$presence::put(
-                    &mut object,
-                    $key,
-                    self.$field,
-                    <_ as json::Wire<$(json::$rule)?>>::encode,
-                )?;)*
+                $(json::$presence($key)
+                    .put::<json::rule!($($rule)?), _>(&mut object, self.$field)?;)*
                 Ok(object.into())
             }
         }
@@ -550,14 +729,33 @@ macro_rules! object {
 }
 pub(super) use object;
 
+/// A type that is one of several.
+pub trait OneOf: Sized + 'static {
+    const UNION: Union<Self>;
+}
+
+pub struct Union<T: 'static> {
+    /// The property that tells the object variants apart.
+    pub tag: Option<&'static str>,
+    pub variants: &'static [Variant<T>],
+    /// Keeps a value whose tag or constants pick no variant.
+    pub unknown: Option<fn(Value) -> T>,
+}
+
 /// One way to decode a union.
-pub struct Variant<'a, T> {
-    pub json_type: &'a str,
+pub struct Variant<T> {
+    pub json_type: &'static str,
     /// The values of the union's tag that pick this variant.
-    pub tags: &'a [&'a str],
+    pub tags: &'static [&'static str],
     /// The properties that this variant fixes, in a union without a tag.
-    pub guards: &'a [(&'a str, &'a dyn Constant)],
-    pub decode: Decode<T>,
+    pub guards: &'static [(&'static str, &'static dyn Constant)],
+    pub fits: Fits,
+    pub decode: fn(Value, &mut Choices) -> Result<T>,
+}
+
+/// What a variant accepts. The argument only names it, for its type.
+pub const fn variant_fits<Rule, U, T: Wire<Rule>>(_: fn(T) -> U) -> Fits {
+    T::fits
 }
 
 pub trait Constant {
@@ -583,50 +781,120 @@ impl Constant for i64 {
     }
 }
 
-/// Decodes the first variant that fits. A value whose tag or constants fit none is `unknown`.
-pub fn select<T>(
-    value: Value,
-    tag: Option<&str>,
-    variants: &[Variant<'_, T>],
-    unknown: Option<fn(Value) -> T>,
-) -> Result<T> {
-    let json_type = type_of(&value);
-    let typed = || variants.iter().filter(|variant| variant.json_type == json_type);
-    let tag = match tag {
-        Some(key) if value.is_object() => Some(text(&value, key)?),
-        _ => None,
-    };
-    let fits = |variant: &&Variant<'_, T>| match tag {
-        Some(tag) => variant.tags.contains(&tag),
-        None => !variant.guards.iter().any(|(key, constant)| {
-            value.get(key).is_some_and(|found| constant.rules_out(found))
-        }),
-    };
+/// The first variant that fits, for each union and value that had several to try during one
+/// decode. Without it, nested unions would take exponential time.
+///
+/// Decoding moves values, so one is known by the address of its first member. That is on the heap,
+/// and stays where it is until the value itself is taken apart.
+#[derive(Default)]
+pub struct Choices(BTreeMap<(TypeId, *const Value), Option<usize>>);
 
-    let mut candidates = typed().filter(fits);
-    let Some(mut last) = candidates.next() else {
-        return match unknown {
-            Some(unknown) if typed().next().is_some() => Ok(unknown(value)),
-            _ => Err(JsonError::expected(&json_types(variants), &value)),
+impl Choices {
+    fn remember(
+        &mut self,
+        union: TypeId,
+        value: &Value,
+        choose: impl FnOnce(&mut Self) -> Option<usize>,
+    ) -> Option<usize> {
+        let member = match value {
+            Value::Array(items) => items.first(),
+            Value::Object(object) => object.values().next(),
+            _ => None,
         };
-    };
-    // Only the last candidate may consume the value.
-    let mut first_error = None;
-    for next in candidates {
-        match (last.decode)(value.clone()) {
-            Ok(decoded) => return Ok(decoded),
-            Err(error) => first_error = first_error.or(Some(error)),
+        let Some(member) = member else {
+            return choose(self);
+        };
+        let key = (union, member as *const Value);
+        if let Some(known) = self.0.get(&key) {
+            return *known;
         }
-        last = next;
+        let choice = choose(self);
+        self.0.insert(key, choice);
+        choice
     }
-    (last.decode)(value).map_err(|error| first_error.unwrap_or(error))
 }
 
-fn json_types<T>(variants: &[Variant<'_, T>]) -> String {
-    let mut names: Vec<&str> = variants.iter().map(|variant| variant.json_type).collect();
-    names.sort_unstable();
-    names.dedup();
-    names.join(" or ")
+/// The variant to decode a value as.
+enum Choice<T: 'static> {
+    /// No other comes into question, so it has not been tried.
+    Only(&'static Variant<T>),
+    /// The first of several that fits.
+    Fitting(&'static Variant<T>),
+    /// The first of several that all fail.
+    Failing(&'static Variant<T>),
+    Unknown(fn(Value) -> T),
+}
+
+impl<T> Variant<T> {
+    /// Whether the tag and the constants let `value` be this variant.
+    fn admits(&self, value: &Value, tag: Option<&str>) -> bool {
+        match tag {
+            Some(tag) => self.tags.contains(&tag),
+            None => self
+                .guards
+                .iter()
+                .all(|(key, constant)| match value.get(key) {
+                    Some(found) => !constant.rules_out(found),
+                    None => true,
+                }),
+        }
+    }
+}
+
+impl<T> Union<T> {
+    pub fn fits(&self, value: &Value, choices: &mut Choices) -> bool {
+        match self.choose(value, choices) {
+            Ok(Choice::Only(variant)) => (variant.fits)(value, choices),
+            Ok(Choice::Fitting(_) | Choice::Unknown(_)) => true,
+            Ok(Choice::Failing(_)) | Err(_) => false,
+        }
+    }
+
+    pub fn decode(&self, value: Value, choices: &mut Choices) -> Result<T> {
+        match self.choose(&value, choices)? {
+            Choice::Only(variant) | Choice::Fitting(variant) | Choice::Failing(variant) => {
+                (variant.decode)(value, choices)
+            }
+            Choice::Unknown(keep) => Ok(keep(value)),
+        }
+    }
+
+    fn choose(&self, value: &Value, choices: &mut Choices) -> Result<Choice<T>> {
+        let tag = match self.tag {
+            Some(key) if value.is_object() => Some(text(value, key)?),
+            _ => None,
+        };
+        let variants = self.variants;
+        let typed = |variant: &Variant<T>| variant.json_type == type_of(value);
+        let candidate = |variant: &Variant<T>| typed(variant) && variant.admits(value, tag);
+
+        let mut candidates = variants.iter().filter(|variant| candidate(variant));
+        let Some(first) = candidates.next() else {
+            return match self.unknown {
+                Some(keep) if variants.iter().any(typed) => Ok(Choice::Unknown(keep)),
+                _ => Err(JsonError::expected(&self.json_types(), value)),
+            };
+        };
+        if candidates.next().is_none() {
+            return Ok(Choice::Only(first));
+        }
+        let fitting = choices.remember(TypeId::of::<T>(), value, |choices| {
+            let fits = |variant: &Variant<T>| candidate(variant) && (variant.fits)(value, choices);
+            variants.iter().position(fits)
+        });
+        Ok(match fitting {
+            Some(index) => Choice::Fitting(&variants[index]),
+            None => Choice::Failing(first),
+        })
+    }
+
+    fn json_types(&self) -> String {
+        let names = self.variants.iter().map(|variant| variant.json_type);
+        let mut names: Vec<&str> = names.collect();
+        names.sort_unstable();
+        names.dedup();
+        names.join(" or ")
+    }
 }
 
 /// Maps a union's variants to their JSON types, and to the tags or constants that pick them.
@@ -640,22 +908,37 @@ macro_rules! one_of {
         )+
         $(..$unknown:ident)?
     }) => {
-        impl json::Wire for $name {
-            fn decode(value: json::Value) -> json::Result<Self> {
-                let variants = [$(json::Variant {
+        impl json::OneOf for $name {
+            const UNION: json::Union<Self> = json::Union {
+                tag: json::maybe!($($tag)?),
+                variants: &[$(json::Variant {
                     json_type: stringify!($json_type),
                     tags: &[$($($tags),+)?],
                     guards: &[$($(($key, &$constant)),+)?],
-                    decode: |value| {
-                        <_ as json::Wire<$(json::$rule)?>>::decode(value).map(Self::$variant)
+                    fits: json::variant_fits::<json::rule!($($rule)?), _, _>(Self::$variant),
+                    decode: |value, choices| {
+                        json::Wire::<json::rule!($($rule)?)>::decode(value, choices)
+                            .map(Self::$variant)
                     },
-                }),+];
-                json::select(value, json::maybe!($($tag)?), &variants, json::maybe!($(Self::$unknown)?))
+                }),+],
+                unknown: json::maybe!($(Self::$unknown)?),
+            };
+        }
+
+        impl json::Wire for $name {
+            fn fits(value: &json::Value, choices: &mut json::Choices) -> bool {
+                <Self as json::OneOf>::UNION.fits(value, choices)
+            }
+
+            fn decode(value: json::Value, choices: &mut json::Choices) -> json::Result<Self> {
+                <Self as json::OneOf>::UNION.decode(value, choices)
             }
 
             fn encode(self) -> json::Result<json::Value> {
                 match self {
-                    $(Self::$variant(value) => <_ as json::Wire<$(json::$rule)?>>::encode(value),)+
+                    $(Self::$variant(value) => {
+                        json::Wire::<json::rule!($($rule)?)>::encode(value)
+                    })+
                     $(Self::$unknown(value) => Ok(value),)?
                 }
             }
@@ -667,7 +950,11 @@ macro_rules! one_of {
 pub(super) use one_of;
 
 macro_rules! maybe {
-    () => { None };
-    ($value:expr) => { Some($value) };
+    () => {
+        None
+    };
+    ($value:expr) => {
+        Some($value)
+    };
 }
 pub(super) use maybe;

@@ -5,6 +5,7 @@
 //!
 //! Register handlers on [`Hooks::builder`], then pass each request to [`Hooks::respond`].
 
+// Skipped, so that no rustfmt version or setting can make these files differ from hookgen's.
 #[rustfmt::skip]
 mod builder;
 #[rustfmt::skip]

@@ -76,13 +76,16 @@ impl Sessions {
 
     pub(super) fn open(&self, id: &str) -> Context {
         let mut open = lock(&self.open);
-        open.entry(id.to_owned()).or_insert_with(|| self.detached(id)).clone()
+        let entry = open.entry(id.to_owned());
+        entry.or_insert_with(|| self.detached(id)).clone()
     }
 
     /// A context whose state nothing else can reach.
     pub(super) fn detached(&self, id: &str) -> Context {
-        let state = Mutex::new(self.initial.clone());
-        Context(Arc::new(Session { id: id.to_owned(), state }))
+        Context(Arc::new(Session {
+            id: id.to_owned(),
+            state: Mutex::new(self.initial.clone()),
+        }))
     }
 
     pub(super) fn close(&self, id: &str) {

@@ -20,8 +20,7 @@
 use std::collections::BTreeMap;
 use std::time::SystemTime;
 
-use serde_json::Map;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::json;
 
@@ -127,15 +126,15 @@ impl AgentStopInput {
 
 json::object! {
     AgentStopInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        parent_agent_id: optional("parentAgentId"),
-        session_id: required("sessionId"),
-        stop_hook_active: optional("stop_hook_active"),
-        stop_reason: optional("stopReason"),
-        timestamp: required("timestamp"),
-        transcript_path: optional("transcriptPath"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        parent_agent_id: Optional("parentAgentId"),
+        session_id: Required("sessionId"),
+        stop_hook_active: Optional("stop_hook_active"),
+        stop_reason: Optional("stopReason"),
+        timestamp: Required("timestamp"),
+        transcript_path: Optional("transcriptPath"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -178,8 +177,8 @@ impl AgentStopOutput {
 
 json::object! {
     AgentStopOutput {
-        decision: optional("decision"),
-        reason: optional("reason"),
+        decision: Optional("decision"),
+        reason: Optional("reason"),
         ..extra
     }
 }
@@ -231,10 +230,10 @@ impl BinaryResult {
 
 json::object! {
     BinaryResult {
-        data: required("data"),
-        description: optional("description"),
-        mime_type: required("mimeType"),
-        r#type: required("type"),
+        data: Required("data"),
+        description: Optional("description"),
+        mime_type: Required("mimeType"),
+        r#type: Required("type"),
         ..extra
     }
 }
@@ -243,16 +242,16 @@ json::object! {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub enum ErrorContext {
-    /// `"model_call"`
+    /// The value `model_call`.
     ModelCall,
 
-    /// `"tool_execution"`
+    /// The value `tool_execution`.
     ToolExecution,
 
-    /// `"system"`
+    /// The value `system`.
     System,
 
-    /// `"user_input"`
+    /// The value `user_input`.
     UserInput,
 
     /// A value that the schema does not list. Compare through [`as_str`](Self::as_str), which
@@ -315,9 +314,9 @@ impl ErrorDetails {
 
 json::object! {
     ErrorDetails {
-        message: required("message"),
-        name: optional("name"),
-        stack: optional("stack"),
+        message: Required("message"),
+        name: Optional("name"),
+        stack: Optional("stack"),
         ..extra
     }
 }
@@ -326,13 +325,13 @@ json::object! {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub enum ErrorHandling {
-    /// `"retry"`
+    /// The value `retry`.
     Retry,
 
-    /// `"skip"`
+    /// The value `skip`.
     Skip,
 
-    /// `"abort"`
+    /// The value `abort`.
     Abort,
 
     /// A value that the schema does not list. Compare through [`as_str`](Self::as_str), which
@@ -432,15 +431,15 @@ impl ErrorOccurredInput {
 
 json::object! {
     ErrorOccurredInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        error_context: required("errorContext"),
-        parent_agent_id: optional("parentAgentId"),
-        recoverable: required("recoverable"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        working_directory: required("cwd"),
-        error: required("error"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        error: Required("error"),
+        error_context: Required("errorContext"),
+        parent_agent_id: Optional("parentAgentId"),
+        recoverable: Required("recoverable"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -503,10 +502,10 @@ impl ErrorOccurredOutput {
 
 json::object! {
     ErrorOccurredOutput {
-        error_handling: optional("errorHandling"),
-        retry_count: optional("retryCount"),
-        suppress_output: optional("suppressOutput"),
-        user_notification: optional("userNotification"),
+        error_handling: Optional("errorHandling"),
+        retry_count: Optional("retryCount"),
+        suppress_output: Optional("suppressOutput"),
+        user_notification: Optional("userNotification"),
         ..extra
     }
 }
@@ -515,13 +514,13 @@ json::object! {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub enum PermissionDecision {
-    /// `"allow"`
+    /// The value `allow`.
     Allow,
 
-    /// `"deny"`
+    /// The value `deny`.
     Deny,
 
-    /// `"ask"`
+    /// The value `ask`.
     Ask,
 
     /// A value that the schema does not list. Compare through [`as_str`](Self::as_str), which
@@ -632,16 +631,16 @@ impl PostToolUseFailureInput {
 
 json::object! {
     PostToolUseFailureInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        error: required("error"),
-        parent_agent_id: optional("parentAgentId"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        tool_args: required("toolArgs"),
-        tool_call_id: optional("toolCallId"),
-        tool_name: required("toolName"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        error: Required("error"),
+        parent_agent_id: Optional("parentAgentId"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        tool_args: Required("toolArgs"),
+        tool_call_id: Optional("toolCallId"),
+        tool_name: Required("toolName"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -674,7 +673,7 @@ impl PostToolUseFailureOutput {
 
 json::object! {
     PostToolUseFailureOutput {
-        additional_context: optional("additionalContext"),
+        additional_context: Optional("additionalContext"),
         ..extra
     }
 }
@@ -774,16 +773,16 @@ impl PostToolUseInput {
 
 json::object! {
     PostToolUseInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        parent_agent_id: optional("parentAgentId"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        tool_args: required("toolArgs"),
-        tool_call_id: optional("toolCallId"),
-        tool_name: required("toolName"),
-        working_directory: required("cwd"),
-        tool_result: required("toolResult"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        parent_agent_id: Optional("parentAgentId"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        tool_args: Required("toolArgs"),
+        tool_call_id: Optional("toolCallId"),
+        tool_name: Required("toolName"),
+        tool_result: Required("toolResult"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -836,9 +835,9 @@ impl PostToolUseOutput {
 
 json::object! {
     PostToolUseOutput {
-        additional_context: optional("additionalContext"),
-        suppress_output: optional("suppressOutput"),
-        modified_result: optional("modifiedResult"),
+        additional_context: Optional("additionalContext"),
+        modified_result: Optional("modifiedResult"),
+        suppress_output: Optional("suppressOutput"),
         ..extra
     }
 }
@@ -955,17 +954,17 @@ impl PreMcpToolCallInput {
 
 json::object! {
     PreMcpToolCallInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        arguments: nullable("arguments"),
-        meta: optional("_meta"),
-        parent_agent_id: optional("parentAgentId"),
-        server_name: required("serverName"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        tool_call_id: optional("toolCallId"),
-        tool_name: required("toolName"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        arguments: Nullable("arguments"),
+        meta: Optional("_meta"),
+        parent_agent_id: Optional("parentAgentId"),
+        server_name: Required("serverName"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        tool_call_id: Optional("toolCallId"),
+        tool_name: Required("toolName"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -999,7 +998,7 @@ impl PreMcpToolCallOutput {
 
 json::object! {
     PreMcpToolCallOutput {
-        meta_to_use: nullable("metaToUse"),
+        meta_to_use: Nullable("metaToUse"),
         ..extra
     }
 }
@@ -1094,15 +1093,15 @@ impl PreToolUseInput {
 
 json::object! {
     PreToolUseInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        parent_agent_id: optional("parentAgentId"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        tool_args: required("toolArgs"),
-        tool_call_id: optional("toolCallId"),
-        tool_name: required("toolName"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        parent_agent_id: Optional("parentAgentId"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        tool_args: Required("toolArgs"),
+        tool_call_id: Optional("toolCallId"),
+        tool_name: Required("toolName"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -1175,11 +1174,11 @@ impl PreToolUseOutput {
 
 json::object! {
     PreToolUseOutput {
-        additional_context: optional("additionalContext"),
-        modified_args: optional("modifiedArgs"),
-        permission_decision: optional("permissionDecision"),
-        permission_decision_reason: optional("permissionDecisionReason"),
-        suppress_output: optional("suppressOutput"),
+        additional_context: Optional("additionalContext"),
+        modified_args: Optional("modifiedArgs"),
+        permission_decision: Optional("permissionDecision"),
+        permission_decision_reason: Optional("permissionDecisionReason"),
+        suppress_output: Optional("suppressOutput"),
         ..extra
     }
 }
@@ -1253,9 +1252,9 @@ impl ResponseSentInput {
 
 json::object! {
     ResponseSentInput {
-        hook_type: required("hookType"),
-        session_id: required("sessionId"),
-        tool_call_id: optional("toolCallId"),
+        hook_type: Required("hookType"),
+        session_id: Required("sessionId"),
+        tool_call_id: Optional("toolCallId"),
         ..extra
     }
 }
@@ -1356,15 +1355,15 @@ impl SessionEndInput {
 
 json::object! {
     SessionEndInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        final_message: optional("finalMessage"),
-        parent_agent_id: optional("parentAgentId"),
-        reason: required("reason"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        working_directory: required("cwd"),
-        error: optional("error"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        error: Optional("error"),
+        final_message: Optional("finalMessage"),
+        parent_agent_id: Optional("parentAgentId"),
+        reason: Required("reason"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -1417,9 +1416,9 @@ impl SessionEndOutput {
 
 json::object! {
     SessionEndOutput {
-        cleanup_actions: optional("cleanupActions"),
-        session_summary: optional("sessionSummary"),
-        suppress_output: optional("suppressOutput"),
+        cleanup_actions: Optional("cleanupActions"),
+        session_summary: Optional("sessionSummary"),
+        suppress_output: Optional("suppressOutput"),
         ..extra
     }
 }
@@ -1428,19 +1427,19 @@ json::object! {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub enum SessionEndReason {
-    /// `"complete"`
+    /// The value `complete`.
     Complete,
 
-    /// `"error"`
+    /// The value `error`.
     Error,
 
-    /// `"abort"`
+    /// The value `abort`.
     Abort,
 
-    /// `"timeout"`
+    /// The value `timeout`.
     Timeout,
 
-    /// `"user_exit"`
+    /// The value `user_exit`.
     UserExit,
 
     /// A value that the schema does not list. Compare through [`as_str`](Self::as_str), which
@@ -1543,14 +1542,14 @@ impl SessionStartInput {
 
 json::object! {
     SessionStartInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        initial_prompt: optional("initialPrompt"),
-        parent_agent_id: optional("parentAgentId"),
-        session_id: required("sessionId"),
-        source: required("source"),
-        timestamp: required("timestamp"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        initial_prompt: Optional("initialPrompt"),
+        parent_agent_id: Optional("parentAgentId"),
+        session_id: Required("sessionId"),
+        source: Required("source"),
+        timestamp: Required("timestamp"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -1593,8 +1592,8 @@ impl SessionStartOutput {
 
 json::object! {
     SessionStartOutput {
-        additional_context: optional("additionalContext"),
-        modified_config: optional("modifiedConfig"),
+        additional_context: Optional("additionalContext"),
+        modified_config: Optional("modifiedConfig"),
         ..extra
     }
 }
@@ -1603,13 +1602,13 @@ json::object! {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub enum SessionStartSource {
-    /// `"startup"`
+    /// The value `startup`.
     Startup,
 
-    /// `"resume"`
+    /// The value `resume`.
     Resume,
 
-    /// `"new"`
+    /// The value `new`.
     New,
 
     /// A value that the schema does not list. Compare through [`as_str`](Self::as_str), which
@@ -1668,9 +1667,9 @@ impl SessionState {
 
 json::object! {
     SessionState {
-        active_task_id: optional("activeTaskId"),
-        tool_calls: required("toolCalls"),
-        tool_failures: required("toolFailures"),
+        active_task_id: Optional("activeTaskId"),
+        tool_calls: Required("toolCalls"),
+        tool_failures: Required("toolFailures"),
         ..extra
     }
 }
@@ -1679,7 +1678,7 @@ json::object! {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub enum StopDecision {
-    /// `"block"`
+    /// The value `block`.
     Block,
 
     /// A value that the schema does not list. Compare through [`as_str`](Self::as_str), which
@@ -1772,14 +1771,14 @@ impl SubagentStartInput {
 
 json::object! {
     SubagentStartInput {
-        agent_id: optional("agentId"),
-        agent_name: required("agentName"),
-        agent_type: optional("agentType"),
-        parent_agent_id: optional("parentAgentId"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        transcript_path: required("transcriptPath"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_name: Required("agentName"),
+        agent_type: Optional("agentType"),
+        parent_agent_id: Optional("parentAgentId"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        transcript_path: Required("transcriptPath"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -1884,17 +1883,17 @@ impl SubagentStopInput {
 
 json::object! {
     SubagentStopInput {
-        agent_id: optional("agentId"),
-        agent_name: required("agentName"),
-        agent_type: optional("agentType"),
-        parent_agent_id: optional("parentAgentId"),
-        response: required("response"),
-        session_id: required("sessionId"),
-        stop_hook_active: optional("stop_hook_active"),
-        stop_reason: required("stopReason"),
-        timestamp: required("timestamp"),
-        transcript_path: required("transcriptPath"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_name: Required("agentName"),
+        agent_type: Optional("agentType"),
+        parent_agent_id: Optional("parentAgentId"),
+        response: Required("response"),
+        session_id: Required("sessionId"),
+        stop_hook_active: Optional("stop_hook_active"),
+        stop_reason: Required("stopReason"),
+        timestamp: Required("timestamp"),
+        transcript_path: Required("transcriptPath"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -2004,15 +2003,15 @@ impl ToolResult {
 
 json::object! {
     ToolResult {
-        contents: optional("contents"),
-        error: optional("error"),
-        result_type: required("resultType"),
-        session_log: optional("sessionLog"),
-        skip_large_output_processing: optional("skipLargeOutputProcessing"),
-        text_result_for_llm: required("textResultForLlm"),
-        tool_references: optional("toolReferences"),
-        tool_telemetry: optional("toolTelemetry"),
-        binary_results_for_llm: optional("binaryResultsForLlm"),
+        binary_results_for_llm: Optional("binaryResultsForLlm"),
+        contents: Optional("contents"),
+        error: Optional("error"),
+        result_type: Required("resultType"),
+        session_log: Optional("sessionLog"),
+        skip_large_output_processing: Optional("skipLargeOutputProcessing"),
+        text_result_for_llm: Required("textResultForLlm"),
+        tool_references: Optional("toolReferences"),
+        tool_telemetry: Optional("toolTelemetry"),
         ..extra
     }
 }
@@ -2021,19 +2020,19 @@ json::object! {
 #[derive(Clone, Debug, Eq, Hash, PartialEq)]
 #[non_exhaustive]
 pub enum ToolResultType {
-    /// `"success"`
+    /// The value `success`.
     Success,
 
-    /// `"failure"`
+    /// The value `failure`.
     Failure,
 
-    /// `"rejected"`
+    /// The value `rejected`.
     Rejected,
 
-    /// `"denied"`
+    /// The value `denied`.
     Denied,
 
-    /// `"timeout"`
+    /// The value `timeout`.
     Timeout,
 
     /// A value that the schema does not list. Compare through [`as_str`](Self::as_str), which
@@ -2125,13 +2124,13 @@ impl UserPromptSubmittedInput {
 
 json::object! {
     UserPromptSubmittedInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        parent_agent_id: optional("parentAgentId"),
-        prompt: required("prompt"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        parent_agent_id: Optional("parentAgentId"),
+        prompt: Required("prompt"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -2184,9 +2183,9 @@ impl UserPromptSubmittedOutput {
 
 json::object! {
     UserPromptSubmittedOutput {
-        additional_context: optional("additionalContext"),
-        modified_prompt: optional("modifiedPrompt"),
-        suppress_output: optional("suppressOutput"),
+        additional_context: Optional("additionalContext"),
+        modified_prompt: Optional("modifiedPrompt"),
+        suppress_output: Optional("suppressOutput"),
         ..extra
     }
 }
@@ -2270,14 +2269,14 @@ impl UserPromptTransformedInput {
 
 json::object! {
     UserPromptTransformedInput {
-        agent_id: optional("agentId"),
-        agent_type: optional("agentType"),
-        parent_agent_id: optional("parentAgentId"),
-        prompt: required("prompt"),
-        session_id: required("sessionId"),
-        timestamp: required("timestamp"),
-        transformed_prompt: required("transformedPrompt"),
-        working_directory: required("cwd"),
+        agent_id: Optional("agentId"),
+        agent_type: Optional("agentType"),
+        parent_agent_id: Optional("parentAgentId"),
+        prompt: Required("prompt"),
+        session_id: Required("sessionId"),
+        timestamp: Required("timestamp"),
+        transformed_prompt: Required("transformedPrompt"),
+        working_directory: Required("cwd"),
         ..extra
     }
 }
@@ -2310,7 +2309,7 @@ impl UserPromptTransformedOutput {
 
 json::object! {
     UserPromptTransformedOutput {
-        modified_transformed_prompt: optional("modifiedTransformedPrompt"),
+        modified_transformed_prompt: Optional("modifiedTransformedPrompt"),
         ..extra
     }
 }

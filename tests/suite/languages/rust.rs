@@ -1,10 +1,11 @@
 //! The Rust package.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookgen::internal::lang::{Lang, Target};
+use hookgen::internal::lang::{Files, Lang, Target};
+use hookgen::internal::testing;
 use serde_json::{Value, json};
 
 use crate::support::{self, read, root, run, scratch, toolchain, write};
@@ -15,114 +16,173 @@ pub const SABOTAGE: &[(&str, &str)] = &[
         "receipt.mark_sent().await;\n        write(result).await?;",
     ),
     (
-        "None | Some(Value::Null) => object.remove(key),",
-        "_ if key == \"additionalContext\" => None,\nNone | Some(Value::Null) => object.remove(key),",
+        "if !value.is_null() {",
+        "if !value.is_null() && self.0 != \"additionalContext\" {",
     ),
 ];
 
 const EXAMPLE: &str = "tests/consumers/rust/example.rs";
 const GUARANTEES: &str = "tests/consumers/rust/guarantees.rs";
+const SOURCES_ONLY: &str = "tests/consumers/rust/sources_only.rs";
 const BENCHMARK: &str = "xtask/bench/dispatch/rust/main.rs";
 
 /// Checks a package with the toolchain's rustfmt, clippy and rustdoc, and writes nothing into it.
 pub fn lint(package: &Path) {
     let copy = scratch();
+    write(copy.path(), files(package));
+    let cargo = Cargo::new();
+    for command in [
+        CLEAN,
+        "fmt --check",
+        "clippy -- -D warnings",
+        "doc --no-deps",
+    ] {
+        run(&mut cargo.command(copy.path(), command));
+    }
+}
+
+fn files(package: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let sources = fs::read_dir(package.join("src")).unwrap();
     let sources = sources.map(|entry| Path::new("src").join(entry.unwrap().file_name()));
-    let paths = sources.chain(["Cargo.toml".into()]);
-    write(
-        copy.path(),
-        paths.map(|path| (path.clone(), fs::read(package.join(path)).unwrap())),
-    );
-    cargo(copy.path(), &[FMT, CLIPPY, "doc --no-deps"]);
+    let paths = sources.chain(["Cargo.toml".into(), "README.md".into()]);
+    let read = |path: PathBuf| (path.clone(), fs::read(package.join(path)).unwrap());
+    paths.map(read).collect()
 }
 
-const FMT: &str = "fmt --check";
-const CLIPPY: &str = "clippy --all-targets -- -D warnings";
+/// Without it, cargo could take an earlier package of the same name for this one.
+const CLEAN: &str = "clean --workspace";
 
-/// Runs cargo commands in `dir`, on dependencies that are compiled once. Gives the last one's stdout.
-fn cargo(dir: &Path, commands: &[&str]) -> String {
-    let target = support::tools("rust-target", |_| {});
-    let lock = File::create(target.join("in-use")).unwrap();
-    lock.lock().unwrap();
-    let mut printed = String::new();
-    // Without the cleaning, cargo could take an earlier package of the same name for this one.
-    for command in ["clean --workspace"].iter().chain(commands) {
-        printed = run(Command::new("cargo")
+/// The sole use of a target folder, in which dependencies are compiled once.
+struct Cargo {
+    target: PathBuf,
+    _lock: File,
+}
+
+impl Cargo {
+    fn new() -> Self {
+        let home = support::tools("rust-target", |_| {});
+        let lock = File::create(home.join("in-use")).unwrap();
+        lock.lock().unwrap();
+        Self {
+            target: home.join("target"),
+            _lock: lock,
+        }
+    }
+
+    fn command(&self, dir: &Path, line: &str) -> Command {
+        let mut command = Command::new("cargo");
+        command
             .arg("--quiet")
-            .args(command.split(' '))
+            .args(line.split(' '))
             .current_dir(dir)
-            .env("CARGO_TARGET_DIR", target.join("target"))
+            .env("CARGO_TARGET_DIR", &self.target)
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("CARGO_INCREMENTAL", "0")
-            .env("RUSTDOCFLAGS", "-Dwarnings"));
-    }
-    printed
-}
-
-#[test]
-fn the_committed_package_lints_clean() {
-    if toolchain("rust").is_some() {
-        lint(&root().join("generated/rust"));
+            .env("RUSTDOCFLAGS", "-Dwarnings");
+        command
     }
 }
 
+/// One workspace, so that each crate is linted once and compiled once: our programs, the committed
+/// package as `cargo package` ships it, and a crate of each edition that holds sources only.
 #[test]
-fn the_example_and_the_guarantees_hold() {
+fn the_packed_crate_and_sources_only_serve_their_users() {
     let Some(lang) = toolchain("rust") else {
         return;
     };
-    for path in [EXAMPLE, GUARANTEES] {
-        run(&mut support::consumer(lang, path).command());
+    let (cargo, project) = (Cargo::new(), scratch());
+    let (dir, target) = (project.path(), support::target(lang));
+    unpack_committed_package(&cargo, &target, &dir.join("package"));
+    let members = "[workspace]\nmembers = ['host*']\ndefault-members = ['.', 'host*']";
+    let program = lang.project(&target, read(EXAMPLE)).into_iter();
+    write(
+        dir,
+        program.map(|(path, text)| (path, text.replace("[workspace]", members))),
+    );
+    write(
+        dir,
+        [
+            ("src/bin/guarantees.rs", read(GUARANTEES)),
+            ("src/bin/bench.rs", read(BENCHMARK)),
+            ("examples/misspelt.rs", MISSPELT.to_owned()),
+        ],
+    );
+    for edition in ["2021", "2024"] {
+        write(&dir.join(format!("host{edition}")), host(lang, edition));
+    }
+    // With names of ordinary length, the code is in rustfmt's style without being skipped.
+    for path in [
+        "package/src/lib.rs",
+        "host2021/src/hooks/mod.rs",
+        "host2021/src/command/mod.rs",
+        "host2024/src/hooks/mod.rs",
+        "host2024/src/command/mod.rs",
+    ] {
+        let text = fs::read_to_string(dir.join(path)).unwrap();
+        write(dir, [(path, text.replace("#[rustfmt::skip]\n", ""))]);
+    }
+
+    let cargo = |line: &str| cargo.command(dir, line);
+    run(&mut cargo(CLEAN));
+    run(&mut cargo("fmt --all --check"));
+    run(&mut cargo("clippy --workspace -- -D warnings"));
+    run(&mut cargo("doc --no-deps --workspace --lib"));
+    for program in ["hookgen-program", "guarantees", "host2021", "host2024"] {
+        run(&mut cargo(&format!("run --bin {program}")));
+    }
+    let refusal = testing::run(&mut cargo("build --example misspelt")).unwrap_err();
+    for code in ["E0308", "E0277", "E0599"] {
+        assert!(refusal.contains(code), "{refusal}");
     }
 }
 
-#[test]
-fn our_programs_lint_clean_against_the_packed_crate() {
-    let Some(lang) = toolchain("rust") else {
-        return;
-    };
-    let (source, project) = (scratch(), scratch());
-    write(source.path(), support::package(lang));
-    cargo(source.path(), &["package --no-verify --target-dir packed"]);
-    let target = support::target(lang);
+fn unpack_committed_package(cargo: &Cargo, target: &Target, into: &Path) {
+    let source = scratch();
+    write(source.path(), files(&root().join("generated/rust")));
+    run(&mut cargo.command(source.path(), "package --no-verify --target-dir packed"));
     let archive = format!("packed/package/{}-{}.crate", target.package, target.version);
-    fs::create_dir(project.path().join("package")).unwrap();
+    fs::create_dir(into).unwrap();
     run(Command::new("tar")
         .arg("-xzf")
         .arg(source.path().join(archive))
         .arg("--strip-components=1")
-        .current_dir(project.path().join("package")));
-    assert!(project.path().join("package/README.md").exists());
-
-    write(project.path(), lang.project(&target, read(EXAMPLE)));
-    write(
-        project.path(),
-        [
-            ("src/bin/guarantees.rs", read(GUARANTEES)),
-            ("src/bin/bench.rs", read(BENCHMARK)),
-        ],
-    );
-    cargo(project.path(), &[FMT, CLIPPY]);
+        .current_dir(into));
+    assert!(into.join("README.md").exists());
 }
 
-#[test]
-fn a_misspelt_enum_value_does_not_compile() {
-    let Some(lang) = toolchain("rust") else {
-        return;
+const MISSPELT: &str = r#"use copilot_hooks::*;
+
+fn main() {
+    let _ = PreToolUseOutput::new().with_permission_decision("Deny");
+    let _ = PreToolUseOutput::new().with_permission_decision("Deny".into());
+    let _ = PermissionDecision::Denny;
+}
+"#;
+
+/// A hand-written crate with the sources of one schema of each envelope.
+fn host(lang: Lang, edition: &str) -> Files {
+    let manifest = format!(
+        "[package]\nname = 'host{edition}'\nedition = '{edition}'\n\
+         [dependencies]\npollster = '0.4'\nserde = '1'\nserde_json = '1'\n"
+    );
+    let mut files = vec![
+        ("Cargo.toml".to_owned(), manifest),
+        ("src/main.rs".to_owned(), read(SOURCES_ONLY)),
+    ];
+    let target = Target {
+        sources_only: true,
+        ..support::target(lang)
     };
-    let main = "use copilot_hooks::*;
-        fn main() {
-            let _ = PreToolUseOutput::new().with_permission_decision(\"Deny\");
-            let _ = PreToolUseOutput::new().with_permission_decision(\"Deny\".into());
-            let _ = PermissionDecision::Denny;
-        }";
-    let message = support::build(lang, &support::canonical(), main.to_owned())
-        .err()
-        .unwrap();
-    for code in ["E0308", "E0277", "E0599"] {
-        assert!(message.contains(code), "{message}");
+    let open = json!({ "type": "object", "properties": { "allow": { "type": "boolean" } } });
+    let command = json!({
+        "x-protocol": { "envelope": "command", "discriminator": "event" },
+        "x-hooks": { "guard": { "input": open, "output": open, "onError": { "allow": false } } },
+    });
+    for (module, schema) in [("hooks", awkward_schema()), ("command", command)] {
+        let sources = lang.emit(&support::model(&schema), &target).into_iter();
+        files.extend(sources.map(|(path, text)| (format!("src/{module}/{path}"), text)));
     }
+    files
 }
 
 fn reference(name: &str) -> Value {
@@ -144,71 +204,12 @@ fn awkward_schema() -> Value {
         "$defs": {
             "Option": { "type": "object", "properties": { "type": reference("Link") } },
             "Link": { "anyOf": [link("integer"), link("string")] },
-            "Value": { "type": "object", "required": ["ratio"], "properties": {
+            "Value": { "type": "object", "additionalProperties": { "type": "number" }, "required": ["ratio"], "properties": {
                 "ratio": { "type": "number" },
                 "self": { "not": { "type": "null" }, "deprecated": true },
             } },
         },
     })
-}
-
-const HOST: &str = r#"mod hooks;
-mod own;
-
-use serde_json::json;
-
-fn main() {
-    let hooks = hooks::Hooks::builder()
-        .on_score(|_, _| async { Ok(Some(hooks::Value::new(own::RATIO))) })
-        .build();
-    let chain = (0..100).fold(json!({}), |next, _| json!({ "next": next, "value": "v" }));
-    let params = json!({ "sessionId": "s", "hookType": "score", "input": { "type": chain } });
-    let reply = pollster::block_on(hooks.dispatch(params));
-    println!("{}", json!(reply.result.unwrap_err()));
-
-    let mut output = hooks::Value::new(0.5);
-    output.extra.insert("ratio".to_owned(), json!("extra"));
-    output.extra.insert("self".to_owned(), json!(null));
-    println!("{}", json!(output));
-}
-"#;
-
-#[test]
-fn sources_work_inside_a_crate_of_either_edition() {
-    let Some(lang) = toolchain("rust") else {
-        return;
-    };
-    let target = Target {
-        sources_only: true,
-        ..support::target(lang)
-    };
-    let sources = lang.emit(&support::model(&awkward_schema()), &target);
-    for edition in ["2021", "2024"] {
-        let host = scratch();
-        let manifest = format!(
-            "[package]\nname = 'host'\nedition = '{edition}'\n\
-             [dependencies]\npollster = '0.4'\nserde = '1'\nserde_json = '1'\n"
-        );
-        write(&host.path().join("src/hooks"), sources.clone());
-        write(
-            host.path(),
-            [
-                ("Cargo.toml", manifest.as_str()),
-                ("src/main.rs", HOST),
-                ("src/own.rs", "pub const RATIO: f64 = f64::NAN;\n"),
-            ],
-        );
-        let printed = cargo(host.path(), &[FMT, CLIPPY, "run"]);
-        let lines: Vec<Value> = printed.lines().map(|line| line.parse().unwrap()).collect();
-        let message = "hook score failed: output.ratio: expected a finite number, got NaN";
-        assert_eq!(
-            lines,
-            [
-                json!({ "code": -32603, "message": message }),
-                json!({ "ratio": 0.5 })
-            ]
-        );
-    }
 }
 
 #[test]
