@@ -19,7 +19,7 @@ import (
 // The zero value is ready for use. It is safe for concurrent use, and must not
 // be copied.
 type Dispatcher struct {
-	// ErrorHandler hears of every failure, also of one that an onError output
+	// ErrorHandler is called for every failure, even one that an onError output
 	// answers. If it is nil, failures are logged with [log/slog]. Set it before
 	// the dispatcher is first used.
 	ErrorHandler func(ctx context.Context, err *DispatchError)

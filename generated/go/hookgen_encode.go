@@ -39,7 +39,7 @@ type hookgenEncoder struct {
 	depth  int
 }
 
-// leaf leaves a scalar or an untyped value to encoding/json.
+// leaf has encoding/json write a scalar or an untyped value.
 func (e *hookgenEncoder) leaf(value any) error {
 	if err := e.leaves.Encode(value); err != nil {
 		return err

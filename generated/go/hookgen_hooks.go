@@ -75,7 +75,7 @@ func (d *Dispatcher) OnPreToolUse(
 //
 // The reply to a hook has been written to the runtime.
 //
-// [Reply.MarkSent] fires it.
+// The handler runs when [Reply.MarkSent] is called on a result.
 func (d *Dispatcher) OnResponseSent(
 	handler func(ctx context.Context, session *HookSession, input *ResponseSentInput) error,
 ) {

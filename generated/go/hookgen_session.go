@@ -21,8 +21,7 @@ type HookSession struct {
 	state atomic.Pointer[[]byte]
 }
 
-// ID returns the session ID of the request. Inside a subagent, it is that of
-// the parent session.
+// ID returns the sessionId of the request's params.
 func (s *HookSession) ID() string {
 	return s.id
 }

@@ -5,7 +5,9 @@ package copilothooks
 
 import "time"
 
-// AgentStopInput is an agent that is about to end its turn.
+// AgentStopInput is the input of the "agentStop" hook.
+//
+// An agent that is about to end its turn.
 type AgentStopInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -49,7 +51,9 @@ func (v *AgentStopInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// AgentStopOutput says whether an agent may end its turn.
+// AgentStopOutput is the output of the "agentStop" hook.
+//
+// Whether an agent may end its turn.
 type AgentStopOutput struct {
 	// Set it to keep the agent going.
 	Decision StopDecision `json:"decision,omitzero"`
@@ -71,9 +75,7 @@ func (v *AgentStopOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// BinaryResult is an object of the hook schema.
-//
-// Binary data that a tool returned.
+// BinaryResult: Binary data that a tool returned.
 type BinaryResult struct {
 	// The data, in base64.
 	Data string `json:"data"`
@@ -101,7 +103,7 @@ func (v *BinaryResult) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// ErrorContext says what the runtime was doing when it met an error.
+// ErrorContext: What the runtime was doing when it met an error.
 //
 // The zero value is unset, and a newer runtime may send other values.
 type ErrorContext struct{ hookgenEnum }
@@ -117,12 +119,13 @@ var (
 	ErrorContextUserInput = ErrorContext{hookgenEnum{wire: "user_input", set: true}}
 )
 
-// UnknownErrorContext returns a value that the schema need not list.
+// UnknownErrorContext returns the value that is sent as wire,
+// whether or not the schema lists it.
 func UnknownErrorContext(wire string) ErrorContext {
 	return ErrorContext{hookgenEnum{wire: wire, set: true}}
 }
 
-// ErrorDetails is the details of an error.
+// ErrorDetails: The details of an error.
 type ErrorDetails struct {
 	// What went wrong.
 	Message string `json:"message"`
@@ -147,7 +150,7 @@ func (v *ErrorDetails) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// ErrorHandling says what the runtime should do after an error.
+// ErrorHandling: What the runtime should do after an error.
 //
 // The zero value is unset, and a newer runtime may send other values.
 type ErrorHandling struct{ hookgenEnum }
@@ -161,12 +164,15 @@ var (
 	ErrorHandlingAbort = ErrorHandling{hookgenEnum{wire: "abort", set: true}}
 )
 
-// UnknownErrorHandling returns a value that the schema need not list.
+// UnknownErrorHandling returns the value that is sent as wire,
+// whether or not the schema lists it.
 func UnknownErrorHandling(wire string) ErrorHandling {
 	return ErrorHandling{hookgenEnum{wire: wire, set: true}}
 }
 
-// ErrorOccurredInput is an error that the runtime met.
+// ErrorOccurredInput is the input of the "errorOccurred" hook.
+//
+// An error that the runtime met.
 type ErrorOccurredInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -210,7 +216,9 @@ func (v *ErrorOccurredInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// ErrorOccurredOutput says how to go on after an error.
+// ErrorOccurredOutput is the output of the "errorOccurred" hook.
+//
+// How to go on after an error.
 type ErrorOccurredOutput struct {
 	// What the runtime should do next.
 	ErrorHandling ErrorHandling `json:"errorHandling,omitzero"`
@@ -238,8 +246,8 @@ func (v *ErrorOccurredOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// PermissionDecision says whether a tool call runs, is refused, or is put to
-// the user.
+// PermissionDecision: Whether a tool call runs, is refused, or is put to the
+// user.
 //
 // The zero value is unset, and a newer runtime may send other values.
 type PermissionDecision struct{ hookgenEnum }
@@ -253,12 +261,15 @@ var (
 	PermissionDecisionAsk = PermissionDecision{hookgenEnum{wire: "ask", set: true}}
 )
 
-// UnknownPermissionDecision returns a value that the schema need not list.
+// UnknownPermissionDecision returns the value that is sent as wire,
+// whether or not the schema lists it.
 func UnknownPermissionDecision(wire string) PermissionDecision {
 	return PermissionDecision{hookgenEnum{wire: wire, set: true}}
 }
 
-// PostToolUseFailureInput is a tool call that failed.
+// PostToolUseFailureInput is the input of the "postToolUseFailure" hook.
+//
+// A tool call that failed.
 type PostToolUseFailureInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -306,8 +317,9 @@ func (v *PostToolUseFailureInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// PostToolUseFailureOutput says what to tell the model about a failed tool
-// call.
+// PostToolUseFailureOutput is the output of the "postToolUseFailure" hook.
+//
+// What to tell the model about a failed tool call.
 type PostToolUseFailureOutput struct {
 	// Text to add to what the model sees.
 	AdditionalContext *string `json:"additionalContext,omitzero"`
@@ -326,7 +338,9 @@ func (v *PostToolUseFailureOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// PostToolUseInput is a tool call that succeeded.
+// PostToolUseInput is the input of the "postToolUse" hook.
+//
+// A tool call that succeeded.
 type PostToolUseInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -374,7 +388,9 @@ func (v *PostToolUseInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// PostToolUseOutput says what to do with the result of a tool call.
+// PostToolUseOutput is the output of the "postToolUse" hook.
+//
+// What to do with the result of a tool call.
 type PostToolUseOutput struct {
 	// Text to add to what the model sees.
 	AdditionalContext *string `json:"additionalContext,omitzero"`
@@ -399,7 +415,9 @@ func (v *PostToolUseOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// PreMCPToolCallInput is a call that is about to be sent to an MCP server.
+// PreMCPToolCallInput is the input of the "preMcpToolCall" hook.
+//
+// A call that is about to be sent to an MCP server.
 type PreMCPToolCallInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -450,7 +468,9 @@ func (v *PreMCPToolCallInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// PreMCPToolCallOutput says what to change in a call to an MCP server.
+// PreMCPToolCallOutput is the output of the "preMcpToolCall" hook.
+//
+// What to change in a call to an MCP server.
 type PreMCPToolCallOutput struct {
 	// The metadata to send. Leave it unset to keep the original, or set it to null
 	// to send none.
@@ -470,7 +490,9 @@ func (v *PreMCPToolCallOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// PreToolUseInput is a tool call that is about to run.
+// PreToolUseInput is the input of the "preToolUse" hook.
+//
+// A tool call that is about to run.
 type PreToolUseInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -515,7 +537,9 @@ func (v *PreToolUseInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// PreToolUseOutput says what to do with a tool call that is about to run.
+// PreToolUseOutput is the output of the "preToolUse" hook.
+//
+// What to do with a tool call that is about to run.
 type PreToolUseOutput struct {
 	// Text to add to what the model sees.
 	AdditionalContext *string `json:"additionalContext,omitzero"`
@@ -546,7 +570,7 @@ func (v *PreToolUseOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// ReportedError is an error as the runtime reports it: a message, or an object
+// ReportedError: An error as the runtime reports it: a message, or an object
 // with details.
 //
 // Exactly one field is set.
@@ -566,7 +590,9 @@ func (v *ReportedError) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// ResponseSentInput is a reply that has been written.
+// ResponseSentInput is the input of the "responseSent" hook.
+//
+// A reply that has been written.
 type ResponseSentInput struct {
 	// The wire name of the hook that was answered.
 	HookType string `json:"hookType"`
@@ -592,7 +618,9 @@ func (v *ResponseSentInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// SessionEndInput is a session that ended.
+// SessionEndInput is the input of the "sessionEnd" hook.
+//
+// A session that ended.
 type SessionEndInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -636,7 +664,9 @@ func (v *SessionEndInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// SessionEndOutput says what to report about a session that ended.
+// SessionEndOutput is the output of the "sessionEnd" hook.
+//
+// What to report about a session that ended.
 type SessionEndOutput struct {
 	// Clean-up steps to report.
 	CleanupActions []string `json:"cleanupActions,omitzero"`
@@ -661,7 +691,7 @@ func (v *SessionEndOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// SessionEndReason says why a session ended.
+// SessionEndReason: Why a session ended.
 //
 // The zero value is unset, and a newer runtime may send other values.
 type SessionEndReason struct{ hookgenEnum }
@@ -679,12 +709,15 @@ var (
 	SessionEndReasonUserExit = SessionEndReason{hookgenEnum{wire: "user_exit", set: true}}
 )
 
-// UnknownSessionEndReason returns a value that the schema need not list.
+// UnknownSessionEndReason returns the value that is sent as wire,
+// whether or not the schema lists it.
 func UnknownSessionEndReason(wire string) SessionEndReason {
 	return SessionEndReason{hookgenEnum{wire: wire, set: true}}
 }
 
-// SessionStartInput is a session that started.
+// SessionStartInput is the input of the "sessionStart" hook.
+//
+// A session that started.
 type SessionStartInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -725,7 +758,9 @@ func (v *SessionStartInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// SessionStartOutput says how to set up a session that started.
+// SessionStartOutput is the output of the "sessionStart" hook.
+//
+// How to set up a session that started.
 type SessionStartOutput struct {
 	// Text to add to what the model sees.
 	AdditionalContext *string `json:"additionalContext,omitzero"`
@@ -747,7 +782,7 @@ func (v *SessionStartOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// SessionStartSource says how a session came to start.
+// SessionStartSource: How a session came to start.
 //
 // The zero value is unset, and a newer runtime may send other values.
 type SessionStartSource struct{ hookgenEnum }
@@ -761,12 +796,13 @@ var (
 	SessionStartSourceNew = SessionStartSource{hookgenEnum{wire: "new", set: true}}
 )
 
-// UnknownSessionStartSource returns a value that the schema need not list.
+// UnknownSessionStartSource returns the value that is sent as wire,
+// whether or not the schema lists it.
 func UnknownSessionStartSource(wire string) SessionStartSource {
 	return SessionStartSource{hookgenEnum{wire: wire, set: true}}
 }
 
-// SessionState says what handlers remember about one session.
+// SessionState: What handlers remember about one session.
 type SessionState struct {
 	// The task that the session is working on.
 	ActiveTaskID *string `json:"activeTaskId,omitzero"`
@@ -795,7 +831,7 @@ func (v *SessionState) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// StopDecision is a decision about an agent that wants to stop.
+// StopDecision: A decision about an agent that wants to stop.
 //
 // The zero value is unset, and a newer runtime may send other values.
 type StopDecision struct{ hookgenEnum }
@@ -805,12 +841,15 @@ var (
 	StopDecisionBlock = StopDecision{hookgenEnum{wire: "block", set: true}}
 )
 
-// UnknownStopDecision returns a value that the schema need not list.
+// UnknownStopDecision returns the value that is sent as wire,
+// whether or not the schema lists it.
 func UnknownStopDecision(wire string) StopDecision {
 	return StopDecision{hookgenEnum{wire: wire, set: true}}
 }
 
-// SubagentStartInput is a subagent that started.
+// SubagentStartInput is the input of the "subagentStart" hook.
+//
+// A subagent that started.
 type SubagentStartInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -851,7 +890,9 @@ func (v *SubagentStartInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// SubagentStopInput is a subagent that finished.
+// SubagentStopInput is the input of the "subagentStop" hook.
+//
+// A subagent that finished.
 type SubagentStopInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -901,7 +942,7 @@ func (v *SubagentStopInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// ToolResult is the outcome of a tool call.
+// ToolResult: The outcome of a tool call.
 type ToolResult struct {
 	// Images and other binary data that the model gets.
 	BinaryResultsForLLM []BinaryResult `json:"binaryResultsForLlm,omitzero"`
@@ -944,7 +985,7 @@ func (v *ToolResult) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// ToolResultType says how a tool call ended.
+// ToolResultType: How a tool call ended.
 //
 // The zero value is unset, and a newer runtime may send other values.
 type ToolResultType struct{ hookgenEnum }
@@ -962,12 +1003,15 @@ var (
 	ToolResultTypeTimeout = ToolResultType{hookgenEnum{wire: "timeout", set: true}}
 )
 
-// UnknownToolResultType returns a value that the schema need not list.
+// UnknownToolResultType returns the value that is sent as wire,
+// whether or not the schema lists it.
 func UnknownToolResultType(wire string) ToolResultType {
 	return ToolResultType{hookgenEnum{wire: wire, set: true}}
 }
 
-// UserPromptSubmittedInput is a prompt that the user submitted.
+// UserPromptSubmittedInput is the input of the "userPromptSubmitted" hook.
+//
+// A prompt that the user submitted.
 type UserPromptSubmittedInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -1005,7 +1049,9 @@ func (v *UserPromptSubmittedInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// UserPromptSubmittedOutput says what to do with a submitted prompt.
+// UserPromptSubmittedOutput is the output of the "userPromptSubmitted" hook.
+//
+// What to do with a submitted prompt.
 type UserPromptSubmittedOutput struct {
 	// Text to add to what the model sees.
 	AdditionalContext *string `json:"additionalContext,omitzero"`
@@ -1030,8 +1076,9 @@ func (v *UserPromptSubmittedOutput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// UserPromptTransformedInput is a prompt before and after the runtime prepared
-// it.
+// UserPromptTransformedInput is the input of the "userPromptTransformed" hook.
+//
+// A prompt before and after the runtime prepared it.
 type UserPromptTransformedInput struct {
 	// The subagent's id, inside a subagent.
 	AgentID *string `json:"agentId,omitzero"`
@@ -1072,7 +1119,10 @@ func (v *UserPromptTransformedInput) UnmarshalJSON(data []byte) error {
 	return hookgenUnmarshal(data, v)
 }
 
-// UserPromptTransformedOutput says what to do with a prepared prompt.
+// UserPromptTransformedOutput is the output of the "userPromptTransformed"
+// hook.
+//
+// What to do with a prepared prompt.
 type UserPromptTransformedOutput struct {
 	// Text to send to the model in place of the prepared prompt.
 	ModifiedTransformedPrompt *string `json:"modifiedTransformedPrompt,omitzero"`

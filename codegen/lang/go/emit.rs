@@ -163,7 +163,7 @@ pub fn package(model: &Model, target: &Target) -> Files {
         let description = model.description.as_deref().unwrap_or_default();
         let name = &target.namespace;
         let doc = format!(
-            "Package {name} has typed hook handlers. Start with [Dispatcher].\n\n{description}"
+            "Package {name} routes hooks to typed handlers. Start with [Dispatcher].\n\n{description}"
         );
         let doc = comment(&doc, None);
         let license = target.license.as_ref();

@@ -62,7 +62,8 @@ impl<'a> Viewer<'a> {
         let mut paragraphs = vec![format!("{method} sets the handler of the {wire} hook.")];
         paragraphs.extend(hook.doc.text.clone());
         if hook.origin == Origin::Sdk {
-            paragraphs.push("[Reply.MarkSent] fires it.".to_owned());
+            paragraphs
+                .push("The handler runs when [Reply.MarkSent] is called on a result.".to_owned());
         }
         if hook.on_error.is_some() {
             let note = "If the hook fails, the schema's onError output is sent. [WithOnError] \
@@ -183,9 +184,15 @@ impl<'a> Viewer<'a> {
             options.extend([option("guard", key), option("json", &value.to_string())]);
         }
         options.extend(refuses_null(&variant.ty).then(|| "nonnull".to_owned()));
+        let mut doc = variant.doc.text.clone().unwrap_or_default();
+        if let (Some(key), [_, ..]) = (&union.tag, &variant.tags[..]) {
+            let tags: Vec<String> = variant.tags.iter().map(|tag| escape::string(tag)).collect();
+            let (key, tags) = (escape::string(key), tags.join(" or "));
+            doc.push_str(&format!("\n\n{name} is set when {key} is {tags}."));
+        }
         Member {
             name,
-            doc: comment(variant.doc.text.as_deref().unwrap_or_default(), None),
+            doc: comment(&doc, None),
             ty: self.optional(&variant.ty),
             literal: tag("", &options),
         }
@@ -248,21 +255,21 @@ fn refuses_null(ty: &Ty) -> bool {
     }
 }
 
-/// A type's description, made to start with its name as Go's doc comments do.
+/// A type's doc comment, which starts with its name as Go's do. A description can be any kind of
+/// sentence, so it is never worked into one of ours.
 fn introduce(name: &str, def: &TypeDef) -> String {
-    let text = def.doc.text.as_deref().unwrap_or_default();
-    let verb = match text.split_once(' ') {
-        Some(("A" | "An" | "The" | "One", _)) => "is",
-        Some(("What" | "How" | "Why" | "Whether" | "Which" | "When" | "Where", _)) => "says",
-        _ => {
-            let kind = match def.kind {
-                Kind::Object(_) => "an object",
-                Kind::Enum(_) => "an enum",
-                Kind::Union(_) => "a union",
-            };
-            return format!("{name} is {kind} of the hook schema.\n\n{text}");
-        }
-    };
-    let (first, rest) = text.split_at(1);
-    format!("{name} {verb} {}{rest}", first.to_ascii_lowercase())
+    let text = def.doc.text.as_deref().unwrap_or_default().trim();
+    if text.split_whitespace().next() == Some(name) {
+        return text.to_owned();
+    }
+    if let Some((hook, direction)) = &def.payload_of {
+        let (hook, direction) = (escape::string(hook), direction.word().to_lowercase());
+        return format!("{name} is the {direction} of the {hook} hook.\n\n{text}");
+    }
+    match def.kind {
+        _ if !text.is_empty() => format!("{name}: {text}"),
+        Kind::Object(_) => format!("{name} is a JSON object."),
+        Kind::Enum(_) => format!("{name} is a string with known values."),
+        Kind::Union(_) => format!("{name} holds one of several types."),
+    }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use hookgen::internal::lang::{Files, MARKER, Target};
+use hookgen::internal::lang::{Files, Lang, MARKER, Target};
 use serde_json::{Value, json};
 
 use crate::support::{self, read, run, scratch, toolchain, write};
@@ -63,8 +63,9 @@ fn object(properties: Value) -> Value {
     json!({"type": "object", "properties": properties})
 }
 
+/// In one module, so that each linter starts once.
 #[test]
-fn the_package_and_its_programs_lint_clean() {
+fn the_package_its_programs_and_odd_packages_lint_clean() {
     let Some(lang) = toolchain("go") else { return };
     let mut files = support::package(lang);
     let test_program = lang.test_program(&support::canonical(), &support::target(lang));
@@ -77,12 +78,12 @@ fn the_package_and_its_programs_lint_clean() {
     for (index, program) in programs.into_iter().enumerate() {
         files.push((format!("program{index}/main.go"), program));
     }
+    files.extend(odd_packages(lang));
     lint_module(files);
 }
 
-#[test]
-fn sparse_schemas_and_any_description_lint_clean() {
-    let Some(lang) = toolchain("go") else { return };
+/// The packages of sparse schemas and of one with random descriptions, each in its own folder.
+fn odd_packages(lang: Lang) -> Files {
     let pieces: Vec<&str> = "`|``|```|''|'| |  |\n|\n\n|\n\n|\t|# |- |1. |+build x|go:build x|\
         //go:generate x|[a]: http://b|Title Case|É|\u{a0}|\u{feff}|{|}|\\|Deprecated: x|*/|."
         .split('|')
@@ -109,23 +110,23 @@ fn sparse_schemas_and_any_description_lint_clean() {
         json!({"x-protocol": command, "x-hooks": {"a": {"input": empty}}}),
         json!({"x-protocol": command, "x-hooks": {"a": {"input": empty, "output": empty}}}),
     ];
-    let mut files = vec![(
-        "go.mod".into(),
-        "module example.com/all\n\ngo 1.24\n".into(),
-    )];
+    let mut files = Files::new();
     for (index, schema) in schemas.iter().enumerate() {
         let package = lang.emit(&support::model(schema), &support::target(lang));
         let sources = package.into_iter().filter(|(path, _)| path != "go.mod");
         files.extend(sources.map(|(path, text)| (format!("p{index}/{path}"), text)));
     }
-    lint_module(files);
+    files
 }
 
 #[test]
 fn the_guarantees_hold_under_the_race_detector() {
     let Some(lang) = toolchain("go") else { return };
-    let program = support::consumer(lang, GUARANTEES);
-    let output = run(go(&program.workspace.dir).args(["run", "-race", "-buildvcs=false", "."]));
+    let module = scratch();
+    write(module.path(), support::package(lang));
+    write(module.path(), [("guarantees/main.go", read(GUARANTEES))]);
+    let output =
+        run(go(&module.path().join("guarantees")).args(["run", "-race", "-buildvcs=false", "."]));
     assert_eq!(output, "ok\n");
 }
 
@@ -209,6 +210,39 @@ fn a_misspelt_enum_value_does_not_compile() {
     let message = support::build(lang, &support::canonical(), main).err();
     let message = message.expect("the build fails");
     assert!(message.contains("cannot use \"Deny\""), "{message}");
+}
+
+#[test]
+fn a_type_comment_starts_with_the_name_and_keeps_the_description() {
+    let lang: Lang = "go".parse().unwrap();
+    let described = |text: &str, properties: Value| {
+        let mut schema = object(properties);
+        schema["description"] = text.into();
+        schema
+    };
+    let uses = json!({
+        "a": {"$ref": "#/$defs/Limit"},
+        "b": {"$ref": "#/$defs/Rule"},
+        "c": {"$ref": "#/$defs/Bare"},
+    });
+    let model = support::model(&json!({
+        "x-hooks": {"start": {"input": described("When set, it runs.", uses)}},
+        "$defs": {
+            "Limit": described("A value of 0 means none.", json!({"a": {}})),
+            "Rule": described("Rule matches calls.", json!({"a": {}})),
+            "Bare": object(json!({"a": {}})),
+        },
+    }));
+    let files = lang.emit(&model, &support::target(lang));
+    let (_, types) = files.iter().find(|it| it.0 == "hookgen_types.go").unwrap();
+    for comment in [
+        "// StartInput is the input of the \"start\" hook.\n//\n// When set, it runs.\ntype",
+        "// Limit: A value of 0 means none.\ntype",
+        "\n// Rule matches calls.\ntype",
+        "// Bare is a JSON object.\ntype",
+    ] {
+        assert!(types.contains(comment), "{comment}\n{types}");
+    }
 }
 
 #[test]
