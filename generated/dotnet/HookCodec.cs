@@ -40,7 +40,7 @@ internal static partial class HookCodec
 
     public static string EncodeText<T>(T value, Action<Utf8JsonWriter, T> write) => Encoding.UTF8.GetString(Encode(value, write));
 
-    public static void PutAny(Utf8JsonWriter writer, JsonElement value) => value.WriteTo(writer);
+    public static void PutAny(Utf8JsonWriter writer, JsonElement value) => HookText.Write(writer, value);
 
     public static void PutAnyButNull(Utf8JsonWriter writer, JsonElement value) =>
         PutAny(writer, value.ValueKind != JsonValueKind.Null ? value : throw UnexpectedNull());
@@ -64,7 +64,7 @@ internal static partial class HookCodec
 
     public static void PutInstant(Utf8JsonWriter writer, DateTimeOffset value) => writer.WriteNumberValue(value.ToUnixTimeMilliseconds());
 
-    public static void PutString(Utf8JsonWriter writer, string value) => writer.WriteStringValue(value ?? throw UnexpectedNull());
+    public static void PutString(Utf8JsonWriter writer, string value) => HookText.Write(writer, value ?? throw UnexpectedNull());
 
     public static void PutNullable<T>(Utf8JsonWriter writer, T? value, Action<Utf8JsonWriter, T> write)
         where T : class
@@ -95,7 +95,7 @@ internal static partial class HookCodec
     public static void PutList<T>(Utf8JsonWriter writer, IReadOnlyList<T> items, Action<Utf8JsonWriter, T> write)
     {
         writer.WriteStartArray();
-        foreach (T item in items)
+        foreach (T item in items ?? throw UnexpectedNull())
         {
             write(writer, item);
         }
@@ -104,13 +104,13 @@ internal static partial class HookCodec
     }
 
     public static void PutMap<T>(Utf8JsonWriter writer, IReadOnlyDictionary<string, T> entries, Action<Utf8JsonWriter, T> write) =>
-        new HookFieldWriter<T>(writer, entries).End(write);
+        new HookFieldWriter<T>(writer, entries ?? throw UnexpectedNull()).End(write);
 
     public static void PutAnyMap(Utf8JsonWriter writer, IReadOnlyDictionary<string, JsonElement> entries)
     {
         if (entries is HookObjectView view)
         {
-            view.Element.WriteTo(writer);
+            PutAny(writer, view.Element);
         }
         else
         {

@@ -5,6 +5,7 @@
 #nullable enable
 
 using System;
+using System.Threading;
 
 namespace Copilot.Hooks;
 
@@ -25,11 +26,16 @@ public sealed class HookContext
     public SessionState State => _state;
 
     /// <summary>Replaces the state atomically. If <paramref name="update"/> throws, nothing changes.</summary>
-    /// <param name="update">Makes the new state from the current one. It runs once, under the session's lock.</param>
+    /// <param name="update">Makes the new state from the current one. It runs once, under the session's lock, and must not start another update.</param>
     /// <returns>The new state.</returns>
     public SessionState UpdateState(Func<SessionState, SessionState> update)
     {
         ArgumentNullException.ThrowIfNull(update);
+        if (Monitor.IsEntered(_gate))
+        {
+            throw new InvalidOperationException("An update cannot start another, which it would overwrite.");
+        }
+
         lock (_gate)
         {
             return _state = update(_state) ?? throw new InvalidOperationException("The new state is null.");

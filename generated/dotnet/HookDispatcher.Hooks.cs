@@ -4,7 +4,6 @@
 
 #nullable enable
 
-
 namespace Copilot.Hooks;
 
 // The registration of each hook of the schema.

@@ -20,24 +20,24 @@ public sealed partial class HookDispatcher
     private readonly ConcurrentDictionary<string, Func<HookRequest, CancellationToken, ValueTask>> _sentRoutes = new();
     private readonly HookSessions _sessions = new();
 
-    /// <summary>How many sessions have state.</summary>
-    public int SessionCount => _sessions.Count;
-
     /// <summary>Frees a session's state. Handlers that are still running do not bring it back.</summary>
     /// <param name="sessionId">The session that has ended.</param>
-    public void CloseSession(string sessionId) => _sessions.Close(sessionId);
+    public void CloseSession(string sessionId)
+    {
+        ArgumentNullException.ThrowIfNull(sessionId);
+        _sessions.Close(sessionId);
+    }
 
     /// <summary>Dispatches a request, writes the reply, and then marks it as sent.</summary>
     /// <param name="parameters">The request's params.</param>
     /// <param name="write">Sends the reply. If it throws, so does this method, and the reply does not count as sent.</param>
-    /// <param name="cancellationToken">Passed to the handlers and to <paramref name="write"/>.</param>
+    /// <param name="cancellationToken">Passed to the handlers. A handler that is canceled has failed, and that reply is still written.</param>
     /// <returns>A task that completes when the hooks that follow a sent reply have run.</returns>
-    public async ValueTask RespondAsync(
-        JsonElement parameters, Func<HookReply, CancellationToken, ValueTask> write, CancellationToken cancellationToken = default)
+    public async ValueTask RespondAsync(JsonElement parameters, Func<HookReply, ValueTask> write, CancellationToken cancellationToken = default)
     {
         ArgumentNullException.ThrowIfNull(write);
         HookReply reply = await DispatchAsync(parameters, cancellationToken).ConfigureAwait(false);
-        await write(reply, cancellationToken).ConfigureAwait(false);
+        await write(reply).ConfigureAwait(false);
         await reply.MarkSentAsync(cancellationToken).ConfigureAwait(false);
     }
 

@@ -28,7 +28,7 @@ internal readonly struct HookFieldReader(HookValue json)
     /// <summary>The property, unless it is absent.</summary>
     public HookValue? Find(string key)
     {
-        if (!json.Element.TryGetProperty(key, out JsonElement value))
+        if (HookText.Find(json.Element, key) is not { } value)
         {
             return null;
         }
@@ -54,7 +54,7 @@ internal readonly struct HookFieldReader(HookValue json)
         var rest = new Dictionary<string, T>(left);
         foreach (JsonProperty property in json.Element.EnumerateObject())
         {
-            string key = property.Name;
+            string key = HookText.ReadName(property);
             if (!_taken.Contains(key))
             {
                 rest[key] = read(json.Child(key, property.Value));

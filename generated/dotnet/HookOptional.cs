@@ -4,12 +4,12 @@
 
 #nullable enable
 
-
 namespace Copilot.Hooks;
 
 /// <summary>
 /// A property in which <see langword="null"/> means something other than leaving it out. The default
-/// is unset; assigning a value or <see langword="null"/> sets it.
+/// is unset; assigning a value or <see langword="null"/> sets it. C# converts no value of an
+/// interface type, so pass such a value to the constructor.
 /// </summary>
 /// <typeparam name="T">The type of the value.</typeparam>
 public readonly record struct HookOptional<T>

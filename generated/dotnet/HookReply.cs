@@ -31,10 +31,11 @@ public sealed class HookReply
     public ReadOnlyMemory<byte> Utf8Result { get; }
 
     /// <summary>Parses the result, for an RPC library that serializes what a method returns.</summary>
+    /// <remarks>Half of a surrogate pair becomes U+FFFD, because System.Text.Json could not serialize it.</remarks>
     /// <returns>The result, which needs no disposing.</returns>
     /// <exception cref="global::System.InvalidOperationException">The reply is an error.</exception>
     public JsonElement GetResult() => Error is null
-        ? HookCodec.Parse(Utf8Result)
+        ? HookText.Mend(HookCodec.Parse(Utf8Result))
         : throw new InvalidOperationException($"The reply is an error: {Error.Message}");
 
     /// <summary>

@@ -15,17 +15,6 @@ internal sealed class HookSessions
     private readonly Dictionary<string, HookContext> _open = [];
     private Closing _lastClosing = new(null);
 
-    public int Count
-    {
-        get
-        {
-            lock (_open)
-            {
-                return _open.Count;
-            }
-        }
-    }
-
     /// <summary>
     /// Gives a way to reach the session later. It allocates no state until it is used, and does not
     /// bring back a session that was closed in between.

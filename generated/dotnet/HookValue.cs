@@ -86,11 +86,11 @@ internal sealed class HookValue
     {
         try
         {
-            return Expect(JsonValueKind.String, "string").GetString()!;
+            return HookText.Read(Expect(JsonValueKind.String, "string"));
         }
         catch (InvalidOperationException)
         {
-            throw Error("string is not valid Unicode");
+            throw Error("string is not valid UTF-8");
         }
     }
 
@@ -119,13 +119,13 @@ internal sealed class HookValue
 
     /// <summary>Whether this object's property holds another string than <paramref name="constant"/>.</summary>
     public bool Contradicts(string key, string constant) =>
-        Element.TryGetProperty(key, out JsonElement found) && found.ValueKind == JsonValueKind.String && !found.ValueEquals(constant);
+        HookText.Find(Element, key) is { ValueKind: JsonValueKind.String } found && Child(key, found).AsString() != constant;
 
     public bool Contradicts(string key, bool constant) =>
-        Element.TryGetProperty(key, out JsonElement found) && found.ValueKind == (constant ? JsonValueKind.False : JsonValueKind.True);
+        HookText.Find(Element, key)?.ValueKind == (constant ? JsonValueKind.False : JsonValueKind.True);
 
     public bool Contradicts(string key, long constant) =>
-        Element.TryGetProperty(key, out JsonElement found) && found.ValueKind == JsonValueKind.Number
+        HookText.Find(Element, key) is { ValueKind: JsonValueKind.Number } found
             && !(TryGetInteger(found, out long value) && value == constant);
 
     /// <summary>

@@ -57,6 +57,7 @@ const SHARED: &[(&str, &str)] = fixed![
     "HookJsonConverter.cs",
     "HookObjectView.cs",
     "HookOptional.cs",
+    "HookText.cs",
     "HookValue.cs",
     "IHookPayload.cs"
 ];

@@ -14,7 +14,8 @@ const LIBRARY: &[(&str, &str)] = &[
     (
         "System",
         "Action< ArgumentNullException Console DateTimeOffset Exception Func< IDisposable \
-         InvalidOperationException Math Memory< Obsolete ReadOnlyMemory< Span< Type",
+         InvalidOperationException Math Memory< Obsolete ReadOnlyMemory< ReadOnlySpan< Span< \
+         StringComparison Type",
     ),
     ("System.Buffers", "ArrayPool< IBufferWriter<"),
     ("System.Collections", "IEnumerable IEnumerator"),
@@ -31,13 +32,15 @@ const LIBRARY: &[(&str, &str)] = &[
     (
         "System.Text.Json",
         "JsonDocument JsonDocumentOptions JsonElement JsonException JsonProperty \
-         JsonSerializerOptions JsonValueKind JsonWriterOptions Utf8JsonReader Utf8JsonWriter",
+         JsonReaderOptions JsonSerializerOptions JsonTokenType JsonValueKind JsonWriterOptions \
+         Utf8JsonReader Utf8JsonWriter",
     ),
     (
         "System.Text.Json.Serialization",
         "JsonConverter JsonConverter<",
     ),
-    ("System.Threading", "CancellationToken Interlocked"),
+    ("System.Text.RegularExpressions", "Regex"),
+    ("System.Threading", "CancellationToken Interlocked Monitor"),
     (
         "System.Threading.Tasks",
         "Task Task< TaskCompletionSource ValueTask ValueTask<",
@@ -51,9 +54,10 @@ static NAMESPACES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
     LIBRARY.iter().flat_map(types).collect()
 });
 
-/// A comment, a string, or an identifier with the characters around it that matter.
+/// A comment, a quotation mark, a string, or an identifier with the characters around it that matter.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"//.*|"(?:[^"\\]|\\.)*"|[.@]?(?-u:\b[A-Z]\w*)<?"#).expect("the pattern is valid")
+    Regex::new(r#"//.*|'"'|"(?:[^"\\]|\\.)*"|[.@]?(?-u:\b[A-Z]\w*)<?"#)
+        .expect("the pattern is valid")
 });
 
 /// `name`, marked if it could be taken for a type of the library.

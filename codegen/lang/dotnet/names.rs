@@ -9,7 +9,7 @@ use crate::naming::{allocate, pascal};
 
 /// The package's own types, except for the generic ones, which clash with nothing.
 const RUNTIME: &str = "HookBuffer HookCodec HookContext HookDispatcher HookFailure HookFieldReader \
-    HookObjectView HookReply HookReplyError HookRequest HookRoute HookSessions HookValue";
+    HookObjectView HookReply HookReplyError HookRequest HookRoute HookSessions HookText HookValue";
 
 /// What every payload type declares, inherits or refers to, or a record may not declare.
 const COMMON: &str = "Clone Deconstruct EqualityContract Equals Finalize FromJson GetHashCode \

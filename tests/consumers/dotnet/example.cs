@@ -61,7 +61,7 @@ async Task<string?> AnswerAsync(string parameters)
 {
     string? written = null;
     using JsonDocument request = JsonDocument.Parse(parameters);
-    await hooks.RespondAsync(request.RootElement, (reply, cancellationToken) =>
+    await hooks.RespondAsync(request.RootElement, reply =>
     {
         written = reply.Error?.Message ?? Encoding.UTF8.GetString(reply.Utf8Result.Span);
         return ValueTask.CompletedTask;

@@ -1,6 +1,7 @@
 // What the dispatcher promises about timing, threads, memory and failures.
 using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
+using System.Text;
 using System.Text.Json;
 using System.Text.Json.Serialization;
 
@@ -22,6 +23,8 @@ internal static class Program
         await InputsOutliveTheirDocumentAsync();
         PayloadsWorkWithASerializerContext();
         IntegersAreExact();
+        ADeclaredNameIsNeverAnExtra();
+        await HalfASurrogatePairIsKeptAsync();
     }
 
     private static async Task ResponseSentWaitsForTheWriteAsync()
@@ -30,7 +33,7 @@ internal static class Program
         HookDispatcher hooks = Recording(sent);
         var writing = new TaskCompletionSource();
         var gate = new TaskCompletionSource();
-        ValueTask responding = hooks.RespondAsync(Request("preToolUse"), async (_, _) =>
+        ValueTask responding = hooks.RespondAsync(Request("preToolUse"), async _ =>
         {
             writing.SetResult();
             await gate.Task;
@@ -109,7 +112,7 @@ internal static class Program
         });
         await Task.WhenAll(Enumerable.Range(0, 10_000).Select(
             index => Task.Run(() => hooks.RespondAsync(Request("preToolUse", $"s{index / 100}"), Discard).AsTask())));
-        Check(seen.Count == 10_000 && hooks.SessionCount == 100);
+        Check(seen.Count == 10_000 && seen.Keys.DistinctBy(key => key.Session).Count() == 100);
         Check(seen.All(entry => entry.Key.Count <= 100 && entry.Value == entry.Key.Session));
     }
 
@@ -131,19 +134,29 @@ internal static class Program
             });
 
         await hooks.RespondAsync(Request("preToolUse"), Discard);
-        Check(hooks.SessionCount == 1 && IsAlive(states[^1]));
+        Check(IsAlive(states[^1]));
         hooks.CloseSession("s");
-        Check(hooks.SessionCount == 0 && !IsAlive(states[^1]));
+        Check(!IsAlive(states[^1]));
 
         ValueTask running = hooks.RespondAsync(Request("preToolUse", call: "slow"), Discard);
         HookReply unhandled = await hooks.DispatchAsync(Request("postToolUse", "other"));
-        Check(hooks.SessionCount == 1);
         hooks.CloseSession("s");
         hooks.CloseSession("other");
         gate.SetResult();
         await running;
         await unhandled.MarkSentAsync();
-        Check(states.Count == 5 && hooks.SessionCount == 0);
+        Check(states.Count == 5);
+
+        // Nothing of that late work is left in either session.
+        var counts = new List<long>();
+        hooks.OnPreToolUse((_, context, _) =>
+        {
+            counts.Add(context.State.ToolCalls);
+            return default;
+        });
+        await hooks.DispatchAsync(Request("preToolUse"));
+        await hooks.DispatchAsync(Request("preToolUse", "other"));
+        Check(counts.SequenceEqual([0, 0]));
 
         void Count(HookContext context) =>
             states.Add(new WeakReference(context.UpdateState(state => state with { ToolCalls = state.ToolCalls + 1 })));
@@ -168,6 +181,16 @@ internal static class Program
         await hooks.DispatchAsync(Request("postToolUse"));
         HookReply reply = await hooks.DispatchAsync(Request("postToolUse"));
         Check(reply.Error?.Code == HookReplyError.InternalError && counts.SequenceEqual([0, 7]));
+
+        hooks.OnPostToolUse((_, context, _) =>
+        {
+            counts.Add(context.State.ToolCalls);
+            context.UpdateState(_ => context.UpdateState(state => state with { ToolCalls = 9 }));
+            return default;
+        });
+        await hooks.DispatchAsync(Request("postToolUse"));
+        reply = await hooks.DispatchAsync(Request("postToolUse"));
+        Check(reply.Error?.Code == HookReplyError.InternalError && counts[^1] == 7);
     }
 
     private static async Task FailuresAreContainedAsync()
@@ -183,7 +206,9 @@ internal static class Program
         Check(Decision(await hooks.DispatchAsync(Request("preToolUse"))) == "deny");
 
         hooks.OnPreToolUse((_, _, token) => ValueTask.FromCanceled<PreToolUseOutput?>(token));
-        Check(Decision(await hooks.DispatchAsync(Request("preToolUse"), new CancellationToken(canceled: true))) == "deny");
+        string? written = null;
+        await hooks.RespondAsync(Request("preToolUse"), async reply => written = await Task.FromResult(Decision(reply)), new(canceled: true));
+        Check(written == "deny");
 
         // The canonical schema has no double to hold NaN. These are its other values that JSON lacks.
         hooks.OnPreToolUse((_, _, _) => new(new PreToolUseOutput { PermissionDecision = default(PermissionDecision) }));
@@ -252,6 +277,27 @@ internal static class Program
         }
     }
 
+    private static void ADeclaredNameIsNeverAnExtra()
+    {
+        var extras = new Dictionary<string, JsonElement> { ["additionalContext"] = Request("any") };
+        Check(new PreToolUseOutput { AdditionalProperties = extras }.ToJson() == "{}");
+    }
+
+    private static async Task HalfASurrogatePairIsKeptAsync()
+    {
+        HookDispatcher hooks = new HookDispatcher().OnPreToolUse((input, _, _) =>
+            new(new PreToolUseOutput { AdditionalContext = input.ToolCallId, ModifiedArgs = input.ToolArgs }));
+        HookReply reply = await hooks.DispatchAsync(
+            Request("preToolUse", call: """\b\/\\u\"\ud83d""", args: """{"a": ["\ude00", "\ud83d\ude00", 1.0]}"""));
+        Check(Encoding.UTF8.GetString(reply.Utf8Result.Span)
+            == """{"output":{"additionalContext":"\u0008/\u005Cu\u0022\uD83D","modifiedArgs":{"a":["\ude00","\ud83d\ude00",1.0]}}}""");
+        Check(reply.GetResult().GetProperty("output").GetProperty("modifiedArgs").GetRawText() == """{"a":["\uFFFD","\uD83D\uDE00",1.0]}""");
+
+        PreToolUseOutput output = PreToolUseOutput.FromJson("""{"permissionDecision": "deny", "\ud83d\" is half of a pair": 1}""");
+        Check(output.PermissionDecision == PermissionDecision.Deny && output.AdditionalProperties.ContainsKey("\ud83d\" is half of a pair"));
+        Check(output.ToJson() == """{"permissionDecision":"deny","\uFFFD\u0022 is half of a pair":1}""");
+    }
+
     private static HookDispatcher Recording(ConcurrentQueue<ResponseSentInput> sent) => new HookDispatcher()
         .OnPreToolUse((_, _, _) => default)
         .OnResponseSent((input, _, _) =>
@@ -271,7 +317,7 @@ internal static class Program
         return document.RootElement.Clone();
     }
 
-    private static ValueTask Discard(HookReply reply, CancellationToken cancellationToken) => default;
+    private static ValueTask Discard(HookReply reply) => default;
 
     private static void Check(bool holds, [CallerArgumentExpression(nameof(holds))] string claim = "")
     {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookgen::internal::lang::{Lang, Target};
+use hookgen::internal::lang::Target;
 use hookgen::internal::testing;
 use serde_json::{Map, json};
 
@@ -22,16 +22,23 @@ pub const SABOTAGE: &[(&str, &str)] = &[
 ];
 
 const EXAMPLE: &str = "tests/consumers/java/example.java";
+const GUARANTEES: &str = "tests/consumers/java/guarantees.java";
+const BENCH: &str = "xtask/bench/dispatch/java/main.java";
 
 /// The oldest Jackson that the manual promises. Test programs build with the pom's.
 const OLDEST_JACKSON: &str = "2.18.10";
 
 /// Compiles every source under `package` with all of javac's warnings and doclint's as errors.
 pub fn lint(package: &Path) {
+    checked_classes(package);
+}
+
+fn checked_classes(package: &Path) -> tempfile::TempDir {
     let classes = support::scratch();
     run(javac(&jackson(), classes.path())
         .arg("-Xdoclint:all/protected")
         .args(files(package, "java")));
+    classes
 }
 
 fn maven(dir: &Path) -> Command {
@@ -80,47 +87,49 @@ fn files(dir: &Path, extension: &str) -> Vec<PathBuf> {
     found
 }
 
-/// Compiles a program against the classes that the example was built with.
-fn compile(java: Lang, source: &str) -> Result<String, String> {
-    let mut class_path = jackson();
-    class_path.push(
-        support::consumer(java, EXAMPLE)
-            .workspace
-            .dir
-            .join("classes"),
-    );
-    let dir = support::scratch();
-    support::write(dir.path(), [("Main.java", source)]);
-    testing::run(javac(&class_path, dir.path()).arg(dir.path().join("Main.java")))
+/// Compiles a one-file program, and gives the command that runs it.
+fn compile(class_path: &[PathBuf], dir: &Path, source: &str) -> Result<Command, String> {
+    support::write(dir, [("Main.java", source)]);
+    testing::run(javac(class_path, dir).arg(dir.join("Main.java")))?;
+    Ok(start(&[class_path, &[dir.to_owned()]].concat(), "Main"))
+}
+
+fn start(class_path: &[PathBuf], class: &str) -> Command {
+    let mut command = Command::new("java");
+    command.args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp"]);
+    command.arg(std::env::join_paths(class_path).unwrap());
+    command.arg(class);
+    command
 }
 
 #[test]
-fn the_committed_package_and_the_benchmark_lint_clean() {
-    let Some(java) = support::toolchain("java") else {
-        return;
-    };
-    lint(&support::root().join("generated/java"));
-    compile(java, &support::read("xtask/bench/dispatch/java/main.java")).unwrap();
-}
-
-#[test]
-fn the_example_and_the_guarantees_hold() {
-    let Some(java) = support::toolchain("java") else {
-        return;
-    };
-    for path in [EXAMPLE, "tests/consumers/java/guarantees.java"] {
-        let output = run(&mut support::consumer(java, path).command());
-        assert_eq!(output.trim(), "ok", "{path}");
+fn the_committed_package_lints_clean() {
+    if support::toolchain("java").is_some() {
+        lint(&support::root().join("generated/java"));
     }
 }
 
+/// One test, so that the package compiles once.
 #[test]
-fn a_misspelt_enum_value_does_not_compile() {
+fn programs_lint_clean_and_run_on_the_jar_that_maven_packs() {
     let Some(java) = support::toolchain("java") else {
         return;
     };
-    let source = support::read(EXAMPLE).replace("PermissionDecision.DENY", "\"Deny\"");
-    let message = compile(java, &source).unwrap_err();
+    let scratch = support::scratch();
+    let dir = scratch.path();
+    support::write(dir, support::package(java));
+    run(maven(dir).arg("package"));
+    let class_path = [files(&dir.join("target"), "jar"), jackson()].concat();
+    let compile = |name: &str, source: &str| compile(&class_path, &dir.join(name), source);
+
+    for (name, path) in [("example", EXAMPLE), ("guarantees", GUARANTEES)] {
+        let output = run(&mut compile(name, &support::read(path)).unwrap());
+        assert_eq!(output.trim(), "ok", "{path}");
+    }
+    compile("bench", &support::read(BENCH)).unwrap();
+
+    let misspelt = support::read(EXAMPLE).replace("PermissionDecision.DENY", "\"Deny\"");
+    let message = compile("misspelt", &misspelt).unwrap_err();
     assert!(
         message.contains("permissionDecision(\"Deny\")"),
         "{message}"
@@ -128,27 +137,15 @@ fn a_misspelt_enum_value_does_not_compile() {
 }
 
 #[test]
-fn maven_packs_a_jar_that_runs_the_example() {
+fn sources_of_a_command_schema_work_beside_hand_written_classes() {
     let Some(java) = support::toolchain("java") else {
         return;
     };
-    let dir = support::scratch();
-    support::write(dir.path(), support::package(java));
-    support::write(dir.path(), [("Main.java", support::read(EXAMPLE))]);
-    run(maven(dir.path()).arg("package"));
-    let class_path = [files(&dir.path().join("target"), "jar"), jackson()].concat();
-    let output = run(Command::new("java")
-        .arg("-cp")
-        .arg(std::env::join_paths(class_path).unwrap())
-        .arg(dir.path().join("Main.java")));
-    assert_eq!(output.trim(), "ok");
-}
-
-#[test]
-fn sources_only_output_compiles_beside_hand_written_classes() {
-    let Some(java) = support::toolchain("java") else {
-        return;
-    };
+    let payload = json!({"type": "object", "properties": {"text": {"type": "string"}}});
+    let model = support::model(&json!({
+        "x-protocol": {"envelope": "command", "discriminator": "event"},
+        "x-hooks": {"echo": {"input": payload, "output": payload, "onError": {"text": "failed"}}}
+    }));
     let target = Target {
         namespace: "org.example.sdk".to_owned(),
         type_name: "{Hook}Hook{Direction}".to_owned(),
@@ -156,7 +153,7 @@ fn sources_only_output_compiles_beside_hand_written_classes() {
         ..support::target(java)
     };
     let dir = support::scratch();
-    support::write(dir.path(), java.emit(&support::canonical(), &target));
+    support::write(dir.path(), java.emit(&model, &target));
     let own = [
         (
             "package-info.java",
@@ -166,19 +163,42 @@ fn sources_only_output_compiles_beside_hand_written_classes() {
             "Optional.java",
             "package org.example.sdk; class Optional {}",
         ),
-        (
-            "Client.java",
-            "package org.example.sdk; class Client {
-               HookDispatcher hooks = HookDispatcher.builder()
-                   .onPreToolUse((PreToolUseHookInput input, HookContext context) -> null)
-                   .build();
-             }",
-        ),
+        ("Client.java", CLIENT),
     ];
     assert!(own.iter().all(|(name, _)| !dir.path().join(name).exists()));
     support::write(dir.path(), own);
-    lint(dir.path());
+    let classes = checked_classes(dir.path());
+    let class_path = [vec![classes.path().to_owned()], jackson()].concat();
+    let answers = run(&mut start(&class_path, "org.example.sdk.Client"));
+    assert_eq!(
+        Vec::from_iter(answers.lines()),
+        [r#"{"text":"\uD83D"}"#, r#"{"text":"failed"}"#]
+    );
 }
+
+/// Answers an event with halves of surrogate pairs, and one that is too deep to decode.
+const CLIENT: &str = r#"package org.example.sdk;
+
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CompletableFuture;
+
+class Client {
+  public static void main(String[] args) {
+    answer("\"\\ud83d\": 1, \"text\": \"\\ud83d\"");
+    answer("\"deep\": " + "[".repeat(100_000) + "]".repeat(100_000));
+  }
+
+  static void answer(String properties) {
+    byte[] event = ("{" + properties + ", \"event\": \"echo\"}").getBytes(StandardCharsets.UTF_8);
+    HookDispatcher.builder()
+        .onEcho((EchoHookInput input) -> CompletableFuture.completedFuture(
+            EchoHookOutput.builder().text(input.text().orElseThrow()).build()))
+        .build()
+        .run(new ByteArrayInputStream(event), System.out, System.err);
+  }
+}
+"#;
 
 #[test]
 fn java_s_own_names_and_limits_do_not_get_in_the_way() {

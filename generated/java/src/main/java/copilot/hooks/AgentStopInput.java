@@ -190,7 +190,11 @@ public final class AgentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentId} left out} */
+    /**
+     * Unsets {@code agentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentId() {
       values.clear(AGENT_ID_PROPERTY);
       return this;
@@ -207,7 +211,11 @@ public final class AgentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentType} left out} */
+    /**
+     * Unsets {@code agentType}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentType() {
       values.clear(AGENT_TYPE_PROPERTY);
       return this;
@@ -224,7 +232,11 @@ public final class AgentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code parentAgentId} left out} */
+    /**
+     * Unsets {@code parentAgentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearParentAgentId() {
       values.clear(PARENT_AGENT_ID_PROPERTY);
       return this;
@@ -252,7 +264,11 @@ public final class AgentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code stopHookActive} left out} */
+    /**
+     * Unsets {@code stopHookActive}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearStopHookActive() {
       values.clear(STOP_HOOK_ACTIVE_PROPERTY);
       return this;
@@ -269,7 +285,11 @@ public final class AgentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code stopReason} left out} */
+    /**
+     * Unsets {@code stopReason}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearStopReason() {
       values.clear(STOP_REASON_PROPERTY);
       return this;
@@ -297,7 +317,11 @@ public final class AgentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code transcriptPath} left out} */
+    /**
+     * Unsets {@code transcriptPath}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearTranscriptPath() {
       values.clear(TRANSCRIPT_PATH_PROPERTY);
       return this;

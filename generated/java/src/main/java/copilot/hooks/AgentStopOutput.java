@@ -112,7 +112,11 @@ public final class AgentStopOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code decision} left out} */
+    /**
+     * Unsets {@code decision}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearDecision() {
       values.clear(DECISION_PROPERTY);
       return this;
@@ -129,7 +133,11 @@ public final class AgentStopOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code reason} left out} */
+    /**
+     * Unsets {@code reason}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearReason() {
       values.clear(REASON_PROPERTY);
       return this;

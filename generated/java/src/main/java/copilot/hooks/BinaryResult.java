@@ -145,7 +145,11 @@ public final class BinaryResult {
       return this;
     }
 
-    /** {@return this builder, with {@code description} left out} */
+    /**
+     * Unsets {@code description}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearDescription() {
       values.clear(DESCRIPTION_PROPERTY);
       return this;

@@ -134,7 +134,11 @@ public final class ErrorDetails {
       return this;
     }
 
-    /** {@return this builder, with {@code name} left out} */
+    /**
+     * Unsets {@code name}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearName() {
       values.clear(NAME_PROPERTY);
       return this;
@@ -151,7 +155,11 @@ public final class ErrorDetails {
       return this;
     }
 
-    /** {@return this builder, with {@code stack} left out} */
+    /**
+     * Unsets {@code stack}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearStack() {
       values.clear(STACK_PROPERTY);
       return this;

@@ -134,7 +134,11 @@ public final class ErrorOccurredOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code errorHandling} left out} */
+    /**
+     * Unsets {@code errorHandling}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearErrorHandling() {
       values.clear(ERROR_HANDLING_PROPERTY);
       return this;
@@ -151,7 +155,11 @@ public final class ErrorOccurredOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code retryCount} left out} */
+    /**
+     * Unsets {@code retryCount}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearRetryCount() {
       values.clear(RETRY_COUNT_PROPERTY);
       return this;
@@ -168,7 +176,11 @@ public final class ErrorOccurredOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code suppressOutput} left out} */
+    /**
+     * Unsets {@code suppressOutput}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearSuppressOutput() {
       values.clear(SUPPRESS_OUTPUT_PROPERTY);
       return this;
@@ -185,7 +197,11 @@ public final class ErrorOccurredOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code userNotification} left out} */
+    /**
+     * Unsets {@code userNotification}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearUserNotification() {
       values.clear(USER_NOTIFICATION_PROPERTY);
       return this;

@@ -35,6 +35,9 @@ final class HookCodec<T> {
           json -> HookJson.freeze(expect(!json.isNull(), "any value but null", json)),
           value -> value);
 
+  static final HookCodec<JsonNode> ANY_OBJECT =
+      checked(json -> HookJson.freeze(expect(json.isObject(), "object", json)), value -> value);
+
   static final HookCodec<NullNode> NULL =
       new HookCodec<>(
           json -> (NullNode) expect(json.isNull(), "null", json),

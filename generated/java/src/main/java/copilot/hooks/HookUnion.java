@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 /** The variants of one union type, which declares them while its class is initialized. */
 final class HookUnion {
   /** Holds a value of a variant that the schema does not list. */
-  static final Variant<JsonNode> UNKNOWN = new Variant<>(JsonNodeType.OBJECT, HookCodec.ANY);
+  static final Variant<JsonNode> UNKNOWN = new Variant<>(JsonNodeType.OBJECT, HookCodec.ANY_OBJECT);
 
   /**
    * The outcomes so far of the outermost attempt at several variants on this thread. Without them,

@@ -101,7 +101,11 @@ public final class PostToolUseFailureOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code additionalContext} left out} */
+    /**
+     * Unsets {@code additionalContext}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAdditionalContext() {
       values.clear(ADDITIONAL_CONTEXT_PROPERTY);
       return this;

@@ -201,7 +201,11 @@ public final class PostToolUseInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentId} left out} */
+    /**
+     * Unsets {@code agentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentId() {
       values.clear(AGENT_ID_PROPERTY);
       return this;
@@ -218,7 +222,11 @@ public final class PostToolUseInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentType} left out} */
+    /**
+     * Unsets {@code agentType}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentType() {
       values.clear(AGENT_TYPE_PROPERTY);
       return this;
@@ -235,7 +243,11 @@ public final class PostToolUseInput {
       return this;
     }
 
-    /** {@return this builder, with {@code parentAgentId} left out} */
+    /**
+     * Unsets {@code parentAgentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearParentAgentId() {
       values.clear(PARENT_AGENT_ID_PROPERTY);
       return this;
@@ -285,7 +297,11 @@ public final class PostToolUseInput {
       return this;
     }
 
-    /** {@return this builder, with {@code toolCallId} left out} */
+    /**
+     * Unsets {@code toolCallId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearToolCallId() {
       values.clear(TOOL_CALL_ID_PROPERTY);
       return this;

@@ -123,7 +123,11 @@ public final class PostToolUseOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code additionalContext} left out} */
+    /**
+     * Unsets {@code additionalContext}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAdditionalContext() {
       values.clear(ADDITIONAL_CONTEXT_PROPERTY);
       return this;
@@ -140,7 +144,11 @@ public final class PostToolUseOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code modifiedResult} left out} */
+    /**
+     * Unsets {@code modifiedResult}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearModifiedResult() {
       values.clear(MODIFIED_RESULT_PROPERTY);
       return this;
@@ -157,7 +165,11 @@ public final class PostToolUseOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code suppressOutput} left out} */
+    /**
+     * Unsets {@code suppressOutput}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearSuppressOutput() {
       values.clear(SUPPRESS_OUTPUT_PROPERTY);
       return this;

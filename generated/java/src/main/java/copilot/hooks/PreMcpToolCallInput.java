@@ -212,7 +212,11 @@ public final class PreMcpToolCallInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentId} left out} */
+    /**
+     * Unsets {@code agentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentId() {
       values.clear(AGENT_ID_PROPERTY);
       return this;
@@ -229,7 +233,11 @@ public final class PreMcpToolCallInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentType} left out} */
+    /**
+     * Unsets {@code agentType}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentType() {
       values.clear(AGENT_TYPE_PROPERTY);
       return this;
@@ -246,7 +254,11 @@ public final class PreMcpToolCallInput {
       return this;
     }
 
-    /** {@return this builder, with {@code arguments} left out} */
+    /**
+     * Unsets {@code arguments}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearArguments() {
       values.clear(ARGUMENTS_PROPERTY);
       return this;
@@ -263,7 +275,11 @@ public final class PreMcpToolCallInput {
       return this;
     }
 
-    /** {@return this builder, with {@code meta} left out} */
+    /**
+     * Unsets {@code meta}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearMeta() {
       values.clear(META_PROPERTY);
       return this;
@@ -280,7 +296,11 @@ public final class PreMcpToolCallInput {
       return this;
     }
 
-    /** {@return this builder, with {@code parentAgentId} left out} */
+    /**
+     * Unsets {@code parentAgentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearParentAgentId() {
       values.clear(PARENT_AGENT_ID_PROPERTY);
       return this;
@@ -330,7 +350,11 @@ public final class PreMcpToolCallInput {
       return this;
     }
 
-    /** {@return this builder, with {@code toolCallId} left out} */
+    /**
+     * Unsets {@code toolCallId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearToolCallId() {
       values.clear(TOOL_CALL_ID_PROPERTY);
       return this;

@@ -100,7 +100,11 @@ public final class PreMcpToolCallOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code metaToUse} left out} */
+    /**
+     * Unsets {@code metaToUse}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearMetaToUse() {
       values.clear(META_TO_USE_PROPERTY);
       return this;

@@ -147,7 +147,11 @@ public final class PreToolUseOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code additionalContext} left out} */
+    /**
+     * Unsets {@code additionalContext}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAdditionalContext() {
       values.clear(ADDITIONAL_CONTEXT_PROPERTY);
       return this;
@@ -164,7 +168,11 @@ public final class PreToolUseOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code modifiedArgs} left out} */
+    /**
+     * Unsets {@code modifiedArgs}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearModifiedArgs() {
       values.clear(MODIFIED_ARGS_PROPERTY);
       return this;
@@ -181,7 +189,11 @@ public final class PreToolUseOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code permissionDecision} left out} */
+    /**
+     * Unsets {@code permissionDecision}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearPermissionDecision() {
       values.clear(PERMISSION_DECISION_PROPERTY);
       return this;
@@ -198,7 +210,11 @@ public final class PreToolUseOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code permissionDecisionReason} left out} */
+    /**
+     * Unsets {@code permissionDecisionReason}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearPermissionDecisionReason() {
       values.clear(PERMISSION_DECISION_REASON_PROPERTY);
       return this;
@@ -215,7 +231,11 @@ public final class PreToolUseOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code suppressOutput} left out} */
+    /**
+     * Unsets {@code suppressOutput}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearSuppressOutput() {
       values.clear(SUPPRESS_OUTPUT_PROPERTY);
       return this;

@@ -145,7 +145,11 @@ public final class ResponseSentInput {
       return this;
     }
 
-    /** {@return this builder, with {@code toolCallId} left out} */
+    /**
+     * Unsets {@code toolCallId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearToolCallId() {
       values.clear(TOOL_CALL_ID_PROPERTY);
       return this;

@@ -124,7 +124,11 @@ public final class SessionEndOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code cleanupActions} left out} */
+    /**
+     * Unsets {@code cleanupActions}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearCleanupActions() {
       values.clear(CLEANUP_ACTIONS_PROPERTY);
       return this;
@@ -141,7 +145,11 @@ public final class SessionEndOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code sessionSummary} left out} */
+    /**
+     * Unsets {@code sessionSummary}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearSessionSummary() {
       values.clear(SESSION_SUMMARY_PROPERTY);
       return this;
@@ -158,7 +166,11 @@ public final class SessionEndOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code suppressOutput} left out} */
+    /**
+     * Unsets {@code suppressOutput}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearSuppressOutput() {
       values.clear(SUPPRESS_OUTPUT_PROPERTY);
       return this;

@@ -181,7 +181,11 @@ public final class SessionStartInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentId} left out} */
+    /**
+     * Unsets {@code agentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentId() {
       values.clear(AGENT_ID_PROPERTY);
       return this;
@@ -198,7 +202,11 @@ public final class SessionStartInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentType} left out} */
+    /**
+     * Unsets {@code agentType}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentType() {
       values.clear(AGENT_TYPE_PROPERTY);
       return this;
@@ -215,7 +223,11 @@ public final class SessionStartInput {
       return this;
     }
 
-    /** {@return this builder, with {@code initialPrompt} left out} */
+    /**
+     * Unsets {@code initialPrompt}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearInitialPrompt() {
       values.clear(INITIAL_PROMPT_PROPERTY);
       return this;
@@ -232,7 +244,11 @@ public final class SessionStartInput {
       return this;
     }
 
-    /** {@return this builder, with {@code parentAgentId} left out} */
+    /**
+     * Unsets {@code parentAgentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearParentAgentId() {
       values.clear(PARENT_AGENT_ID_PROPERTY);
       return this;

@@ -112,7 +112,11 @@ public final class SessionStartOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code additionalContext} left out} */
+    /**
+     * Unsets {@code additionalContext}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAdditionalContext() {
       values.clear(ADDITIONAL_CONTEXT_PROPERTY);
       return this;
@@ -129,7 +133,11 @@ public final class SessionStartOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code modifiedConfig} left out} */
+    /**
+     * Unsets {@code modifiedConfig}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearModifiedConfig() {
       values.clear(MODIFIED_CONFIG_PROPERTY);
       return this;

@@ -127,7 +127,11 @@ public final class SessionState {
       return this;
     }
 
-    /** {@return this builder, with {@code activeTaskId} left out} */
+    /**
+     * Unsets {@code activeTaskId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearActiveTaskId() {
       values.clear(ACTIVE_TASK_ID_PROPERTY);
       return this;

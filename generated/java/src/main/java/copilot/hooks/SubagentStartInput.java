@@ -179,7 +179,11 @@ public final class SubagentStartInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentId} left out} */
+    /**
+     * Unsets {@code agentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentId() {
       values.clear(AGENT_ID_PROPERTY);
       return this;
@@ -207,7 +211,11 @@ public final class SubagentStartInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentType} left out} */
+    /**
+     * Unsets {@code agentType}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentType() {
       values.clear(AGENT_TYPE_PROPERTY);
       return this;
@@ -224,7 +232,11 @@ public final class SubagentStartInput {
       return this;
     }
 
-    /** {@return this builder, with {@code parentAgentId} left out} */
+    /**
+     * Unsets {@code parentAgentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearParentAgentId() {
       values.clear(PARENT_AGENT_ID_PROPERTY);
       return this;

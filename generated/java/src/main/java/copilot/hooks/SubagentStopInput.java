@@ -212,7 +212,11 @@ public final class SubagentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentId} left out} */
+    /**
+     * Unsets {@code agentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentId() {
       values.clear(AGENT_ID_PROPERTY);
       return this;
@@ -240,7 +244,11 @@ public final class SubagentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code agentType} left out} */
+    /**
+     * Unsets {@code agentType}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearAgentType() {
       values.clear(AGENT_TYPE_PROPERTY);
       return this;
@@ -257,7 +265,11 @@ public final class SubagentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code parentAgentId} left out} */
+    /**
+     * Unsets {@code parentAgentId}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearParentAgentId() {
       values.clear(PARENT_AGENT_ID_PROPERTY);
       return this;
@@ -296,7 +308,11 @@ public final class SubagentStopInput {
       return this;
     }
 
-    /** {@return this builder, with {@code stopHookActive} left out} */
+    /**
+     * Unsets {@code stopHookActive}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearStopHookActive() {
       values.clear(STOP_HOOK_ACTIVE_PROPERTY);
       return this;

@@ -192,7 +192,11 @@ public final class ToolResult {
       return this;
     }
 
-    /** {@return this builder, with {@code binaryResultsForLlm} left out} */
+    /**
+     * Unsets {@code binaryResultsForLlm}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearBinaryResultsForLlm() {
       values.clear(BINARY_RESULTS_FOR_LLM_PROPERTY);
       return this;
@@ -209,7 +213,11 @@ public final class ToolResult {
       return this;
     }
 
-    /** {@return this builder, with {@code contents} left out} */
+    /**
+     * Unsets {@code contents}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearContents() {
       values.clear(CONTENTS_PROPERTY);
       return this;
@@ -226,7 +234,11 @@ public final class ToolResult {
       return this;
     }
 
-    /** {@return this builder, with {@code error} left out} */
+    /**
+     * Unsets {@code error}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearError() {
       values.clear(ERROR_PROPERTY);
       return this;
@@ -254,7 +266,11 @@ public final class ToolResult {
       return this;
     }
 
-    /** {@return this builder, with {@code sessionLog} left out} */
+    /**
+     * Unsets {@code sessionLog}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearSessionLog() {
       values.clear(SESSION_LOG_PROPERTY);
       return this;
@@ -271,7 +287,11 @@ public final class ToolResult {
       return this;
     }
 
-    /** {@return this builder, with {@code skipLargeOutputProcessing} left out} */
+    /**
+     * Unsets {@code skipLargeOutputProcessing}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearSkipLargeOutputProcessing() {
       values.clear(SKIP_LARGE_OUTPUT_PROCESSING_PROPERTY);
       return this;
@@ -299,7 +319,11 @@ public final class ToolResult {
       return this;
     }
 
-    /** {@return this builder, with {@code toolReferences} left out} */
+    /**
+     * Unsets {@code toolReferences}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearToolReferences() {
       values.clear(TOOL_REFERENCES_PROPERTY);
       return this;
@@ -316,7 +340,11 @@ public final class ToolResult {
       return this;
     }
 
-    /** {@return this builder, with {@code toolTelemetry} left out} */
+    /**
+     * Unsets {@code toolTelemetry}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearToolTelemetry() {
       values.clear(TOOL_TELEMETRY_PROPERTY);
       return this;

@@ -101,7 +101,11 @@ public final class UserPromptTransformedOutput {
       return this;
     }
 
-    /** {@return this builder, with {@code modifiedTransformedPrompt} left out} */
+    /**
+     * Unsets {@code modifiedTransformedPrompt}, so that it is left out.
+     *
+     * @return this builder
+     */
     public Builder clearModifiedTransformedPrompt() {
       values.clear(MODIFIED_TRANSFORMED_PROMPT_PROPERTY);
       return this;
