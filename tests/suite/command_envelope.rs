@@ -70,6 +70,25 @@ fn answers_as_the_protocol_expects(lang: Lang) {
         quiet(None)
     );
 
+    // The model chooses a tool's input, so no valid JSON there may get around a guard.
+    let deep = |open: &str, close: &str| open.repeat(100_000) + "0" + &close.repeat(100_000);
+    for value in [
+        deep("[", "]"),
+        deep(r#"{"hook_event_name":"Stop","a":"#, "}"),
+        r#""\ud83d ]} \\""#.to_owned(),
+        r#"{"\udc00": 1}"#.to_owned(),
+        "9".repeat(5000),
+        "1e999".to_owned(),
+    ] {
+        let event = event.replacen('{', &format!(r#"{{"added": {value},"#), 1);
+        let (status, printed, stderr) = run(json!({"return": deny, "onError": deny}), &event);
+        assert_eq!(
+            (status, printed.as_ref()),
+            (0, Some(&deny)),
+            "{value:.40}: {stderr:.400}"
+        );
+    }
+
     let (status, printed, stderr) = run(json!({"throw": "cassé", "onError": deny}), &event);
     assert_eq!((status, printed), (0, Some(deny)));
     assert!(stderr.contains("cassé"), "{stderr}");
