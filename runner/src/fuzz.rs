@@ -23,7 +23,7 @@ const SEEDS: [&str; 4] = [
 const PIECES: &str = "${;};{;';\";\\;(;);();[;];[0];[-1];[::-1];[1:];.;.0;,;:;|;~;*;**;/;//;%;-;+;=; == ; != ; < ;\
     \x20in ; not ; is ; if ; else ; or ; and ;null;none;0;1e999;99999999999999999999;é;😀;\u{301};\n;\r\n;\t;\0;\
     state;toolInput;toolName;lastResultOf('x');merge(;|first;|list;|int;|round(400);|batch(0);|slice(3);|join;\
-    |map('upper');|format;|indent(9);|tojson;|default;}};{{;{%; is odd; is divisibleby(0); is in ;[];{};''";
+    |map('upper');|format;|indent(9);|tojson;|default;&&;!;?.;.length;}};{{;{%; is odd; is divisibleby(0); is in ;[];{};''";
 
 fn splice(text: &mut String, random: &mut Rng) {
     let pieces: Vec<&str> = PIECES.split(';').collect();

@@ -171,6 +171,11 @@ impl<'a> Checker<'a> {
                 Use::Path(root, keys) => self.path(root, keys, site),
                 Use::Filter(name) => self.builtin("filter", name),
                 Use::Test(name) => self.builtin("test", name),
+                Use::Length(span) => self.report.error(
+                    *span,
+                    "values have no `.length`",
+                    "write `x | length`, or `x['length']` for a key of that name",
+                ),
                 Use::Function(_) => {}
             }
         }

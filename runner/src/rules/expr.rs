@@ -5,13 +5,10 @@ use std::ops::Range;
 use hookgen::internal::diagnostic::{Diagnostic, suggest};
 use hookgen::internal::source::Span;
 use minijinja::machinery::ast::{self, BinOpKind, CallArg, Expr as Node};
-use minijinja::machinery::{Token, parse_expr, tokenize};
+use minijinja::machinery::parse_expr;
 
 use super::Name;
-
-const MAX_BYTES: usize = 4096;
-const MAX_TOKENS: usize = 512;
-const MAX_DEPTH: usize = 64;
+use super::syntax::{self, MAX_DEPTH, Place, too_deep};
 
 pub const STATE: &str = "state";
 pub const LAST_RESULT: &str = "lastResult";
@@ -33,23 +30,14 @@ pub enum Use {
     Function(Name),
     Filter(Name),
     Test(Name),
+    /// A `.length`, which names a key and counts nothing.
+    Length(Span),
 }
-
-/// Where a range of an expression's bytes stands in the file.
-type Place<'a> = &'a dyn Fn(Range<usize>) -> Span;
 
 impl Expr {
     pub fn parse(text: &str, place: Place<'_>) -> Result<Self, Diagnostic> {
         let span = place(0..text.len());
-        if text.len() > MAX_BYTES {
-            let message = format!("the expression is longer than the limit of {MAX_BYTES} bytes");
-            return Err(Diagnostic::new(
-                span,
-                message,
-                "split it over several rules",
-            ));
-        }
-        let root = syntax_tree(text, span)?;
+        let root = syntax::parse(text, place)?;
         let mut walk = Walk {
             text,
             place,
@@ -71,55 +59,9 @@ impl Expr {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.uses.iter().filter_map(|used| match used {
             Use::Path(name, _) | Use::Function(name) => Some(name.text.as_str()),
-            Use::Filter(_) | Use::Test(_) => None,
+            Use::Filter(_) | Use::Test(_) | Use::Length(_) => None,
         })
     }
-}
-
-/// Reads the tokens before minijinja's parser does. That parser can overflow a small stack, and
-/// it takes a bad token after a string for the end, which cuts `a == 'x' && b` short in silence.
-fn syntax_tree(text: &str, span: Span) -> Result<Node<'_>, Diagnostic> {
-    let invalid = |error: minijinja::Error| {
-        let message = format!(
-            "invalid expression: {}",
-            error.detail().unwrap_or("syntax error")
-        );
-        let help = "expressions use Jinja syntax: `and`, `or`, `not`, `==`, `a if test else b`";
-        Diagnostic::new(span, message, help)
-    };
-    let mut depth: usize = 0;
-    for (index, token) in tokenize(text, true, Default::default()).enumerate() {
-        match token.map_err(invalid)?.0 {
-            Token::ParenOpen | Token::BracketOpen | Token::BraceOpen => depth += 1,
-            Token::ParenClose | Token::BracketClose | Token::BraceClose => {
-                depth = depth.saturating_sub(1)
-            }
-            // The parser refuses a `}}`, and the tokenizer cannot go on after it.
-            Token::VariableEnd => break,
-            _ => {}
-        }
-        if depth > MAX_DEPTH {
-            return Err(too_deep(span));
-        }
-        if index == MAX_TOKENS {
-            let message = format!("the expression is longer than the limit of {MAX_TOKENS} tokens");
-            return Err(Diagnostic::new(
-                span,
-                message,
-                "split it over several rules",
-            ));
-        }
-    }
-    parse_expr(text).map_err(invalid)
-}
-
-fn too_deep(span: Span) -> Diagnostic {
-    let message = format!("the expression is nested deeper than the limit of {MAX_DEPTH}");
-    Diagnostic::new(
-        span,
-        message,
-        "simplify it; `x in [a, b]` replaces a chain of `or`",
-    )
 }
 
 /// Whether `name` can stand for a value that the user defines.
@@ -188,7 +130,14 @@ impl Walk<'_> {
         loop {
             match node {
                 Node::GetAttr(get) => {
-                    keys.push(Some(self.name_before(get.name, end(node))));
+                    let key = self.name_before(get.name, end(node));
+                    let of_state = matches!(&get.expr, Node::Var(var) if var.id == STATE);
+                    if get.name == "length" && !of_state {
+                        self.uses.push(Use::Length(key.span));
+                        keys.push(None);
+                    } else {
+                        keys.push(Some(key));
+                    }
                     node = &get.expr;
                 }
                 Node::GetItem(get) => {
@@ -221,7 +170,8 @@ impl Walk<'_> {
         call_end: usize,
     ) -> Result<Vec<&'n Node<'s>>, Diagnostic> {
         let Node::Var(var) = &call.expr else {
-            let help = "use a filter or a test, as in `x | lower` or `x is startingwith('a')`";
+            let help = "write `'a' in x`, a filter such as `x | lower`, or a test such as \
+                        `x is startingwith('a')`";
             return Err(self.refuse("values have no methods", help));
         };
         let name = self.name_at(var.id, &call.expr);

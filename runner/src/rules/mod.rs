@@ -4,6 +4,7 @@ pub mod expr;
 mod parse;
 pub mod reader;
 pub mod server;
+mod syntax;
 pub mod template;
 
 use std::collections::BTreeMap;

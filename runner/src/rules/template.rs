@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::Name;
 use super::expr::Expr;
+use super::syntax::unquoted;
 
 pub struct Template {
     pub shape: Shape,
@@ -124,22 +125,6 @@ fn closing_brace(whole: &Name, start: usize) -> Result<usize, Diagnostic> {
         "`${` is never closed",
         "close its quotes and add `}`; for the two characters themselves, write `${'${'}`",
     ))
-}
-
-/// The bytes of an expression that are outside its string literals.
-fn unquoted(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    let (mut quote, mut escaped) = (None, false);
-    text.bytes().enumerate().filter(move |&(_, byte)| {
-        match (quote, byte) {
-            _ if escaped => escaped = false,
-            (None, b'\'' | b'"') => quote = Some(byte),
-            (None, _) => return true,
-            (Some(_), b'\\') => escaped = true,
-            (Some(open), _) if open == byte => quote = None,
-            (Some(_), _) => {}
-        }
-        false
-    })
 }
 
 /// Where a part of a JSON string stands. Escapes shift it, so with any it is the whole string.

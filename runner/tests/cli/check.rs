@@ -25,10 +25,21 @@ const RULES: &str = r#"{
   }]
 }"#;
 
+/// Checks [`RULES`] with `wrong` in place of `right`. A `^` stands before the place to report.
+#[track_caller]
+fn refused_at_mark(right: &str, wrong: &str, help: &str) {
+    let marked = RULES.replacen(right, wrong, 1);
+    let before = marked.split_once('^').unwrap().0;
+    let column = before.lines().last().unwrap().chars().count() + 1;
+    let position = format!("rules.json:{}:{column}\n", before.lines().count());
+    Project::new(marked.replace('^', ""))
+        .check()
+        .failed(&[&position, help]);
+}
+
 #[test]
 fn a_misspelling_gets_its_position_and_a_suggestion() {
     Project::new(RULES).check().succeeded();
-    // In the middle, `^` stands before the place to report.
     for (right, wrong, suggestion) in [
         ("[\"PostToolUse", "[^\"PostToolUs", "PostToolUse"),
         ("\"postToolUse\"", "^\"postTooluse\"", "PostToolUse"),
@@ -57,14 +68,33 @@ fn a_misspelling_gets_its_position_and_a_suggestion() {
         ),
         (": \"PreToolUse\"", ": ^\"PreToolUs\"", "PreToolUse"),
     ] {
-        let marked = RULES.replacen(right, wrong, 1);
-        let before = marked.split_once('^').unwrap().0;
-        let column = before.lines().last().unwrap().chars().count() + 1;
-        let position = format!("rules.json:{}:{column}\n", before.lines().count());
-        Project::new(marked.replace('^', ""))
-            .check()
-            .failed(&[&position, &format!("did you mean `{suggestion}`?")]);
+        refused_at_mark(right, wrong, &format!("did you mean `{suggestion}`?"));
     }
+}
+
+#[test]
+fn javascript_gets_its_position_and_what_to_write() {
+    for (wrong, help) in [
+        ("cwd != 'é && ?' ^&& cwd", "`a and b`"),
+        ("${cwd} ^|| ${cwd}", "`a or b`"),
+        ("cwd ^=== 'a'", "`a == b`"),
+        ("cwd ^!== 'a'", "`a != b`"),
+        ("^!${cwd}", "`not a`"),
+        ("${agentId ^?? 'a'}", "`a | default(b)`"),
+        ("effort^?.level", "`a.b`"),
+        ("cwd ^? 1 : 2", "`a if test else b`"),
+        ("[^...sessionCrons]", "`list + [item]`"),
+        ("state.calls^++", "`a + 1`"),
+        ("state.calls.^length > 2", "`x | length`"),
+        ("lastResultOf('x').^length", "`x | length`"),
+    ] {
+        refused_at_mark("backgroundTasks[0].status", wrong, help);
+    }
+    let keys = with(
+        counter("r"),
+        json!({"state": {"n": 0, "length": {}}, "if": "state.length['length']"}),
+    );
+    Project::of_rules(&[keys]).check().succeeded();
 }
 
 #[test]
@@ -77,15 +107,15 @@ fn other_mistakes_are_named() {
         ),
         (
             "backgroundTasks[0].status",
-            "cwd.length",
-            "`cwd` has no field `length`",
+            "cwd.size",
+            "`cwd` has no field `size`",
         ),
         ("${mentioned}", "${lastResult}", "`lastResult` exists only"),
         ("${mentioned}", "${mentioned", "never closed"),
         ("${mentioned}", "${}", "invalid expression"),
         ("${toolName} !=", "'${toolName}' !=", "inside quotes"),
         ("'é' and", "'é' }} and", "invalid expression"),
-        (" and ", " && ", "`and`, `or`, `not`"),
+        (" and ", " AND ", "`and`, `or`, `not`"),
         (" | lower", ".toLowerCase()", "no methods"),
         ("| lower", "| lowr", "unknown filter `lowr`"),
         ("not none", "not nun", "unknown test `nun`"),
