@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use hookgen::internal::source::Span;
 use minijinja::value::{Enumerator, Object, Rest, Serde, Value as Jinja, ValueKind, merge_maps};
-use minijinja::{Environment, ErrorKind, UndefinedBehavior};
+use minijinja::{Environment, ErrorKind, State, UndefinedBehavior, filters};
 use serde_json::{Map, Value};
 
 use crate::event::{Event, wire_name};
@@ -47,15 +47,31 @@ pub fn environment() -> Environment<'static> {
         json.map(|json| String::from_utf8_lossy(&json).into_owned())
     });
     for name in ["none", expr::NULL] {
-        env.add_test(name, |value: &Jinja| {
-            value.is_none() || value.is_undefined()
-        });
+        env.add_test(name, is_null);
+    }
+    // The built-in one keeps `null`, which is what unset state and an extract with no match are.
+    for name in ["default", "d"] {
+        env.add_filter(
+            name,
+            |state: &State<'_, '_>, value: &Jinja, args: Rest<Jinja>| {
+                let value = if is_null(value) {
+                    &Jinja::UNDEFINED
+                } else {
+                    value
+                };
+                filters::default(state, value, args)
+            },
+        );
     }
     env
 }
 
+fn is_null(value: &Jinja) -> bool {
+    value.is_none() || value.is_undefined()
+}
+
 fn merge(Rest(mut objects): Rest<Jinja>) -> Result<Jinja, minijinja::Error> {
-    objects.retain(|value| !value.is_none() && !value.is_undefined());
+    objects.retain(|value| !is_null(value));
     if objects.iter().any(|value| value.kind() != ValueKind::Map) {
         return Err(minijinja::Error::new(
             ErrorKind::InvalidOperation,

@@ -199,17 +199,28 @@ impl Walk<'_> {
     }
 
     fn operands<'n, 's>(&mut self, op: &'n ast::BinOp<'s>) -> Vec<&'n Node<'s>> {
-        let operands = vec![&op.left, &op.right];
-        for operand in &operands {
-            if let BinOpKind::Eq | BinOpKind::Ne = op.op
-                && let Node::Var(_) | Node::GetAttr(_) | Node::GetItem(_) | Node::Filter(_) =
-                    operand
-            {
-                self.edits
-                    .push((end(operand)..end(operand), "|default(none) "));
+        match op.op {
+            BinOpKind::Eq | BinOpKind::Ne => {
+                self.missing_as_null(&op.left);
+                self.missing_as_null(&op.right);
             }
+            BinOpKind::In => self.missing_as_null(&op.left),
+            _ => {}
         }
-        operands
+        vec![&op.left, &op.right]
+    }
+
+    fn missing_as_null(&mut self, node: &Node<'_>) {
+        match node {
+            Node::Var(_) | Node::GetAttr(_) | Node::GetItem(_) | Node::Filter(_) => {
+                self.edits.push((end(node)..end(node), "|default(none) "));
+            }
+            Node::BinOp(op) if matches!(op.op, BinOpKind::ScOr | BinOpKind::ScAnd) => {
+                self.missing_as_null(&op.left);
+                self.missing_as_null(&op.right);
+            }
+            _ => {}
+        }
     }
 
     fn name_at(&self, text: &str, node: &Node<'_>) -> Name {

@@ -48,6 +48,14 @@ fn templates_keep_types_and_leave_out_what_is_missing() {
         ),
         ("${['<a>'] | tojson}", json!(r#"["<a>"]"#)),
         ("${merge(no)}", json!({})),
+        (
+            "${[(no or no.such) == null, no in [null], no not in [null], no in 'text']}",
+            json!([true, true, false, false]),
+        ),
+        (
+            "${[no | default(1), toolInput.gone | default(2), 0 | default(3), '' | d(4, true)]}",
+            json!([1, 2, 0, 4]),
+        ),
     ];
     let (templates, values): (Vec<&str>, Vec<Value>) = cases.into_iter().unzip();
     let output =
