@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 64;
 const DEFAULT_MESSAGES: u32 = 20;
 const MAX_MESSAGES: u32 = 100_000;
 
-/// Any other key of a rule names an event.
+/// Any other key of a rule names an event, and holds its action.
 const RULE_KEYS: [&str; 5] = ["name", "description", "events", "state", "if"];
 
 pub fn rules(root: &Json, errors: &mut Vec<Diagnostic>) -> Rules {
@@ -109,8 +109,9 @@ fn rule(
         if RULE_KEYS.contains(&key.as_str()) {
             continue;
         }
-        if closest(key, RULE_KEYS).is_some() {
-            reader.unknown("key", &Name::new(key, *key_span), &RULE_KEYS);
+        let is_action = member.value.is_object() || member.value.is_array();
+        if !is_action || closest(key, RULE_KEYS).is_some() {
+            reader.unknown_key(member, &RULE_KEYS);
             continue;
         }
         if json.get("events").is_some() && !listed.contains(&event_key(key)) {
@@ -201,6 +202,10 @@ fn call(reader: &mut Reader<'_>, json: &Json, servers: &[&str]) -> Option<Effect
     let args = json.get("args").or(json.get("input"));
     let args = args.and_then(|json| object_template(reader, json));
     let tool = reader.required_text(json, "tool");
+    if let Some(tool) = tool.as_ref().filter(|tool| tool.text.contains("${")) {
+        let help = "write the tool's name, with one rule for each tool";
+        reader.error(tool.span, "`tool` cannot hold an expression", help);
+    }
     let server = server(reader, json, servers);
     Some(Effect::Call {
         server: server?,

@@ -109,10 +109,20 @@ impl Reader<'_> {
 
     /// Refuses the keys of `json` that are not `known`.
     pub fn only(&mut self, json: &Json, known: &[&str]) {
-        for Member { key, key_span, .. } in json.members() {
-            if !known.contains(&key.as_str()) {
-                self.unknown("key", &Name::new(key, *key_span), known);
+        for member in json.members() {
+            if !known.contains(&member.key.as_str()) {
+                self.unknown_key(member, known);
             }
+        }
+    }
+
+    pub fn unknown_key(&mut self, Member { key, key_span, .. }: &Member, known: &[&str]) {
+        // The agent's own hooks have this key.
+        if key == "matcher" {
+            let help = r#"choose tools with `if`, as in "if": "toolName in ['Edit', 'Write']""#;
+            self.error(*key_span, "rules have no `matcher`", help);
+        } else {
+            self.unknown("key", &Name::new(key, *key_span), known);
         }
     }
 }

@@ -62,6 +62,14 @@ impl Template {
 pub fn members(members: &[Member], errors: &mut Vec<Diagnostic>) -> Vec<(Name, Template)> {
     let parse = |member: &Member| {
         let key = Name::new(&member.key, member.key_span);
+        if key.text.contains("${") {
+            let help = "build the object in one, as in `${merge(state.counts, {toolName: 1})}`";
+            errors.push(Diagnostic::new(
+                key.span,
+                "a key cannot hold an expression",
+                help,
+            ));
+        }
         (key, Template::parse(&member.value, errors))
     };
     members.iter().map(parse).collect()

@@ -98,6 +98,31 @@ fn javascript_gets_its_position_and_what_to_write() {
 }
 
 #[test]
+fn a_key_or_expression_where_rules_have_none_gets_a_way_out() {
+    for (before, wrong, help) in [
+        (
+            r#""events""#,
+            r#"^"matcher": "Edit","#,
+            "choose tools with `if`",
+        ),
+        (
+            r#""server""#,
+            r#"^"matcher": "Edit","#,
+            "choose tools with `if`",
+        ),
+        (
+            r#""events""#,
+            r#"^"enabled": true,"#,
+            "one of: name, description",
+        ),
+        (r#""task""#, r#"^"${toolName}": 1,"#, "{toolName: 1}"),
+    ] {
+        refused_at_mark(before, &format!("{wrong} {before}"), help);
+    }
+    refused_at_mark(r#""log""#, r#"^"${toolName}""#, "write the tool's name");
+}
+
+#[test]
 fn other_mistakes_are_named() {
     for (right, wrong, message) in [
         (

@@ -58,15 +58,11 @@ fn templates_keep_types_and_leave_out_what_is_missing() {
         ),
     ];
     let (templates, values): (Vec<&str>, Vec<Value>) = cases.into_iter().unzip();
-    let output =
-        json!({"all": templates, "absent": "${agentId}", "list": ["${agentId}"], "${toolName}": 1});
+    let output = json!({"all": templates, "absent": "${agentId}", "list": ["${agentId}"]});
     let answer = Project::of_rules(&[responder("r", output)])
         .run(&pre_tool_use())
         .answer();
-    assert_eq!(
-        answer,
-        json!({"all": values, "list": [null], "${toolName}": 1})
-    );
+    assert_eq!(answer, json!({"all": values, "list": [null]}));
 }
 
 #[test]
