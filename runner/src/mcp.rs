@@ -9,7 +9,9 @@ use process_wrap::tokio::CommandWrap;
 use reqwest::{Url, redirect};
 use rmcp::model::{CallToolRequestParams, ClientCapabilities, ClientConfig, Implementation};
 use rmcp::service::{ClientInitializeError, ServiceError};
-use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
+use rmcp::transport::streamable_http_client::{
+    StreamableHttpClientTransportConfig, StreamableHttpError,
+};
 use rmcp::transport::{IntoTransport, StreamableHttpClientTransport};
 use rmcp::{RoleClient, ServiceExt};
 use serde_json::{Map, Value};
@@ -89,6 +91,9 @@ where
             .map_err(|error| match error {
                 ServiceError::TransportSend(error) => causes(&*error.error),
                 ServiceError::TransportClosed => "the server closed the connection".to_owned(),
+                ServiceError::UnexpectedResponse => {
+                    "the reply is not a valid tool result".to_owned()
+                }
                 ServiceError::McpError(error) => {
                     format!("the server returned an error: {}", error.message)
                 }
@@ -106,6 +111,11 @@ where
 
 /// An error, and then what first caused it.
 fn causes(error: &(dyn Error + 'static)) -> String {
+    // rmcp does not give the HTTP client's error as a source.
+    let error = match error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
+        Some(StreamableHttpError::Client(error)) => error,
+        _ => error,
+    };
     match std::iter::successors(error.source(), |&cause| cause.source()).last() {
         Some(root) => format!("{error}: {root}"),
         None => error.to_string(),

@@ -278,7 +278,7 @@ fn streamable_http_works_and_fails_clearly() {
     // The server leaves when its stdin is closed, which `wait` does.
     server.wait().unwrap();
     let down = run(json!({}), &failing);
-    down.failed(&["cannot connect"]);
+    down.failed(&["cannot connect", "Connection refused"]);
     assert!(!down.stderr.contains("secret"), "{}", down.stderr);
     let expected = json!({"structured": {"result": {"a": 1}}, "json": {"result": [2]}, "text": {"result": "plain"}});
     assert_eq!(project.state("s"), expected);
