@@ -198,16 +198,23 @@ fn a_failing_server_sets_no_state_and_lets_other_rules_run() {
 }
 
 #[test]
-fn a_slow_server_is_ended_with_its_children() {
-    let script =
-        "(while [ ! -e release ]; do sleep 0.05; done; touch survived) & touch started; wait";
-    let server = json!({"command": "sh", "args": ["-c", script], "timeout": 1000});
+fn a_server_is_ended_with_its_children() {
+    let script = "exec 3>pipe; (sleep 60; echo survived >&3) >/dev/null 2>&1 & echo started >&3";
+    let server = json!({"command": "sh", "args": ["-c", script], "timeout": 60_000});
     let project =
         project(json!({"mcpServers": {"b": server}, "hooks": [caller("r", "any", json!({}))]}));
-    project.run(&stop()).failed(&["timed out"]);
-    project.write("release", "");
-    thread::sleep(Duration::from_millis(300));
-    assert!(project.path("started").exists() && !project.path("survived").exists());
+    let pipe = project.path("pipe");
+    assert!(
+        Command::new("mkfifo")
+            .arg(&pipe)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let running = send(project.spawn_run(), &stop());
+    // The pipe ends when the last process that holds it does.
+    assert_eq!(fs::read_to_string(pipe).unwrap(), "started\n");
+    Exit::of(running).failed(&["cannot connect"]);
 }
 
 #[test]
