@@ -170,8 +170,8 @@ impl<'a, 'r> Step<'a, 'r> {
 
     fn load_state(&mut self) -> Result<State, Failure> {
         let mut state = self.rule.initial.clone();
-        if self.store.is_some() {
-            let stored = self.store()?.state(&self.event.session, &self.rule.name);
+        if let Some(store) = self.store {
+            let stored = store.state(&self.event.session, &self.rule.name);
             state.extend(stored.map_err(|error| self.fail(&error))?);
         }
         self.scope.set(expr::STATE, &Value::Object(state.clone()));

@@ -56,7 +56,7 @@ struct Site<'a> {
 
 impl<'a> Checker<'a> {
     fn extracts(&mut self) {
-        let inputs = self.inputs(&self.model.hooks.iter().collect::<Vec<_>>());
+        let inputs = inputs(&self.model.hooks);
         let taken: BTreeSet<&str> = self
             .fields(&inputs)
             .map(|field| field.wire.as_str())
@@ -213,7 +213,7 @@ impl<'a> Checker<'a> {
     }
 
     fn event_path(&mut self, root: &Name, keys: &[Option<Name>], site: &Site<'_>) {
-        let mut types = self.inputs(site.hooks);
+        let mut types = inputs(site.hooks.iter().copied());
         let events: Vec<&str> = site.hooks.iter().map(|hook| hook.wire.as_str()).collect();
         let mut owner = events.join("` or `");
         for (depth, key) in std::iter::once(Some(root))
@@ -267,10 +267,6 @@ impl<'a> Checker<'a> {
         Some(next)
     }
 
-    fn inputs(&self, hooks: &[&Hook]) -> Vec<Ty> {
-        hooks.iter().map(|hook| Ty::Named(hook.input)).collect()
-    }
-
     /// The fields of the objects among `types`, and of the objects in unions among them.
     fn fields(&self, types: &[Ty]) -> std::vec::IntoIter<&'a Field> {
         let mut fields = Vec::new();
@@ -291,6 +287,13 @@ impl<'a> Checker<'a> {
         }
         fields.into_iter()
     }
+}
+
+fn inputs<'h>(hooks: impl IntoIterator<Item = &'h Hook>) -> Vec<Ty> {
+    hooks
+        .into_iter()
+        .map(|hook| Ty::Named(hook.input))
+        .collect()
 }
 
 /// A field's name in the spelling that the user seems to be after.

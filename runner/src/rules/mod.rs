@@ -118,11 +118,17 @@ impl Name {
 
     /// Whether this names `event`. The case of the first letter does not matter.
     pub fn is_event(&self, event: &str) -> bool {
-        match (self.text.as_bytes(), event.as_bytes()) {
-            ([a, ours @ ..], [b, theirs @ ..]) => a.eq_ignore_ascii_case(b) && ours == theirs,
-            _ => false,
-        }
+        event_key(&self.text) == event_key(event)
     }
+}
+
+/// The one spelling that both cases of an event's name share.
+fn event_key(name: &str) -> String {
+    let mut key = name.to_owned();
+    if let Some(first) = key.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    key
 }
 
 impl Effect {

@@ -10,7 +10,7 @@ use super::expr::{self, Expr};
 use super::reader::Reader;
 use super::server::Server;
 use super::template::{self, Template};
-use super::{Action, Effect, Extract, Name, Rule, Rules};
+use super::{Action, Effect, Extract, Name, Rule, Rules, event_key};
 
 const MAX_DEPTH: usize = 64;
 const DEFAULT_MESSAGES: u32 = 20;
@@ -31,7 +31,7 @@ pub fn rules(root: &Json, errors: &mut Vec<Diagnostic>) -> Rules {
         return rules;
     }
     reader.only(root, &["$schema", "mcpServers", "extract", "hooks"]);
-    root.get("$schema").map(|json| reader.text(json));
+    reader.optional_text(root, "$schema");
     reader.required(root, "hooks");
 
     let servers = reader.members(root, "mcpServers");
@@ -98,7 +98,7 @@ fn rule(
         let message = format!("two rules are named `{}`", name.text);
         reader.error(name.span, message, "state is kept by name, so rename one");
     }
-    json.get("description").map(|json| reader.text(json));
+    reader.optional_text(json, "description");
     let events = reader.items(json, "events").iter();
     let events: Vec<Name> = events.filter_map(|json| reader.text(json)).collect();
     let listed: BTreeSet<String> = events.iter().map(|name| event_key(&name.text)).collect();
@@ -143,17 +143,8 @@ fn rule(
     })
 }
 
-/// The one spelling that both cases of an event's name share.
-fn event_key(name: &str) -> String {
-    let mut key = name.to_owned();
-    if let Some(first) = key.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    key
-}
-
 fn condition(reader: &mut Reader<'_>, parent: &Json) -> Option<Expr> {
-    let text = reader.text(parent.get("if")?)?;
+    let text = reader.optional_text(parent, "if")?;
     reader.keep(template::condition(&text))
 }
 

@@ -86,6 +86,11 @@ impl Reader<'_> {
         found
     }
 
+    /// The text at `key`, which may be left out.
+    pub fn optional_text(&mut self, parent: &Json, key: &str) -> Option<Name> {
+        self.text(parent.get(key)?)
+    }
+
     /// The text at `key`, which must be there and not be empty.
     pub fn required_text(&mut self, parent: &Json, key: &str) -> Option<Name> {
         let json = self.required(parent, key)?;

@@ -37,7 +37,7 @@ impl Server {
         const TYPES: [&str; 3] = ["stdio", "http", "streamable-http"];
         reader.object(json)?;
         let timeout = reader.number(json, "timeout", 1..=MAX_TIMEOUT_MS);
-        let stdio = match json.get("type").and_then(|json| reader.text(json)) {
+        let stdio = match reader.optional_text(json, "type") {
             None => json.get("url").is_none(),
             Some(kind) if TYPES.contains(&kind.text.as_str()) => kind.text == "stdio",
             Some(kind) => {
