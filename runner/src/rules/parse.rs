@@ -7,7 +7,7 @@ use hookgen::internal::json::{Json, Member};
 use hookgen::internal::source::Span;
 
 use super::expr::{self, Expr};
-use super::reader::Reader;
+use super::reader::{MATCHER, Reader};
 use super::server::Server;
 use super::template::{self, Template};
 use super::{Action, Effect, Extract, Name, Rule, Rules, event_key};
@@ -109,9 +109,17 @@ fn rule(
         if RULE_KEYS.contains(&key.as_str()) {
             continue;
         }
-        let is_action = member.value.is_object() || member.value.is_array();
-        if !is_action || closest(key, RULE_KEYS).is_some() {
+        if key == MATCHER || closest(key, RULE_KEYS).is_some() {
             reader.unknown_key(member, &RULE_KEYS);
+            continue;
+        }
+        if !member.value.is_object() {
+            let message = format!("expected an action, since `{key}` is no other key of a rule");
+            let help = format!(
+                "write one {{ ... }}, or use one of: {}",
+                RULE_KEYS.join(", ")
+            );
+            reader.error(*key_span, message, help);
             continue;
         }
         if json.get("events").is_some() && !listed.contains(&event_key(key)) {
@@ -150,7 +158,6 @@ fn condition(reader: &mut Reader<'_>, parent: &Json) -> Option<Expr> {
 
 fn action(reader: &mut Reader<'_>, member: &Member, servers: &[&str]) -> Option<Action> {
     let json = &member.value;
-    reader.object(json)?;
     let kind = reader.required_text(json, "type")?;
     let (own_keys, effect): (&[&str], _) = match kind.text.as_str() {
         "state" => (

@@ -11,6 +11,9 @@ use super::Name;
 /// A suggestion costs time in proportion to the names on offer, so only the first errors get one.
 const MAX_SUGGESTIONS: usize = 200;
 
+/// A key of the agent's own hooks, which people expect in a rule too.
+pub const MATCHER: &str = "matcher";
+
 pub struct Reader<'a> {
     pub errors: &'a mut Vec<Diagnostic>,
 }
@@ -122,8 +125,7 @@ impl Reader<'_> {
     }
 
     pub fn unknown_key(&mut self, Member { key, key_span, .. }: &Member, known: &[&str]) {
-        // The agent's own hooks have this key.
-        if key == "matcher" {
+        if key == MATCHER {
             let help = r#"choose tools with `if`, as in "if": "toolName in ['Edit', 'Write']""#;
             self.error(*key_span, "rules have no `matcher`", help);
         } else {

@@ -203,6 +203,6 @@ fn the_schema_and_check_agree() {
             _ => {}
         }
         assert!(!validator.is_valid(&broken), "{pointer}");
-        Project::new(broken).check().failed(&["rules.json:1:"]);
+        Project::new(broken).check().failed(&["expected"]);
     }
 }
