@@ -10,21 +10,19 @@ use serde_json::{Value, json};
 use super::{cache, table};
 use crate::{Result, root};
 
-/// Params of `postToolUse` of about `bytes`: half long strings, half small objects.
+/// Params of `postToolUse` of about `bytes`: half a long string, half small objects. Both lie in
+/// the tool's result, which each program's handler sends back, so both sides print the bulk.
 fn params(bytes: usize) -> String {
     const FIXED_BYTES: usize = 260;
-    let quarter = (bytes - FIXED_BYTES) / 4;
+    let half = (bytes - FIXED_BYTES) / 2;
     let line = "fn main() { println!(\"héllo\"); } // a line of the file\n";
-    let text = line.repeat(quarter / line.len());
-    let edits: Value = (0..quarter / 50)
-        .map(|index| json!({"line": index, "text": "let x = 1;", "keep": true}))
-        .collect();
-    let blocks: Value = (0..quarter / 50)
+    let text = line.repeat(half / line.len());
+    let blocks: Value = (0..half / 50)
         .map(|index| json!({"type": "text", "text": "matched", "score": index as f64 + 0.5}))
         .collect();
     let input = json!({
-        "sessionId": "session", "timestamp": 1_784_203_878_038_u64, "cwd": "/project", "toolName": "edit",
-        "toolArgs": {"content": text, "edits": edits},
+        "sessionId": "session", "timestamp": 1_784_203_878_038_u64, "cwd": "/project", "toolName": "view",
+        "toolArgs": {"path": "src/main.rs"},
         "toolResult": {"resultType": "success", "textResultForLlm": text, "contents": blocks},
     });
     json!({"sessionId": "session", "hookType": "postToolUse", "input": input}).to_string()
