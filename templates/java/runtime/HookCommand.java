@@ -48,15 +48,34 @@ final class HookCommand {
   private HookRoute.Outcome answer(InputStream in) {
     JsonNode event;
     String hookType;
+    IOException unreadable = null;
     try {
-      event = HookJson.Text.MAPPER.readTree(in.readAllBytes());
+      byte[] text = in.readAllBytes();
+      try {
+        event = HookJson.Text.MAPPER.readTree(text);
+      } catch (IOException e) {
+        // Jackson refuses half of a surrogate pair in a name. That must not get around onError.
+        unreadable = e;
+        event = HookJson.Text.MAPPER.readTree(withoutSurrogates(text));
+      }
       HookCodec.expect(event.isObject(), "object", event);
       hookType = HookCodec.STRING.decode(discriminator, event.get(discriminator));
     } catch (IOException | IllegalArgumentException e) {
       return new HookRoute.Outcome(null, HookException.invalidRequest(null, e));
     }
     HookRoute<?, ?, Void> route = routes.get(hookType);
-    return route == null ? new HookRoute.Outcome(null, null) : route.call(event, () -> null).join();
+    if (route == null) {
+      return new HookRoute.Outcome(null, null);
+    }
+    return unreadable == null
+        ? route.call(event, () -> null).join()
+        : route.failed(HookException.invalidRequest(hookType, unreadable));
+  }
+
+  /** JSON of the same structure, which serves only to find the hook's name. */
+  private static byte[] withoutSurrogates(byte[] json) {
+    String text = new String(json, StandardCharsets.UTF_8);
+    return text.replaceAll("(\\\\u)[dD]", "$1a").getBytes(StandardCharsets.UTF_8);
   }
 
   private void report(HookException failure, PrintStream log) {

@@ -22,7 +22,7 @@ final class HookJson {
                             .maxNumberLength(Integer.MAX_VALUE)
                             .maxStringLength(Integer.MAX_VALUE)
                             .build())
-                    // Its table of names refuses half of a surrogate pair, and many equal hashes.
+                    // Its table of names refuses an object with many equal hashes.
                     .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                     .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
                     .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
