@@ -73,18 +73,6 @@ public sealed partial class HookDispatcher
         }
     }
 
-    private static byte[]? EncodeOutput<T>(T? output)
-        where T : class, IHookPayload<T> => output is null ? null : HookCodec.Encode(output, WriteResult);
-
-    private static void WriteResult<T>(Utf8JsonWriter writer, T output)
-        where T : IHookPayload<T>
-    {
-        writer.WriteStartObject();
-        writer.WritePropertyName("output"u8);
-        output.WriteTo(writer);
-        writer.WriteEndObject();
-    }
-
     private HookDispatcher RegisterSent<TInput>(string hookType, Func<HookRequest, TInput> copy, HookHandler<TInput> handler)
     {
         ArgumentNullException.ThrowIfNull(handler);

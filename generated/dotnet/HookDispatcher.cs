@@ -6,6 +6,7 @@
 
 using System;
 using System.Collections.Concurrent;
+using System.Text.Json;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -38,6 +39,18 @@ public sealed partial class HookDispatcher
 
         async ValueTask<byte[]?> InvokeAsync(object input, HookContext context, CancellationToken cancellationToken) =>
             EncodeOutput(await handler((TInput)input, context, cancellationToken).ConfigureAwait(false));
+    }
+
+    private static byte[]? EncodeOutput<T>(T? output)
+        where T : class, IHookPayload<T> => output is null ? null : HookCodec.Encode(output, WriteResult);
+
+    private static void WriteResult<T>(Utf8JsonWriter writer, T output)
+        where T : IHookPayload<T>
+    {
+        writer.WriteStartObject();
+        writer.WritePropertyName("output"u8);
+        output.WriteTo(writer);
+        writer.WriteEndObject();
     }
 
     private HookDispatcher Register<TInput>(string hookType, Func<HookValue, TInput> read, HookHandler<TInput> handler)

@@ -28,7 +28,9 @@ templates! {
     Hooks<'a> = "dotnet/HookDispatcher.Hooks.cs.j2" {
         hooks: &'a [Hook<'a>], discriminator: Option<String>
     }
-    Dispatcher = "dotnet/HookDispatcher.cs.j2" { rpc: bool }
+    Dispatcher = "dotnet/HookDispatcher.cs.j2" {
+        rpc: bool, has_outputs: bool, has_notifications: bool
+    }
     Rpc = "dotnet/HookDispatcher.Rpc.cs.j2" { has_sdk_hooks: bool }
     Handler = "dotnet/HookHandler.cs.j2" { rpc: bool }
     Context<'a> = "dotnet/HookContext.cs.j2" { state: &'a Type, initial: String }
@@ -93,7 +95,12 @@ pub fn sources(model: &Model, target: &Target) -> Files {
         discriminator,
     });
     add("HookDispatcher.Hooks.cs", &registration, false);
-    add("HookDispatcher.cs", &render(&Dispatcher { rpc }), false);
+    let dispatcher = Dispatcher {
+        rpc,
+        has_outputs: hooks.iter().any(|hook| hook.output.is_some()),
+        has_notifications: hooks.iter().any(|hook| !hook.sdk && hook.output.is_none()),
+    };
+    add("HookDispatcher.cs", &render(&dispatcher), false);
     add("HookHandler.cs", &render(&Handler { rpc }), false);
     if let Some(state) = &model.state {
         let context = Context {
