@@ -87,6 +87,25 @@ impl Shape<'_> {
         }
     }
 
+    /// Whether a value of this type is one of `to`, in a language whose unions are sets of types.
+    /// `plain` judges two types of which neither is a union or nullable.
+    pub fn assignable(&self, to: &Self, plain: &dyn Fn(&Shape, &Shape) -> bool) -> bool {
+        match (self, to) {
+            _ if self == to => true,
+            (Self::Null, _) => to.accepts_null(),
+            (Self::Any, _) => false,
+            (Self::Nullable(inner), _) => to.accepts_null() && inner.assignable(to, plain),
+            (_, Self::Nullable(inner)) => self.assignable(inner, plain),
+            (Self::Union(_, variants), _) => {
+                !variants.is_empty() && variants.iter().all(|variant| variant.assignable(to, plain))
+            }
+            (_, Self::Union(_, variants)) => variants
+                .iter()
+                .any(|variant| self.assignable(variant, plain)),
+            _ => plain(self, to),
+        }
+    }
+
     /// Whether the two are one type in a language that has a single type for any JSON.
     pub fn is(&self, other: &Self) -> bool {
         match (self, other) {

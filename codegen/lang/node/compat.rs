@@ -38,16 +38,7 @@ fn lists(shape: &Shape, literal: &str) -> bool {
 }
 
 fn assignable(from: &Shape, to: &Shape) -> bool {
-    match (from, to) {
-        _ if from == to => true,
-        (Shape::Null, _) => to.accepts_null(),
-        (Shape::Any, _) => false,
-        (Shape::Nullable(inner), _) => to.accepts_null() && assignable(inner, to),
-        (_, Shape::Nullable(inner)) => assignable(from, inner),
-        (Shape::Union(_, variants), _) => {
-            !variants.is_empty() && variants.iter().all(|variant| assignable(variant, to))
-        }
-        (_, Shape::Union(_, variants)) => variants.iter().any(|variant| assignable(from, variant)),
+    from.assignable(to, &|from, to| match (from, to) {
         // An interface has no index signature, so it is no `JsonObject`.
         (Shape::Instant | Shape::Object(_), _) => false,
         (Shape::List(inner) | Shape::Map(inner), Shape::Any | Shape::AnyButNull) => {
@@ -60,5 +51,5 @@ fn assignable(from: &Shape, to: &Shape) -> bool {
         | (Shape::Integer | Shape::Number, Shape::Integer | Shape::Number)
         | (Shape::Enum(..), Shape::String) => true,
         _ => false,
-    }
+    })
 }

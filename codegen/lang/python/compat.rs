@@ -33,16 +33,7 @@ fn annotation<'a>(slot: &Slot<'a>) -> Shape<'a> {
 }
 
 fn assignable(from: &Shape, to: &Shape) -> bool {
-    match (from, to) {
-        _ if from == to => true,
-        (Shape::Null, _) => to.accepts_null(),
-        (Shape::Any, _) => false,
-        (Shape::Nullable(inner), _) => to.accepts_null() && assignable(inner, to),
-        (_, Shape::Nullable(inner)) => assignable(from, inner),
-        (Shape::Union(_, variants), _) => {
-            !variants.is_empty() && variants.iter().all(|variant| assignable(variant, to))
-        }
-        (_, Shape::Union(_, variants)) => variants.iter().any(|variant| assignable(from, variant)),
+    from.assignable(to, &|from, to| match (from, to) {
         (Shape::Instant | Shape::Object(_), _) => false,
         // A `JsonObject` holds `typing.Any`. Other containers are invariant.
         (Shape::Map(from), Shape::Map(to)) if **from == Shape::Any || **to == Shape::Any => true,
@@ -53,5 +44,5 @@ fn assignable(from: &Shape, to: &Shape) -> bool {
         | (Shape::Bool | Shape::Integer, Shape::Integer | Shape::Number)
         | (Shape::Enum(..), Shape::String) => true,
         _ => false,
-    }
+    })
 }
