@@ -23,6 +23,8 @@ pub struct Families<'a> {
     pub named: HashMap<usize, Vec<(Affix, Decl<'a>)>>,
     /// Every type, by the key of its name.
     pub by_key: HashMap<String, Decl<'a>>,
+    /// The most hooks that one enum or union of hooks names, whether or not they have types.
+    pub enumerated: usize,
 }
 
 /// How many of a payload's properties a type has, in any spelling.
@@ -99,6 +101,7 @@ impl<'a> Families<'a> {
             handler: None,
             named: HashMap::new(),
             by_key: HashMap::new(),
+            enumerated: enumerated(names, index),
         };
         for decl in index.types.iter().copied() {
             let name = full_name(decl, names);
@@ -125,7 +128,7 @@ impl<'a> Families<'a> {
                 (*score, family.members.len(), brevity)
             };
             let (_, family) = scored.max_by_key(rank)?;
-            Some(families.complete(&family.affix, names))
+            Some(families.complete(&family.affix, names, index))
         };
         let [input, output] = [Direction::Input, Direction::Output]
             .map(|direction| best(&|family| family.payload_score(direction, model, index)));
@@ -140,11 +143,17 @@ impl<'a> Families<'a> {
     }
 
     /// Looks each member up by name, since one hook's name and an affix may spell another's name.
-    fn complete(&self, affix: &Affix, names: &Names) -> Family<'a> {
+    fn complete(&self, affix: &Affix, names: &Names, index: &Index<'a>) -> Family<'a> {
         let member = |hook| Some((hook, *self.by_key.get(&affix.around(names.key(hook)))?));
+        let mut members: BTreeMap<_, _> = (0..names.wires().len()).filter_map(member).collect();
+        // Where most of them pass another package's type on, none is expected in this one.
+        let dangling = members.values().filter(|decl| index.dangles(**decl));
+        if dangling.count() * 2 < members.len() {
+            members.retain(|_, decl| !index.dangles(*decl));
+        }
         Family {
             affix: affix.clone(),
-            members: (0..names.wires().len()).filter_map(member).collect(),
+            members,
         }
     }
 
@@ -162,6 +171,17 @@ impl<'a> Families<'a> {
             .flatten();
         all.any(|family| family.affix == *affix)
     }
+}
+
+fn enumerated(names: &Names, index: &Index<'_>) -> usize {
+    let lists = index.types.iter().filter(|decl| {
+        !decl.is_record() && !decl.file.generated && has_word(decl.name(), HOOK_WORDS)
+    });
+    let hooks = |decl: &Decl| {
+        let hooks = decl.tokens().filter_map(|token| names.find(token));
+        hooks.map(|(hook, _)| hook).collect::<HashSet<_>>().len()
+    };
+    lists.map(hooks).max().unwrap_or(0)
 }
 
 /// A nested type such as `PreToolUse.Input` is known by both names together.

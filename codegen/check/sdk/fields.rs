@@ -184,6 +184,8 @@ impl<'a> Comparer<'a> {
         let owners: Vec<Decl> = properties.iter().map(|property| property.owner).collect();
         let (own, common) = (self.renames.of(&owners, direction), &self.renames.common);
         let by_key = by_key(properties);
+        let direct = fields.iter().zip(&*matched).filter(|(_, it)| it.is_some());
+        let kept: HashSet<_> = direct.map(|(field, _)| style(&field.wire)).collect();
         for (field, matched) in fields
             .iter()
             .zip(matched.iter_mut())
@@ -195,7 +197,12 @@ impl<'a> Comparer<'a> {
                 let derived = property.member.wire == Wire::Derived;
                 let recased =
                     derived && key(name) == key(&field.wire) && (own.converts || common.converts);
-                let unseen = self.blind && property.owner.file.kind == FileKind::Declarations;
+                // Code that changed the case of one key would change that of the others like it.
+                let likely = (name == field.name && name != field.wire)
+                    || key(name) != key(&field.wire)
+                    || !kept.contains(&style(&field.wire));
+                let unseen =
+                    likely && self.blind && property.owner.file.kind == FileKind::Declarations;
                 let mut spellings = self.spellings(property).into_iter();
                 let linked = spellings.any(|spelling| common.links(&field.wire, &spelling));
                 let found = spare.contains_key(name)
@@ -245,6 +252,11 @@ impl<'a> Comparer<'a> {
             }
         }
     }
+}
+
+/// How a name sets its words apart: by separators, by capitals, or both.
+fn style(name: &str) -> (bool, bool) {
+    (name.contains(['_', '-']), name.contains(char::is_uppercase))
 }
 
 fn by_key(properties: &[Property<'_>]) -> HashMap<String, Vec<usize>> {

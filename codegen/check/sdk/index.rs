@@ -38,6 +38,8 @@ pub struct Wants {
 pub struct Index<'a> {
     /// The parsed files.
     pub files: Vec<&'a File>,
+    /// The others.
+    pub unparsed: Vec<&'a File>,
     /// Hand-written before generated, public before private, and a record before its alias.
     pub types: Vec<Decl<'a>>,
     by_name: HashMap<&'a str, Vec<Decl<'a>>>,
@@ -79,7 +81,7 @@ impl<'a> Decl<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(files: &'a [File]) -> Self {
-        let files: Vec<&File> = files.iter().filter(|file| file.parsed).collect();
+        let (files, unparsed): (Vec<&File>, _) = files.iter().partition(|file| file.parsed);
         let declaring = files.iter().filter(|file| file.kind != FileKind::Compiled);
         let mut types: Vec<Decl> = declaring
             .flat_map(|file| file.outline.types.iter().map(|ty| Decl { file, ty }))
@@ -97,6 +99,7 @@ impl<'a> Index<'a> {
         }
         Self {
             files,
+            unparsed,
             types,
             by_name,
             wants: RefCell::default(),
@@ -123,6 +126,18 @@ impl<'a> Index<'a> {
             self.wants.borrow_mut().types.insert(name.to_owned());
         }
         found
+    }
+
+    /// Whether it only passes on a type of the same name, which no file declares.
+    pub fn dangles(&self, decl: Decl<'a>) -> bool {
+        let declared = &decl.ty.declared;
+        let dangles = declared.form == Form::Alias
+            && declared.bases == [decl.name()]
+            && self.by_name[decl.name()].len() == 1;
+        if dangles {
+            self.wants.borrow_mut().types.insert(decl.name().to_owned());
+        }
+        dangles
     }
 
     /// The members of a type and of all its bases.

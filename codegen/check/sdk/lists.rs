@@ -70,7 +70,9 @@ impl Vocabulary<'_> {
                 .of(*direction)
                 .is_some_and(|it| it.affix == affix)
         };
-        let role = if (token.quoted || token.key) && text == self.names.wires()[hook] {
+        // The key in `Event.Stop => "Stop"` is a constant, however it is spelled.
+        let bare_key = token.key && !file.text[..token.bytes.start as usize].ends_with(['.', ':']);
+        let role = if (token.quoted || bare_key) && text == self.names.wires()[hook] {
             Role::Wire
         } else if self.slots.iter().any(is_slot) {
             Role::Slot

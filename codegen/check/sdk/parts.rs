@@ -46,8 +46,9 @@ impl<'a> Parts<'a> {
             types: BTreeMap::new(),
             series: Vec::new(),
         };
+        let offered = offered(model, vocabulary, payloads, tables);
         for direction in [Direction::Input, Direction::Output] {
-            parts.add_payloads(direction, vocabulary, payloads);
+            parts.add_payloads(direction, &offered, vocabulary, payloads);
         }
         parts.add_handlers(index, vocabulary);
         for slots in vocabulary.slots {
@@ -89,6 +90,7 @@ impl<'a> Parts<'a> {
     fn add_payloads(
         &mut self,
         direction: Direction,
+        offered: &BTreeSet<usize>,
         vocabulary: &Vocabulary<'a>,
         payloads: &'a Payloads<'a>,
     ) {
@@ -102,8 +104,10 @@ impl<'a> Parts<'a> {
                     .filter(|_| is_needed)
             };
             let decl = payloads.own(hook, direction).or_else(shared);
-            needed += usize::from(is_needed);
-            found += usize::from(is_needed && decl.is_some());
+            if is_needed && offered.contains(&hook) && !payloads.is_extra(hook, direction) {
+                needed += 1;
+                found += usize::from(decl.is_some());
+            }
             places.extend(decl.map(|decl| (hook, decl.place())));
             self.types
                 .extend(decl.map(|decl| ((hook, direction), decl)));
@@ -266,6 +270,22 @@ impl<'a> Parts<'a> {
 /// The runtime never sends a hook that the SDK fires itself, so no table dispatches it.
 fn is_fired(model: &Model, hook: usize, part: Part) -> bool {
     part != Part::Dispatch || model.hooks[hook].origin == Origin::Runtime
+}
+
+/// The hooks that show the SDK's conventions: those with more than a variant of the common output.
+fn offered(
+    model: &Model,
+    vocabulary: &Vocabulary<'_>,
+    payloads: &Payloads<'_>,
+    tables: &[Table<'_>],
+) -> BTreeSet<usize> {
+    let typed = (0..model.hooks.len()).filter(|hook| payloads.is_typed(*hook));
+    let slots = vocabulary.slots.iter().flat_map(|it| it.members.keys());
+    let tables = tables
+        .iter()
+        .filter(|table| table.kind != Kind::Union(Direction::Output));
+    let listed = tables.flat_map(|table| table.entries.keys());
+    typed.chain(slots.chain(listed).copied()).collect()
 }
 
 /// The hooks that the SDK has any part of. A bare name counts only where names are all that

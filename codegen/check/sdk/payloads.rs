@@ -24,8 +24,8 @@ pub struct Payloads<'a> {
 /// An output type for all hooks, with one member that takes the hook's own output type.
 pub struct Wrapper<'a> {
     pub decl: Decl<'a>,
-    /// The unions that it is a variant of.
-    pub unions: Vec<Decl<'a>>,
+    /// What a handler may return instead: its unions, and the other subclasses of its base.
+    pub alternatives: Vec<Decl<'a>>,
     /// The hooks whose own types that member refers to.
     expects: HashSet<usize>,
     /// The key of that member's name.
@@ -61,7 +61,7 @@ impl<'a> Payloads<'a> {
             index,
             families,
             tagged: tagged(model, names, index),
-            wrapper: wrapper(&common, names, index, families),
+            wrapper: wrapper(model, &common, names, index, families),
             general,
         }
     }
@@ -90,6 +90,13 @@ impl<'a> Payloads<'a> {
                 .filter(|_| direction == Direction::Input)
         };
         regular.or_else(irregular).or_else(tagged).copied()
+    }
+
+    /// Whether the hook has a whole payload of its own. A variant of the wrapper's member is not
+    /// one: an SDK may declare those for many hooks that it does not offer.
+    pub fn is_typed(&self, hook: usize) -> bool {
+        self.own(hook, Direction::Input).is_some()
+            || (self.wrapper.is_none() && self.own(hook, Direction::Output).is_some())
     }
 
     /// A type that serves other hooks too: the one that the hook's handler is declared with, or
@@ -152,12 +159,12 @@ impl<'a> Payloads<'a> {
         };
         let general = || {
             let candidates = self.general.iter().filter(|(it, _)| *it == direction);
-            let fits =
-                candidates.map(|(_, decl)| (Fit::of(self.model, id, *decl, self.index), *decl));
-            let best = fits
-                .filter(|(fit, _)| fit.is_good())
-                .max_by_key(|(fit, _)| fit.shared);
-            best.map(|(_, decl)| decl)
+            best_fit(
+                self.model,
+                id,
+                candidates.map(|(_, decl)| *decl),
+                self.index,
+            )
         };
         used.or_else(by_schema).or_else(general)
     }
@@ -251,6 +258,20 @@ impl<'a> Payloads<'a> {
     }
 }
 
+/// The type that has the most of a payload, among those that have enough.
+fn best_fit<'a>(
+    model: &Model,
+    payload: TypeId,
+    types: impl Iterator<Item = Decl<'a>>,
+    index: &Index<'a>,
+) -> Option<Decl<'a>> {
+    let fits = types.map(|decl| (Fit::of(model, payload, decl, index), decl));
+    let best = fits
+        .filter(|(fit, _)| fit.is_good())
+        .max_by_key(|(fit, _)| fit.shared);
+    best.map(|(_, decl)| decl)
+}
+
 fn tagged<'a>(model: &Model, names: &Names, index: &Index<'a>) -> HashMap<usize, Decl<'a>> {
     let mut tagged = HashMap::new();
     let Envelope::Command { discriminator } = &model.envelope else {
@@ -274,6 +295,7 @@ fn tagged<'a>(model: &Model, names: &Names, index: &Index<'a>) -> HashMap<usize,
 }
 
 fn wrapper<'a>(
+    model: &Model,
     common: &[Decl<'a>],
     names: &Names,
     index: &Index<'a>,
@@ -289,7 +311,7 @@ fn wrapper<'a>(
     let outputs = common
         .iter()
         .filter(|decl| has_word(decl.name(), direction_words(Direction::Output)));
-    let (decl, member, expects) = outputs.copied().find_map(|decl| {
+    let found = outputs.clone().copied().find_map(|decl| {
         decl.ty.declared.members.iter().find_map(|member| {
             let aliases = decl
                 .member_tokens(member)
@@ -303,19 +325,34 @@ fn wrapper<'a>(
             let named_so = affix.words().count() > 2 && key(&member.name) == affix.around("");
             (named_so || own.len() > 1).then(|| (decl, key(&member.name), own))
         })
-    })?;
-    let unions = common.iter().filter(|union| {
-        !union.is_record()
-            && union
-                .ty
-                .declared
-                .bases
-                .iter()
-                .any(|base| base == decl.name())
+    });
+    // The schema still tells a wrapper that has lost the member.
+    let bereft = || {
+        let member = affix.around("");
+        let mut all = model.hooks.iter().filter_map(|hook| hook.output);
+        let id = all.find(|id| fields(model, *id).iter().any(|it| key(&it.wire) == member))?;
+        let hooked = outputs
+            .filter(|it| !it.ty.declared.members.is_empty() && has_word(it.name(), HOOK_WORDS));
+        Some((
+            best_fit(model, id, hooked.copied(), index)?,
+            member,
+            HashSet::new(),
+        ))
+    };
+    let (decl, member, expects) = found.or_else(bereft)?;
+    let is_its_base = |base: &String| {
+        decl.ty.declared.bases.contains(base) && has_word(base, direction_words(Direction::Output))
+    };
+    let alternatives = common.iter().filter(|other| {
+        let mut bases = other.ty.declared.bases.iter();
+        match other.is_record() {
+            true => other.name() != decl.name() && bases.any(is_its_base),
+            false => bases.any(|base| base == decl.name()),
+        }
     });
     Some(Wrapper {
         decl,
-        unions: unions.copied().collect(),
+        alternatives: alternatives.copied().collect(),
         expects,
         member,
     })

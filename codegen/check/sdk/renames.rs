@@ -184,6 +184,7 @@ impl<'a> Renames<'a> {
         });
         let (mut common, rest): (Vec<Code>, Vec<Code>) =
             general.partition(|code| has_word(code.name(), HOOK_WORDS));
+        drop_uncalled(&mut common, index);
         common.extend(dispatchers);
         let used: HashSet<&str> = common.iter().flat_map(|code| code.tokens()).collect();
         // A method that is not called on `self` could be any type's method of that name.
@@ -243,6 +244,26 @@ impl<'a> Renames<'a> {
         }
         usage
     }
+}
+
+/// Drops the private functions that nothing else in the SDK names.
+fn drop_uncalled(all: &mut Vec<Code<'_>>, index: &Index<'_>) {
+    let mut mentions: HashMap<&str, usize> = all.iter().map(|code| (code.name(), 0)).collect();
+    for file in &index.files {
+        for token in file.tokens(0..file.outline.tokens.len()) {
+            if let Some(count) = mentions.get_mut(token) {
+                *count += 1;
+            }
+        }
+    }
+    all.retain(|code| {
+        let declared = &code.routine.declared;
+        let mut unparsed = index.unparsed.iter().filter(|file| !file.generated);
+        declared.public
+            || declared.constant
+            || mentions[code.name()] > 1
+            || unparsed.any(|file| file.text.contains(code.name()))
+    });
 }
 
 impl<'a> Usage<'a> {

@@ -160,7 +160,8 @@ pub fn find<'a>(
             half || (main && listed > 2)
         } else {
             // Methods that take any handler are often shorthands for one that takes the hook's name.
-            half && (slots.form != Form::Method || is_nearly_all(listed, typed.len()))
+            let all = typed.len().max(families.enumerated);
+            half && (slots.form != Form::Method || is_nearly_all(slots.members.len(), all))
         };
         enough && (main || largest < 4 || !names.is_theme(slots.members.keys(), typed))
     });

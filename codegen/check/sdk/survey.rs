@@ -45,21 +45,9 @@ impl Survey {
     ) -> Self {
         let families = Families::learn(model, names, index);
         let payloads = Payloads::new(model, names, index, &families);
-        let has_type = |hook: &usize| {
-            DIRECTIONS
-                .iter()
-                .any(|it| payloads.own(*hook, *it).is_some())
-        };
-        let mut known: BTreeSet<usize> = (0..model.hooks.len()).filter(has_type).collect();
+        let typed = (0..names.wires().len()).filter(|hook| payloads.is_typed(*hook));
+        let mut known: BTreeSet<usize> = typed.collect();
         let slots = slots::find(names, index, &families, &known);
-
-        // The hooks that the schema lacks still show what the SDK does for every hook.
-        let strangers = unknown::in_slots(names, index, &families, &slots);
-        if may_extend && !strangers.is_empty() {
-            let wires = names.wires().iter().cloned().chain(strangers);
-            let names = Names::new(wires.collect(), &sdk.hook_names);
-            return Self::with(model, sdk, &names, files, index, false);
-        }
         known.extend(slots.iter().flat_map(|slots| slots.members.keys()));
 
         let vocabulary = Vocabulary {
@@ -69,19 +57,28 @@ impl Survey {
         };
         let lists = find_lists(index, &vocabulary, &known);
         let tables = tables::binding(&lists, &vocabulary, &known);
+        let unknown = unknown::findings(model, index, &vocabulary, &tables);
+
+        // The hooks that the schema lacks still show what the SDK does for every hook.
+        if may_extend {
+            let mut strangers = unknown::in_slots(names, index, &families, &slots);
+            if slots.is_empty() {
+                strangers.extend(unknown.iter().filter_map(|it| it.hook.clone()));
+            }
+            if !strangers.is_empty() {
+                let wires = names.wires().iter().cloned().chain(strangers);
+                let names = Names::new(wires.collect(), &sdk.hook_names);
+                return Self::with(model, sdk, &names, files, index, false);
+            }
+        }
         let parts = Parts::new(model, index, &vocabulary, &payloads, &tables);
         index.wants.borrow_mut().generated = !parts.has_inputs();
 
         let dialect = sdk.lang.dialect();
-        let is_set = |setting: &str| {
-            files
-                .iter()
-                .any(|file| is_written(file) && file.text.contains(setting))
-        };
         let policies = dialect
             .policies
             .iter()
-            .filter(|(setting, _)| is_set(setting));
+            .filter(|(setting, _)| is_set(setting, files));
         let policies: Vec<Case> = policies.map(|(_, case)| *case).collect();
         let mut comparer = Comparer {
             model,
@@ -126,14 +123,20 @@ impl Survey {
         survey
             .findings
             .extend(same.map(|same| missing_field(model, same)));
-        survey
-            .findings
-            .extend(unknown::findings(model, index, &vocabulary, &tables));
+        survey.findings.extend(unknown);
         survey
     }
 }
 
 const DIRECTIONS: [Direction; 2] = [Direction::Input, Direction::Output];
+
+/// Whether the SDK passes a naming policy on. To call one of its methods sets nothing.
+fn is_set(policy: &str, files: &[File]) -> bool {
+    files.iter().filter(|file| is_written(file)).any(|file| {
+        let mut rests = file.text.split(policy).skip(1);
+        rests.any(|rest| !rest.starts_with('.'))
+    })
+}
 
 fn find_lists<'a>(
     index: &Index<'a>,
@@ -185,7 +188,7 @@ fn compare<'a>(
             comparer.compare(hook, direction, payload, &[own], true)
         });
     };
-    let outer = std::iter::once(wrapper.decl).chain(wrapper.unions.iter().copied());
+    let outer = std::iter::once(wrapper.decl).chain(wrapper.alternatives.iter().copied());
     match (payloads.nested(hook), own) {
         (None, None) if payloads.is_needed(hook, direction) => Vec::new(),
         (None, _) => comparer.compare(

@@ -133,7 +133,7 @@ fn serves_one(list: &List<'_>, vocabulary: &Vocabulary<'_>) -> bool {
 
 /// Whether so few hooks are left out of a list that it looks like an oversight.
 pub fn is_nearly_all(listed: usize, all: usize) -> bool {
-    all - listed <= (all / 5).max(1)
+    all.saturating_sub(listed) <= (all / 5).max(1)
 }
 
 fn classify<'a>(list: &'a List<'a>, has_slots: bool) -> Option<Table<'a>> {
@@ -278,7 +278,10 @@ impl Table<'_> {
                     && self.entries.len() * 2 > size
                     && !self.is_subset(vocabulary, known);
             }
-            Kind::Mapping | Kind::Test | Kind::Names | Kind::Copy => nearly_all,
+            Kind::Names => {
+                nearly_all && is_nearly_all(self.entries.len(), vocabulary.families.enumerated)
+            }
+            Kind::Mapping | Kind::Test | Kind::Copy => nearly_all,
         };
         sure && (listed == all || !self.is_subset(vocabulary, known))
     }

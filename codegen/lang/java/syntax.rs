@@ -154,6 +154,7 @@ fn members(at: &Site<'_>, declaration: Node<'_>, ty: &mut Type) {
         }
     }
     // An accessor, a creator's parameter or a builder's method names a property by annotation.
+    accessors.retain(|member| member.kind() != "record_declaration");
     for accessor in accessors {
         let parameters = children(accessor.child_by_field_name("parameters"));
         for node in parameters.into_iter().chain([accessor]) {

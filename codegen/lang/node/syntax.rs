@@ -28,7 +28,7 @@ const DIALECT: Dialect = Dialect {
             "interface_declaration type_alias_declaration class_declaration enum_declaration
              abstract_class_declaration function_declaration function_signature method_definition
              method_signature abstract_method_signature variable_declarator export_statement
-             internal_module",
+             internal_module object_type",
         ),
         (Shape::Entry, "switch_case pair"),
         (
@@ -90,8 +90,10 @@ impl Syntax for super::Node {
 
     fn declare(&self, at: &Site<'_>) -> Option<Declaration> {
         let node = at.node;
-        if node.kind() == "export_statement" {
-            return exports(at).map(Declaration::Exports);
+        match node.kind() {
+            "export_statement" => return exports(at).map(Declaration::Exports),
+            "object_type" => return variant(at).map(Declaration::Type),
+            _ => {}
         }
         let name = unquote(at.field(node, "name")?);
         let exported = at.above(1) == "export_statement" || at.above(2) == "export_statement";
@@ -139,6 +141,28 @@ fn variable(at: &Site<'_>, name: &str, exported: bool) -> Option<Declaration> {
     let mut routine = at.routine(name, exported);
     routine.body = body.start_byte();
     (exported || at.above(2) == "program").then_some(Declaration::Routine(routine))
+}
+
+/// A tagged object in the union that is a property's type, named after the property and the tag.
+fn variant(at: &Site<'_>) -> Option<Type> {
+    const MAX_VARIANTS: usize = 1000;
+    let mut above = at.ancestors.iter().rev().take(MAX_VARIANTS);
+    above.next().filter(|node| node.kind() == "union_type")?;
+    above.find(|node| node.kind() == "type_annotation")?;
+    let property = above
+        .next()
+        .filter(|it| it.kind() == "property_signature")?;
+    let tag = children(at.node).into_iter().find_map(|member| {
+        let ty = member.child_by_field_name("type")?.named_child(0)?;
+        (ty.kind() == "literal_type").then(|| unquote(at.text(ty)))
+    })?;
+    let mut ty = Type {
+        name: format!("{}.{tag}", at.field(*property, "name")?),
+        public: true,
+        ..Type::default()
+    };
+    members(at, at.node, &mut ty);
+    Some(ty)
 }
 
 /// Adds to `ty` all that a type expression is made of.

@@ -86,7 +86,16 @@ impl Syntax for super::Rust {
                 let public = public || at.above(2) == "trait_item";
                 return Some(Declaration::Routine(at.routine(name, public)));
             }
-            "enum_item" => ty.form = Form::Enum,
+            "enum_item" => {
+                ty.form = Form::Enum;
+                let variants = children_of(body, "enum_variant").into_iter();
+                let held = variants.filter_map(|variant| {
+                    variant
+                        .child_by_field_name("body")?
+                        .child_by_field_name("type")
+                });
+                ty.bases = held.map(|held| at.type_name(held)).collect();
+            }
             "type_item" => {
                 ty.form = Form::Alias;
                 ty.bases = vec![at.type_name(node.child_by_field_name("type")?)];

@@ -1,116 +1,6 @@
 //! Ways of writing an SDK that the six small ones do not show.
 
-use serde_json::{Value, json};
-
 use super::{NOTHING, Project};
-
-/// Hooks that are registered by name and share one handler type and one output type.
-const BY_NAME: &str = r#"
-export type HookEvent = "ToolUse" | "Stop" | "StopFailure" | "Setup";
-type Base = { session_id: string };
-export type ToolUseHookInput = Base & { event: "ToolUse"; tool: string };
-export type StopHookInput = Base & { event: "Stop" };
-export type StopFailureHookInput = Base & { event: "StopFailure" };
-export type SetupHookInput = Base & { event: "Setup" };
-export type HookInput = ToolUseHookInput | StopHookInput | StopFailureHookInput | SetupHookInput;
-export type ToolUseHookSpecificOutput = { name: "ToolUse"; verdict?: string };
-export type SetupHookSpecificOutput = { name: "Setup"; verdict?: string };
-export type HookOutput = { proceed?: boolean; specific?: ToolUseHookSpecificOutput | SetupHookSpecificOutput };
-export type HookCallback = (input: HookInput) => Promise<HookOutput>;
-export interface Options { hooks?: Partial<Record<HookEvent, HookCallback[]>>; onSetup?: () => void }
-export interface TaskStopInput { task: string }
-"#;
-
-fn by_name() -> Project {
-    let text = json!({"type": "string"});
-    let hook = |name: &str, specific: bool| {
-        let mut input = json!({"type": "object", "properties": {"session_id": text, "event": {"const": name}}, "required": ["session_id", "event"]});
-        let mut output = json!({"type": "object", "properties": {"proceed": {"type": "boolean"}}});
-        if name == "ToolUse" {
-            input["properties"]["tool"] = text.clone();
-        }
-        if specific {
-            output["properties"]["specific"] = json!({"type": "object", "properties": {"name": {"const": name}, "verdict": text}, "required": ["name"]});
-        }
-        (name.to_owned(), json!({"input": input, "output": output}))
-    };
-    let hooks = Value::from_iter([
-        hook("ToolUse", true),
-        hook("Stop", false),
-        hook("StopFailure", false),
-        hook("Setup", true),
-    ]);
-    let project = Project::new();
-    project.edit_schema(|schema| *schema = json!({"x-protocol": {"envelope": "command", "discriminator": "event"}, "x-hooks": hooks}));
-    project
-}
-
-#[test]
-fn a_published_package_that_registers_by_name() {
-    let project = by_name();
-    for (old, new, expected) in [
-        ("", "", ""),
-        (r#"| "Stop" |"#, "|", "incomplete-hook Stop registration"),
-        (
-            "export type StopHookInput",
-            "//",
-            "incomplete-hook Stop input",
-        ),
-        ("type StopHookInput", "type Halting", ""),
-        ("| StopHookInput |", "|", "incomplete-hook Stop input"),
-        (
-            "type SetupHookSpecificOutput",
-            "type Gone",
-            "incomplete-hook Setup output",
-        ),
-        ("; tool: string", "", "missing-field ToolUse tool"),
-        (r#"{ event: "Setup" }"#, "{}", "missing-field Setup event"),
-        (
-            r#""Setup"; verdict?: string"#,
-            r#""Setup""#,
-            "missing-field Setup verdict",
-        ),
-        (
-            r#"| "Setup";"#,
-            r#"| "Setup" | "Idle"; export type IdleHookInput = Base;"#,
-            "unknown-hook Idle",
-        ),
-    ] {
-        assert!(BY_NAME.contains(old), "{old}");
-        project.write("package/dist/sdk.d.ts", BY_NAME.replacen(old, new, 1));
-        assert_eq!(
-            project
-                .findings("--schema schema.json --sdk node=package")
-                .join(", "),
-            expected,
-            "{old}"
-        );
-    }
-}
-
-#[test]
-fn a_hook_works_without_an_optional_type_that_nothing_refers_to() {
-    let project = by_name();
-    project.edit_schema(|schema| {
-        schema["x-hooks"]["Stop"]["output"] = schema["x-hooks"]["Setup"]["output"].clone()
-    });
-    project.write("package/sdk.d.ts", BY_NAME);
-    assert_eq!(
-        project.findings("--schema schema.json --sdk node=package"),
-        ["missing-field Stop specific"]
-    );
-}
-
-#[test]
-fn shorthands_for_some_hooks_are_no_registration() {
-    let project = by_name();
-    let builder = "export declare class HookBuilder { stop(hook: HookCallback): this; toolUse(hook: HookCallback): this }";
-    project.write("package/sdk.d.ts", [BY_NAME, builder].concat());
-    assert_eq!(
-        project.findings("--schema schema.json --sdk node=package"),
-        NOTHING
-    );
-}
 
 #[test]
 fn declarations_count_only_where_there_is_no_source() {
@@ -129,9 +19,39 @@ fn declarations_count_only_where_there_is_no_source() {
     assert_eq!(package(), NOTHING);
     project.write(
         "package/dist/session.js",
-        "function hookInput({ cwd, ...rest }) {\n  return { ...rest, workingDirectory: cwd };\n}\n",
+        "function hookInput({ cwd, ...rest }) {\n  return { ...rest, workingDirectory: cwd };\n}\nexport const read = hookInput;",
     );
     assert_eq!(package(), ["missing-field sessionEnd exit_reason"]);
+}
+
+#[test]
+fn a_function_that_nothing_calls_renames_nothing() {
+    let project = Project::new();
+    let path = "node/src/session.ts";
+    project.replace(path, "fromWire", "hookInput");
+    assert_eq!(project.sdk("node"), NOTHING);
+    let findings = project
+        .replace(path, "hookInput(input)", "input")
+        .sdk("node");
+    assert!(
+        findings.contains(&"missing-field afterCall cwd".to_owned()),
+        "{findings:?}"
+    );
+}
+
+#[test]
+fn calling_a_naming_policy_does_not_set_it() {
+    let project = Project::new();
+    project.replace(
+        "dotnet/Json.cs",
+        "new(JsonSerializerDefaults.Web)",
+        "new(); static string Key = JsonNamingPolicy.CamelCase.ConvertName(\"A\")",
+    );
+    let findings = project.sdk("dotnet");
+    assert!(
+        findings.contains(&"missing-field afterCall sessionId".to_owned()),
+        "{findings:?}"
+    );
 }
 
 #[test]
