@@ -68,14 +68,18 @@ pub struct Sampler<'m> {
 
 impl<'m> Sampler<'m> {
     pub fn new(model: &'m Model) -> Self {
+        /// Leaves room for optional levels within the 100 that every package decodes.
+        const MAX_REQUIRED_DEPTH: usize = 64;
+        let depths = least_depths(model);
+        let too_deep = depths.iter().flatten().any(|it| *it > MAX_REQUIRED_DEPTH);
         Self {
             model,
-            depths: least_depths(model),
-            budget: Cell::new(5_000_000),
+            depths,
+            budget: Cell::new(if too_deep { 0 } else { 5_000_000 }),
         }
     }
 
-    /// Whether too many values were asked for, so that the later ones are not valid.
+    /// Whether the values are too deep or too many, so that the later ones are not valid.
     pub fn is_exhausted(&self) -> bool {
         self.budget.get() == 0
     }

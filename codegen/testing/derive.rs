@@ -81,7 +81,7 @@ pub fn derive(model: &Model) -> Result<Vec<Case>> {
     });
     if sampler.is_exhausted() {
         return Err(Error::new(
-            "the smallest payloads of this schema are too large to derive cases from; pass --cases",
+            "the smallest payloads of this schema are too large or deep to derive cases from; pass --cases",
         ));
     }
     Ok(cases)

@@ -458,6 +458,19 @@ fn schemas_past_a_limit_are_refused() {
 }
 
 #[test]
+fn no_cases_are_derived_for_a_long_chain_of_required_properties() {
+    let link =
+        |next, _| json!({"type": "object", "properties": {"next": next}, "required": ["next"]});
+    let dir = support::scratch();
+    support::write(dir.path(), [("hooks.json", chain(5000, link))]);
+    let ran = support::hookgen(dir.path(), &["test", "--schema", "hooks.json"]);
+    assert!(
+        ran.status == 2 && ran.stderr.contains("pass --cases"),
+        "{ran:?}"
+    );
+}
+
+#[test]
 fn long_chains_below_the_limits_load() {
     let doubling = load::text(
         "test.json",
