@@ -15,9 +15,6 @@ Tasks:
   test    Run every test; arguments go to `cargo test`
   bench   Measure speed and memory; arguments pick among gen, scale, check, dispatch and hookrun";
 
-/// The part of `bench` that runs in a child process, with every toolchain on `PATH`.
-const MEASURE: &str = "--measure";
-
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
@@ -38,8 +35,8 @@ fn main() -> ExitCode {
         "gen" => write_editor_schemas().and_then(|()| hookgen(&["gen"])),
         "check" => hookgen(&["check", "--deny-warnings"]),
         "test" => test(rest),
-        "bench" => bench(rest),
-        MEASURE => bench::run(rest).map(|()| ExitCode::SUCCESS),
+        "bench" => bench::run(rest).map(|()| ExitCode::SUCCESS),
+        bench::PART => bench::part(rest).map(|()| ExitCode::SUCCESS),
         _ => Err(USAGE.into()),
     };
     outcome.unwrap_or_else(|error| {
@@ -69,19 +66,6 @@ fn write_editor_schemas() -> Result {
         }
     }
     Ok(())
-}
-
-fn bench(args: &[String]) -> Result<ExitCode> {
-    let status = Command::new(std::env::current_exe()?)
-        .arg(MEASURE)
-        .args(args)
-        .envs(toolchains::provide()?.env)
-        .status()?;
-    Ok(if status.success() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
 }
 
 fn test(args: &[String]) -> Result<ExitCode> {

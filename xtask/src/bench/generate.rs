@@ -116,6 +116,7 @@ pub fn against_quicktype() -> Result {
                 .iter()
                 .try_fold(Cost::default(), |total, (lang, file)| {
                     let args = [
+                        "--quiet",
                         "--src-lang",
                         "schema",
                         "--src",

@@ -10,9 +10,13 @@ use std::process::Command;
 
 use hookgen::internal::testing;
 
-use crate::{Result, cargo, root};
+use crate::{Result, cargo, root, toolchains};
 
 const PARTS: &[&str] = &["gen", "scale", "check", "dispatch", "hookrun"];
+
+/// The task that runs one part. Each has a process of its own, since a program's peak memory is
+/// never reported below that of the process that started it.
+pub const PART: &str = "--bench-part";
 
 /// `args` holds the parts to run, and `LANG=PATH` for each hand-written SDK that `check` reads.
 pub fn run(args: &[String]) -> Result {
@@ -38,16 +42,26 @@ pub fn run(args: &[String]) -> Result {
         "--target-dir",
         "target",
     ]))?;
+    let env = toolchains::provide()?.env;
     for part in if parts.is_empty() { PARTS } else { &parts } {
-        match *part {
-            "gen" => generate::against_quicktype()?,
-            "scale" => generate::scaling()?,
-            "check" => tools::check_against_grep(&sdks)?,
-            "hookrun" => tools::hookrun_against_python()?,
-            _ => dispatch::against_untyped_json()?,
+        let mut command = Command::new(std::env::current_exe()?);
+        command.args([PART, part]).args(&sdks).envs(env.clone());
+        if !command.status()?.success() {
+            return Err(format!("the benchmark `{part}` failed").into());
         }
     }
     Ok(())
+}
+
+/// `args` holds one of [`PARTS`], then the SDKs.
+pub fn part(args: &[String]) -> Result {
+    match Vec::from_iter(args.iter().map(String::as_str)).as_slice() {
+        ["gen", ..] => generate::against_quicktype(),
+        ["scale", ..] => generate::scaling(),
+        ["check", sdks @ ..] => tools::check_against_grep(sdks),
+        ["hookrun", ..] => tools::hookrun_against_python(),
+        _ => dispatch::against_untyped_json(),
+    }
 }
 
 fn release(binary: &str) -> Command {
