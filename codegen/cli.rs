@@ -76,8 +76,8 @@ pub enum Verdict {
 /// The status is 0 when all is clean, 1 for an error finding, a breaking change or a failed case,
 /// and 2 for bad input or usage.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    /// Enough for the deepest schema that the loader accepts. Only the part in use takes memory.
-    const STACK_BYTES: usize = 256 << 20;
+    /// Four times what the deepest schema that the loader accepts needs in a debug build.
+    const STACK_BYTES: usize = 16 << 20;
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(usage) => {
@@ -88,7 +88,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
     let pool = rayon::ThreadPoolBuilder::new()
         .stack_size(STACK_BYTES)
         .build()
-        .map_err(Error::new);
+        .map_err(|cause| Error::new(format!("cannot start threads: {cause}")));
     match pool.and_then(|pool| pool.install(|| cli.execute())) {
         Ok(Verdict::Clean) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::FAILURE,
