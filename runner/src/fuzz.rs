@@ -1,4 +1,4 @@
-//! Seeded mutations of real rules files. `FUZZ_ROUNDS` makes the run longer.
+//! Seeded mutations of real rules files. `HOOKGEN_FUZZ_ROUNDS` makes the run longer.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -86,7 +86,8 @@ fn exercise(text: &str, model: &Model) -> bool {
 
 #[test]
 fn no_mutation_of_a_rules_file_panics() {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
+    let rounds =
+        std::env::var("HOOKGEN_FUZZ_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
     let model = check::schema().unwrap();
     let mut valid = 0;
     for round in 0..rounds {
