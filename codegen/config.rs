@@ -86,6 +86,8 @@ struct PackageFile {
 /// A project's settings, with defaults filled in and paths relative to the working directory.
 #[derive(Debug)]
 pub struct Config {
+    /// None under `--schema`.
+    pub file: Option<PathBuf>,
     pub schema: PathBuf,
     /// Holds the reference and the list of generated files.
     pub out: PathBuf,
@@ -143,8 +145,17 @@ impl Config {
         let mut config = parse(&sources.get(file).text, &mut errors)
             .resolve(&path.with_file_name(""), &mut errors);
         Error::unless_empty(errors, &sources)?;
+        config.file = Some(path.to_owned());
         config.check.locate(sources.get(file));
         Ok(config)
+    }
+
+    /// The schema that `text`, another version of the config at `path`, names.
+    pub fn schema_in(path: &Path, text: &str) -> PathBuf {
+        let ignored = &mut Vec::new();
+        parse(text, ignored)
+            .resolve(&path.with_file_name(""), ignored)
+            .schema
     }
 
     /// Moves all output to `out`, with a folder for each language.
@@ -291,6 +302,7 @@ impl File {
             generates: self.generate.is_some() || self.out.is_some(),
         };
         Config {
+            file: None,
             schema: path(self.schema.as_deref().unwrap_or(Path::new(DEFAULT_SCHEMA))),
             out,
             packages,

@@ -157,6 +157,8 @@ pub struct Alias {
     pub span: Span,
     /// Whether the field has no description but the definition's.
     pub describes: bool,
+    /// Whether the field is a list of them.
+    pub listed: bool,
 }
 
 #[derive(Debug)]

@@ -1,5 +1,7 @@
 //! Differences within a pair of types.
 
+use std::collections::BTreeMap;
+
 use super::compare::{Comparison, Draft, Place, declaration};
 use super::pairs::Pair;
 use super::rules;
@@ -212,7 +214,12 @@ impl Walk<'_> {
                 };
                 Draft::new(rule, place, &[wire])
             } else if let Some(alias) = shared_alias(old, new, |_| true) {
-                retyped(rules::ALIAS_CHANGED, Place::New(alias.span), &alias.name).told_by(1)
+                let held = |model, field: &Field| match field.ty.non_null() {
+                    Ty::List(item) if alias.listed => describe(model, item),
+                    _ => words(model, field),
+                };
+                let facts = [&*alias.name, &held(all.old, old), &held(all.new, new)];
+                Draft::new(rules::ALIAS_CHANGED, Place::New(alias.span), &facts).told_by(1)
             } else {
                 retyped(rules::TYPE_CHANGED, place, wire).told_by(1)
             };
@@ -339,6 +346,35 @@ impl Walk<'_> {
                 self.push(draft, &new.variants[is].name, Some(was), Some(is));
             }
         }
+        // Of objects that demand the same, the first takes the values that fit several.
+        let mut firsts = BTreeMap::new();
+        let mut kept = pair.members.kept.clone();
+        kept.sort_by_key(|(_, is)| *is);
+        for (was, is) in kept.into_iter().filter(|_| new.tag.is_none()) {
+            let variant = &new.variants[is];
+            let Some(object) = variant.ty.named().and_then(|id| all.new.object(id)) else {
+                continue;
+            };
+            let required = object.fields.iter().filter(|field| field.required);
+            let required =
+                Vec::from_iter(required.map(|field| (&field.wire, describe(all.new, &field.ty))));
+            let guards = Vec::from_iter(
+                variant
+                    .guards
+                    .iter()
+                    .map(|(key, value)| (key, value.to_string())),
+            );
+            let (first_was, first) = *firsts
+                .entry((required, guards))
+                .or_insert((was, &variant.name));
+            if first_was > was {
+                self.drafts.push(Draft::new(
+                    rules::VARIANT_OVERTAKEN,
+                    place,
+                    &[first, &variant.name],
+                ));
+            }
+        }
     }
 
     fn variant(&self, (old, was): (&Variant, usize), (new, is): (&Variant, usize)) -> Vec<Draft> {
@@ -418,5 +454,8 @@ impl Walk<'_> {
 /// The inlined definition that a field refers to both before and after.
 fn shared_alias<'a>(old: &Field, new: &'a Field, counts: fn(&Alias) -> bool) -> Option<&'a Alias> {
     let (before, after) = old.alias.as_deref().zip(new.alias.as_deref())?;
-    (before.name == after.name && counts(before) && counts(after)).then_some(after)
+    ((&before.name, before.listed) == (&after.name, after.listed)
+        && counts(before)
+        && counts(after))
+    .then_some(after)
 }

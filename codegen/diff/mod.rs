@@ -53,9 +53,9 @@ pub fn command(project: &Project, args: &Args) -> Result<Verdict> {
         _ => project.config()?,
     };
     let (old, new) = rayon::join(
-        || open(&args.old, &config.schema),
+        || open(&args.old, &config),
         || match &args.new {
-            Some(new) => open(new, &config.schema),
+            Some(new) => open(new, &config),
             None => load::file(&config.schema),
         },
     );
@@ -86,14 +86,20 @@ fn is_file(path: &Path) -> bool {
     path.exists() && !path.is_dir()
 }
 
-/// Loads the file `name`, or else `schema` as it was in the revision `name`.
-fn open(name: &Path, schema: &Path) -> Result<Model> {
+/// Loads the file `name`, or else the project's schema as it was in the revision `name`.
+fn open(name: &Path, config: &Config) -> Result<Model> {
     if is_file(name) {
         return load::file(name);
     }
     let name = name.to_string_lossy();
-    let revision = Revision::open(&name, schema)?;
-    load::with(schema, &|path| revision.read(path)).map_err(|error| {
+    let revision = Revision::open(&name, &config.schema)?;
+    // The schema may have moved since.
+    let named_then = |file: &Path| Some(Config::schema_in(file, &revision.read(file).ok()?));
+    let schema = config.file.as_deref().and_then(named_then);
+    load::with(schema.as_ref().unwrap_or(&config.schema), &|path| {
+        revision.read(path)
+    })
+    .map_err(|error| {
         Error::new(format!(
             "cannot load the schema of the revision `{name}`\n\n{error}"
         ))

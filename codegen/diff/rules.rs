@@ -86,6 +86,8 @@ rules! {
     EXTRA_CHANGED "extra-properties-changed" Minor
         "The undeclared properties of {in} changed from {} to {}."
         "Leave `additionalProperties` as it was, and declare the new properties.";
+    VARIANT_OVERTAKEN "variants-reordered" Minor
+        "The variant {} of {in} now takes the values that also fit {}." "";
     LAYOUT_CHANGED "layout-changed" Minor "A cycle of types changes how {in} holds {}."
         "Close a new cycle through a list or a map.";
 

@@ -70,6 +70,7 @@ fn with_notes(
     if !constraints.is_empty() {
         notes.push(format!("Not enforced: {}.", constraints.join(", ")));
     }
+    notes.extend(forms.iter().flat_map(item_notes));
     let paragraphs: Vec<String> = type_doc(schemas)
         .text
         .into_iter()
@@ -78,26 +79,48 @@ fn with_notes(
     (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
 }
 
-fn constraints(form: &Alternative<'_>) -> Vec<String> {
+/// What a list or a map says of its plain values, which have no type to hold the words.
+fn item_notes(form: &Alternative<'_>) -> Vec<String> {
+    let mut notes = Vec::new();
+    for (keyword, each) in [("items", "item"), ("additionalProperties", "extra value")] {
+        let declares = |item: &Json| {
+            ["properties", "enum", "oneOf", "anyOf", "allOf"]
+                .iter()
+                .any(|key| item.get(key).is_some())
+        };
+        for item in form.all(keyword).filter(|item| !declares(item)) {
+            notes.extend(description(item).map(|text| format!("Each {each}: {text}")));
+            let stated = stated(item).join(", ");
+            if !stated.is_empty() {
+                notes.push(format!("Not enforced on each {each}: {stated}."));
+            }
+        }
+    }
+    notes
+}
+
+/// The constraints among a schema's own keywords.
+fn stated(schema: &Json) -> Vec<String> {
     let is_enforced = |keyword: &str, value: &Json| {
         value.as_str() == Some(INSTANT_FORMAT)
             || (keyword == "not" && excluded_type(value).is_some())
     };
-    let stated = form.parts.iter().flat_map(|part| {
-        CONSTRAINTS
-            .iter()
-            .filter_map(|keyword| part.member(keyword))
-    });
-    let mut all: Vec<String> = stated
+    let members = CONSTRAINTS.iter().filter_map(|key| schema.member(key));
+    members
         .filter(|member| !is_enforced(&member.key, &member.value))
         .map(|member| format!("{} {}", member.key, literal(&member.value)))
-        .collect();
+        .collect()
+}
+
+fn constraints(form: &Alternative<'_>) -> Vec<String> {
+    let mut all: Vec<String> = form.parts.iter().flat_map(|part| stated(part)).collect();
     // Listed strings become an enum and `null` a nullable type; other values have no type of their own.
     let listed = form.values().unwrap_or_default().into_iter().map(literal);
-    let others: Vec<String> = listed
+    let mut others: Vec<String> = listed
         .filter(|value| !value.is_string() && !value.is_null())
         .map(|value| value.to_string())
         .collect();
+    others.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     if !others.is_empty() {
         all.push(format!("value {}", others.join(" or ")));
     }

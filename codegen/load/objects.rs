@@ -112,12 +112,21 @@ impl<'a> Loader<'a> {
             Some(_) => Ty::Integer,
             None => self.lower(site),
         };
-        let inlined = definition.filter(|_| !matches!(field.ty.non_null(), Ty::Named(_)));
+        let (definition, ty, listed) = match (definition, field.ty.non_null()) {
+            (None, Ty::List(item)) => {
+                let items = Vec::from_iter(forms.iter().flat_map(|form| form.all("items")));
+                let forms = self.alternatives_of_all(&items);
+                (self.sole_definition(&items, &forms), item.non_null(), true)
+            }
+            (definition, ty) => (definition, ty, false),
+        };
+        let inlined = definition.filter(|_| !matches!(ty, Ty::Named(_)));
         field.alias = inlined.map(|definition| {
             Box::new(Alias {
                 name: definition.name,
                 span: definition.node.span,
-                describes,
+                describes: describes && !listed,
+                listed,
             })
         });
     }

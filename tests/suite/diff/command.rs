@@ -235,3 +235,15 @@ fn a_large_report_fits_a_comment() {
     let page = run(&old, &with_input(input(&[])), "markdown").stdout;
     assert!(page.len() < 65_536 && page.contains("2000 breaking") && page.contains(" more, which"));
 }
+
+#[test]
+fn a_revision_has_its_own_place_for_the_schema() {
+    let dir = repository();
+    git(dir.path(), &["mv", "app/schema", "app/spec"]);
+    write(
+        dir.path(),
+        [("app/hookgen.toml", "schema = 'spec/hooks.schema.json'")],
+    );
+    let ran = hookgen(&dir.path().join("app"), &["diff", "HEAD", "--format=json"]);
+    assert_eq!(parsed(&ran)["bump"], "none");
+}

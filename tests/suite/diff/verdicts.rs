@@ -327,3 +327,61 @@ fn any_two_hard_schemas_compare_and_mirror_each_other() {
         assert_eq!(breaks(&forth, "old-runtime"), breaks(&back, "old-sdk"));
     }
 }
+
+/// Compares two schemas whose one hook has a property `p` and a property `id`.
+#[track_caller]
+fn retyped(before: Value, after: Value, ids: [&str; 2]) -> Vec<String> {
+    let schema = |property: Value, id: &str| {
+        let optional =
+            |key: &str| json!({"type": "object", "properties": {key: {"type": "string"}}});
+        json!({
+            "x-hooks": {"h": {"input": {"type": "object", "properties": {"p": property, "id": {"$ref": "#/$defs/Id"}}}}},
+            "$defs": {"Id": {"type": id}, "A": optional("a"), "B": optional("b")},
+        })
+    };
+    brief(&schema(before, ids[0]), &schema(after, ids[1]))
+}
+
+#[test]
+fn what_a_list_says_of_its_items_counts() {
+    let list = |items: Value| json!({"type": "array", "items": items});
+    let plain = list(json!({"type": "string"}));
+    for words in [
+        json!({"type": "string", "description": "A path."}),
+        json!({"type": "string", "minLength": 1}),
+    ] {
+        assert_eq!(
+            retyped(plain.clone(), list(words), ["string"; 2])[0],
+            "patch"
+        );
+    }
+    let ids = list(json!({"$ref": "#/$defs/Id"}));
+    assert_eq!(
+        retyped(ids.clone(), ids, ["string", "boolean"]),
+        ["major", "type-changed|h|/$defs/Id|old-sdk old-runtime|all"]
+    );
+}
+
+#[test]
+fn order_counts_only_where_it_picks_the_variant() {
+    assert_eq!(
+        retyped(
+            json!({"enum": [1, 2]}),
+            json!({"enum": [2, 1]}),
+            ["string"; 2]
+        ),
+        ["none"]
+    );
+    let (a, b) = (json!({"$ref": "#/$defs/A"}), json!({"$ref": "#/$defs/B"}));
+    assert_eq!(
+        retyped(
+            json!({"anyOf": [a, b]}),
+            json!({"anyOf": [b, a]}),
+            ["string"; 2]
+        ),
+        [
+            "minor",
+            "variants-reordered|h|/x-hooks/h/input/properties/p||"
+        ]
+    );
+}
