@@ -130,7 +130,7 @@ impl Subjects {
     fn attribute<'t>(&self, text: &'t str, prose: bool) -> Vec<(Subject, &'t str)> {
         let mut lines = Vec::new();
         let mut comments = Vec::new();
-        let mut block: Option<(usize, Subject)> = None;
+        let mut block: Option<(usize, Option<Subject>)> = None;
         for line in text
             .lines()
             .filter(|line| line.contains(char::is_alphanumeric))
@@ -145,11 +145,18 @@ impl Subjects {
             } else {
                 line.len() - code.len()
             };
+            // A list of imports is wrapped anew when it grows, and is about no one hook.
+            let imports = ["import ", "from ", "use "]
+                .iter()
+                .any(|it| code.starts_with(it));
             block = block
                 .filter(|(start, _)| depth > *start)
-                .or_else(|| Some((depth, self.named_in(code)?)));
+                .or_else(|| match imports {
+                    true => Some((depth, None)),
+                    false => Some((depth, Some(self.named_in(code)?))),
+                });
             let own = comments.drain(..).chain([line]);
-            lines.extend(own.filter_map(|line| Some((block?.1, line))));
+            lines.extend(own.filter_map(|line| Some((block?.1?, line))));
         }
         lines
     }
@@ -157,7 +164,7 @@ impl Subjects {
     fn named_in(&self, line: &str) -> Option<Subject> {
         let mut names = line.split(|c: char| !c.is_alphanumeric() && c != '_');
         names.find_map(|name| match self.types.get(name) {
-            Some(ty) => Some(Subject::Type(*ty)),
+            Some(ty) => (!self.holders[*ty].is_empty()).then_some(Subject::Type(*ty)),
             None => self.hooks.find(name).map(|(hook, _)| Subject::Hook(hook)),
         })
     }

@@ -7,6 +7,8 @@ use std::path::Path;
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use tree_sitter::Node;
 
+use crate::model::Direction;
+
 /// Reads hand-written source of one language.
 pub trait Syntax {
     fn grammar(&self) -> tree_sitter::Language;
@@ -143,7 +145,10 @@ pub enum Form {
 #[derive(Debug)]
 pub struct Member {
     pub name: String,
-    pub wire: Wire,
+    /// In an input, which the SDK decodes.
+    pub decoded: Wire,
+    /// In an output.
+    pub encoded: Wire,
     pub bytes: Range<usize>,
     pub line: usize,
 }
@@ -155,6 +160,8 @@ pub enum Wire {
     Derived,
     /// What its attributes say.
     Named(Vec<String>),
+    /// The value of the constant that an attribute names.
+    Constant(String),
     Skipped,
 }
 
@@ -222,6 +229,22 @@ impl<'a> Site<'a> {
             .collect()
     }
 
+    /// The wire name that these arguments of attributes give, as literals or by a constant.
+    pub fn wire(&self, values: &[Node<'_>], kind: &str) -> Wire {
+        let names = values.iter().flat_map(|value| self.strings(*value, kind));
+        let is_path = |value: &&Node<'_>| {
+            let mut letters = self.text(**value).chars();
+            letters.all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'))
+        };
+        match (
+            Wire::from_names(names.collect()),
+            values.iter().find(is_path),
+        ) {
+            (Wire::Derived, Some(path)) => Wire::Constant(self.type_name(*path)),
+            (wire, _) => wire,
+        }
+    }
+
     /// This node as a routine called `name`.
     pub fn routine(&self, name: &str, public: bool) -> Routine {
         let body = self.node.child_by_field_name("body");
@@ -248,9 +271,17 @@ impl Member {
     pub fn new(name: &str, wire: Wire, node: Node<'_>) -> Self {
         Self {
             name: name.to_owned(),
-            wire,
+            decoded: wire.clone(),
+            encoded: wire,
             bytes: node.byte_range(),
             line: node.end_position().row + 1,
+        }
+    }
+
+    pub fn wire(&self, direction: Direction) -> &Wire {
+        match direction {
+            Direction::Input => &self.decoded,
+            Direction::Output => &self.encoded,
         }
     }
 }

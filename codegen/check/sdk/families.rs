@@ -1,12 +1,14 @@
 //! Learns how an SDK names the input, output and handler types of its hooks.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::index::{Decl, Index};
 use super::names::{
     Affix, HANDLER_WORDS, HOOK_WORDS, Names, direction_words, has_word, key, words,
 };
-use crate::check::syntax::{Form, Wire};
+use super::slots;
+use crate::check::syntax::Form;
 use crate::model::{Direction, Field, Kind, Model, TypeId};
 
 /// Types that are named alike, one for each hook.
@@ -41,8 +43,8 @@ impl Fit {
         let mut keys = HashSet::new();
         for property in index.properties(decl) {
             keys.insert(key(&property.member.name));
-            if let Wire::Named(names) = &property.member.wire {
-                keys.extend(names.iter().map(|name| key(name)));
+            for wire in [&property.member.decoded, &property.member.encoded] {
+                keys.extend(index.given_names(wire).iter().map(|name| key(name)));
             }
         }
         let fields = fields(model, payload);
@@ -130,8 +132,23 @@ impl<'a> Families<'a> {
             let (_, family) = scored.max_by_key(rank)?;
             Some(families.complete(&family.affix, names, index))
         };
-        let [input, output] = [Direction::Input, Direction::Output]
-            .map(|direction| best(&|family| family.payload_score(direction, model, index)));
+        let signed = LazyCell::new(|| families.in_signatures(names, index));
+        let is_signed = |family: &Family| {
+            let hooks = signed.get(&family.affix).map_or(0, HashSet::len);
+            hooks > 1 && hooks * 2 > family.members.len()
+        };
+        let [input, output] = [Direction::Input, Direction::Output].map(|direction| {
+            best(&|family| family.payload_score(direction, model, index)).or_else(|| {
+                // However little they have of the payloads, they are what handlers get or give.
+                best(&|it| {
+                    (it.affix.direction() == Some(direction)
+                        && !it.affix.has(HANDLER_WORDS)
+                        && is_signed(it))
+                    .then_some(0)
+                })
+            })
+        });
+        drop(signed);
         let payloads: Vec<&Affix> = input.iter().chain(&output).map(|it| &it.affix).collect();
         let handler = best(&|family| family.handler_score(&payloads, names));
         Self {
@@ -140,6 +157,31 @@ impl<'a> Families<'a> {
             handler,
             ..families
         }
+    }
+
+    /// For each affix, the hooks whose handler type or slot mentions their type of that name.
+    fn in_signatures(&self, names: &Names, index: &Index<'a>) -> HashMap<Affix, HashSet<usize>> {
+        let mut found: HashMap<Affix, HashSet<usize>> = HashMap::new();
+        let mut note = |name: &str, tokens: &mut dyn Iterator<Item = &str>| {
+            let Some((hook, _)) = names.find(name) else {
+                return;
+            };
+            let others = tokens
+                .filter(|token| *token != name)
+                .filter_map(|it| names.find(it));
+            for (_, affix) in others.filter(|(other, _)| *other == hook) {
+                found.entry(affix).or_default().insert(hook);
+            }
+        };
+        for (affix, decl) in self.named.values().flatten() {
+            if affix.has(HANDLER_WORDS) {
+                note(decl.name(), &mut decl.tokens());
+            }
+        }
+        for slot in slots::registering(index) {
+            note(slot.name, &mut slot.types());
+        }
+        found
     }
 
     /// Looks each member up by name, since one hook's name and an affix may spell another's name.
@@ -187,7 +229,7 @@ fn enumerated(names: &Names, index: &Index<'_>) -> usize {
 /// A nested type such as `PreToolUse.Input` is known by both names together.
 fn full_name(decl: Decl<'_>, names: &Names) -> String {
     let own = names.find(decl.name());
-    match &decl.ty.owner {
+    match decl.owner(names) {
         Some(owner) if own.is_none() && names.find(owner).is_some() => {
             [owner, "_", decl.name()].concat()
         }

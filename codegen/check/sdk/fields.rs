@@ -74,7 +74,13 @@ impl<'a> Comparer<'a> {
             let fields = fields(self.model, payload);
             let matched = self.pair(&fields, &properties, direction);
             let by_key = by_key(&properties);
-            for (field, property) in fields.into_iter().zip(matched) {
+            // A type that has no member for any property may keep a table of their names instead.
+            let tabled = match matched.iter().all(Option::is_none) {
+                true => types[0].loose_strings(),
+                false => HashSet::new(),
+            };
+            let all = fields.into_iter().zip(matched);
+            for (field, property) in all.filter(|(field, _)| !tabled.contains(&*field.wire)) {
                 let required = required && field.required;
                 let Some(property) = property.map(|at| properties[at]) else {
                     let misspelt = alike(&by_key, field).next().map(|at| properties[at]);
@@ -121,8 +127,8 @@ impl<'a> Comparer<'a> {
         let mut by_wire = HashMap::new();
         for (at, property) in properties.iter().enumerate() {
             // A name that is written out is meant to be the wire name, to the letter.
-            let exact = matches!(property.member.wire, Wire::Named(_));
-            for name in self.spellings(property) {
+            let exact = *property.member.wire(direction) != Wire::Derived;
+            for name in self.spellings(property, direction) {
                 by_wire
                     .entry(if exact { name } else { fold(&name) })
                     .or_insert(at);
@@ -146,16 +152,15 @@ impl<'a> Comparer<'a> {
     }
 
     /// The names that a serializer takes from the type.
-    fn spellings(&self, property: &Property<'_>) -> Vec<String> {
+    fn spellings(&self, property: &Property<'_>, direction: Direction) -> Vec<String> {
         let name = &property.member.name;
-        match (&property.member.wire, property.case) {
-            (Wire::Skipped, _) => Vec::new(),
-            (Wire::Named(names), _) => names.clone(),
+        match (property.member.wire(direction), property.case) {
             (Wire::Derived, Some(case)) => vec![case.spell(name)],
             (Wire::Derived, None) => {
                 let cased = self.policies.iter().map(|case| case.spell(name));
                 cased.chain([name.clone()]).collect()
             }
+            (wire, _) => self.index.given_names(wire),
         }
     }
 
@@ -194,7 +199,7 @@ impl<'a> Comparer<'a> {
             *matched = alike(&by_key, field).find(|at| {
                 let property = &properties[*at];
                 let name = property.member.name.as_str();
-                let derived = property.member.wire == Wire::Derived;
+                let derived = *property.member.wire(direction) == Wire::Derived;
                 let recased =
                     derived && key(name) == key(&field.wire) && (own.converts || common.converts);
                 // Code that changed the case of one key would change that of the others like it.
@@ -203,7 +208,7 @@ impl<'a> Comparer<'a> {
                     || !kept.contains(&style(&field.wire));
                 let unseen =
                     likely && self.blind && property.owner.file.kind == FileKind::Declarations;
-                let mut spellings = self.spellings(property).into_iter();
+                let mut spellings = self.spellings(property, direction).into_iter();
                 let linked = spellings.any(|spelling| common.links(&field.wire, &spelling));
                 let found = spare.contains_key(name)
                     && (own.has_wire(&field.wire) || linked || recased || unseen);
@@ -232,11 +237,10 @@ impl<'a> Comparer<'a> {
                 .filter(|usage| usage.has_wire(&field.wire))
                 .flat_map(|usage| spare.keys().map(move |name| (usage, *name)))
             {
-                pairs.extend(
-                    usage
-                        .distance(&field.wire, name)
-                        .map(|distance| (distance, number, name)),
-                );
+                // The type's own codec may keep its keys and its members far apart.
+                let far = || own.links(&field.wire, name).then_some(usize::MAX);
+                let distance = usage.distance(&field.wire, name).or_else(far);
+                pairs.extend(distance.map(|distance| (distance, number, name)));
             }
             if field.required {
                 const MAX_GUESSES: usize = 8;

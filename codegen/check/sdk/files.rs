@@ -105,12 +105,27 @@ pub fn read(lang: Lang, root: &Path, exclude: &[String]) -> Result<Vec<File>> {
     let mut found = list(lang, root, exclude, false)?;
     let has = |found: &[(PathBuf, FileKind)], wanted| found.iter().any(|(_, kind)| *kind == wanted);
     if has(&found, FileKind::Source) {
-        // Declarations beside their source are its build output.
+        // Declarations beside their source, or in a folder apart from all source, are build output.
         let sources = found.iter().filter(|(_, kind)| *kind == FileKind::Source);
-        let stems: HashSet<String> = sources.map(|(path, _)| stem(path).to_owned()).collect();
+        let folder = |path: &Path| {
+            Some(
+                path.parent()?
+                    .strip_prefix(root)
+                    .ok()?
+                    .iter()
+                    .next()?
+                    .to_owned(),
+            )
+        };
+        let (stems, folders): (HashSet<String>, HashSet<_>) = sources
+            .map(|(path, _)| (stem(path).to_owned(), folder(path)))
+            .unzip();
         found.retain(|(path, kind)| match kind {
             FileKind::Source => true,
-            FileKind::Declarations => !stems.contains(stem(path)),
+            FileKind::Declarations => {
+                !stems.contains(stem(path))
+                    && folder(path).is_none_or(|it| it == "types" || folders.contains(&Some(it)))
+            }
             FileKind::Compiled => false,
         });
     } else {

@@ -3,11 +3,13 @@
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::files::File;
-use super::names::Names;
+use regex::Regex;
+
+use super::files::{File, stem};
+use super::names::{Names, key, words};
 use super::outline::Type;
 use crate::check::finding::Place;
-use crate::check::syntax::{Case, FileKind, Form, Member};
+use crate::check::syntax::{Case, FileKind, Form, Member, Wire};
 
 /// A type and its file.
 #[derive(Clone, Copy)]
@@ -43,6 +45,7 @@ pub struct Index<'a> {
     /// Hand-written before generated, public before private, and a record before its alias.
     pub types: Vec<Decl<'a>>,
     by_name: HashMap<&'a str, Vec<Decl<'a>>>,
+    constants: RefCell<HashMap<String, Vec<String>>>,
     pub wants: RefCell<Wants>,
 }
 
@@ -66,11 +69,34 @@ impl<'a> Decl<'a> {
             .tokens(self.file.outline.tokens_in(member.bytes.clone()))
     }
 
+    /// The strings in the declaration that belong to none of its members.
+    pub fn loose_strings(self) -> HashSet<&'a str> {
+        let outline = &self.file.outline;
+        let members = self.ty.declared.members.iter();
+        let taken: HashSet<usize> = members
+            .flat_map(|it| outline.tokens_in(it.bytes.clone()))
+            .collect();
+        let loose = self
+            .ty
+            .tokens
+            .clone()
+            .filter(|at| outline.tokens[*at].quoted && !taken.contains(at));
+        loose.map(|at| self.file.token(at)).collect()
+    }
+
+    /// The type or namespace that it is nested in. For a name of one word, such as `Input`, a file
+    /// or folder that has a hook's name is one too.
+    pub fn owner(self, names: &Names) -> Option<&'a str> {
+        self.ty.owner.as_deref().or_else(|| {
+            let mut modules = self.file.relative.ancestors().take(2).map(stem);
+            let module = modules.find(|it| names.occur_in(it) && names.has_key(&key(it)))?;
+            (words(self.name()).len() == 1).then_some(module)
+        })
+    }
+
     /// Whether it is nested in something named after a hook, so that its bare name is ambiguous.
     pub fn is_nested(self, names: &Names) -> bool {
-        self.ty
-            .owner
-            .as_ref()
+        self.owner(names)
             .is_some_and(|owner| names.find(owner).is_some())
     }
 
@@ -102,6 +128,7 @@ impl<'a> Index<'a> {
             unparsed,
             types,
             by_name,
+            constants: RefCell::default(),
             wants: RefCell::default(),
         }
     }
@@ -126,6 +153,32 @@ impl<'a> Index<'a> {
             self.wants.borrow_mut().types.insert(name.to_owned());
         }
         found
+    }
+
+    /// The names that a member's attributes give it. A constant from another package is taken to
+    /// be named after its value.
+    pub fn given_names(&self, wire: &Wire) -> Vec<String> {
+        let name = match wire {
+            Wire::Named(names) => return names.clone(),
+            Wire::Constant(name) => name,
+            Wire::Derived | Wire::Skipped => return Vec::new(),
+        };
+        let values = || {
+            let pattern = format!(
+                r#"\b{}\s*(?::[\w\[\] ]+)?=\s*["']([^"'\n]*)"#,
+                regex::escape(name)
+            );
+            let pattern = Regex::new(&pattern).expect("the name is escaped");
+            let files = self.files.iter().chain(&self.unparsed);
+            let found = files.flat_map(|file| pattern.captures_iter(&file.text));
+            let mut values: Vec<String> = found.map(|found| found[1].to_owned()).collect();
+            if values.is_empty() {
+                values.extend([Case::Camel, Case::Snake].map(|case| case.spell(name)));
+            }
+            values
+        };
+        let mut constants = self.constants.borrow_mut();
+        constants.entry(name.clone()).or_insert_with(values).clone()
     }
 
     /// Whether it only passes on a type of the same name, which no file declares.

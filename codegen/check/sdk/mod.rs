@@ -58,7 +58,8 @@ pub fn check(model: &Model, sdk: &HandWritten) -> Result<(Sdk, Vec<Finding>)> {
     let names = Names::new(wires, &sdk.hook_names);
     let mut files = files::read(lang, &sdk.path, &sdk.exclude)?;
     files::parse(&mut files, lang, |file| {
-        is_written(file) && names.occur_in(&file.text)
+        is_written(file)
+            && (names.occur_in(&file.text) || names.occur_in(&file.relative.to_string_lossy()))
     });
 
     let mut survey = Survey::take(model, sdk, &names, &files);

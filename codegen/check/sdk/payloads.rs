@@ -258,7 +258,8 @@ impl<'a> Payloads<'a> {
     }
 }
 
-/// The type that has the most of a payload, among those that have enough.
+/// The type that has the most of a payload, among those that have enough. Any part is enough
+/// for a name that says no more than `HookInput` does.
 fn best_fit<'a>(
     model: &Model,
     payload: TypeId,
@@ -267,7 +268,7 @@ fn best_fit<'a>(
 ) -> Option<Decl<'a>> {
     let fits = types.map(|decl| (Fit::of(model, payload, decl, index), decl));
     let best = fits
-        .filter(|(fit, _)| fit.is_good())
+        .filter(|(fit, decl)| fit.is_good() || (fit.shared > 0 && words(decl.name()).len() == 2))
         .max_by_key(|(fit, _)| fit.shared);
     best.map(|(_, decl)| decl)
 }

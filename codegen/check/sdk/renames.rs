@@ -232,10 +232,10 @@ impl<'a> Renames<'a> {
                 .filter(|it| !it.ty.declared.public)
                 .flat_map(|it| &it.ty.declared.members)
             {
-                let wires = match &member.wire {
+                let wires = match member.wire(direction) {
                     Wire::Named(wires) => wires.as_slice(),
                     Wire::Derived => std::slice::from_ref(&member.name),
-                    Wire::Skipped => &[],
+                    Wire::Constant(_) | Wire::Skipped => &[],
                 };
                 for wire in wires {
                     usage.wires.entry(wire).or_default().insert(at);

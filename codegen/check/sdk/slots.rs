@@ -110,6 +110,12 @@ fn candidates<'a>(index: &Index<'a>) -> Vec<(Option<&'a str>, Form, Slot<'a>)> {
     all
 }
 
+/// The hand-written members that could be slots.
+pub fn registering<'a>(index: &Index<'a>) -> impl Iterator<Item = Slot<'a>> {
+    let slots = candidates(index).into_iter().map(|(_, _, slot)| slot);
+    slots.filter(|slot| !slot.file.generated)
+}
+
 /// The series of slots that cover the SDK's hooks. `typed` are the hooks that have a payload type.
 pub fn find<'a>(
     names: &Names,

@@ -222,7 +222,7 @@ fn compare<'a>(
 fn missing_field(model: &Model, same: &[(usize, Direction, Lack<'_>)]) -> Finding {
     let (hook, _, first) = &same[0];
     let (hook, wire) = (&model.hooks[*hook].wire, &first.field.wire);
-    let describe = |(_, _, lack): &(usize, Direction, Lack<'_>)| {
+    let describe = |(_, direction, lack): &(usize, Direction, Lack<'_>)| {
         let (name, kind) = (
             lack.decl.name(),
             if lack.required {
@@ -240,9 +240,10 @@ fn missing_field(model: &Model, same: &[(usize, Direction, Lack<'_>)]) -> Findin
             ),
             Cause::Misspelt(property) => {
                 let member = &property.member.name;
-                let why = match &property.member.wire {
+                let why = match property.member.wire(*direction) {
                     Wire::Skipped => "is not serialized".to_owned(),
                     Wire::Named(names) => format!("is `{}` on the wire", names.join("`, `")),
+                    Wire::Constant(name) => format!("has the value of `{name}` as its wire name"),
                     Wire::Derived => {
                         "has another name on the wire, and nothing renames it".to_owned()
                     }

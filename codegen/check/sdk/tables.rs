@@ -17,6 +17,7 @@ const GUARD_WORDS: &[&str] = &[
     "active",
     "empty",
     "registered",
+    "bool",
 ];
 /// Routines that name every member of a type for reasons of their own.
 const BOILERPLATE: &[&str] = &[
@@ -197,6 +198,7 @@ fn classify<'a>(list: &'a List<'a>, has_slots: bool) -> Option<Table<'a>> {
         (None, Some(_)) => Kind::Copy,
         (None, None) => match roles.as_slice() {
             [(Role::Payload(direction), _)] if form == Some(Form::Alias) => Kind::Union(*direction),
+            _ if table.is_guard_routine() && in_code => Kind::Guard,
             _ if in_code && mostly(table.entries, |it| it.key || it.tested) => Kind::Dispatch,
             _ => return None,
         },

@@ -124,10 +124,16 @@ fn wire(at: &Site<'_>, node: Node<'_>) -> Wire {
         node,
         &["JsonPropertyName", "JsonProperty", "DataMember"],
     );
-    let names = renames
+    let arguments = renames
         .iter()
-        .flat_map(|it| at.strings(*it, "string_literal"));
-    Wire::from_names(names.collect())
+        .flat_map(|it| find(*it, &["attribute_argument"]));
+    let values = arguments.filter_map(|argument| {
+        let (key, _) = at.text(argument).split_once(['=', '"']).unwrap_or_default();
+        let is_name = matches!(key.trim(), "" | "@" | "PropertyName" | "Name") || key.contains(':');
+        let value = children(argument).pop().filter(|_| is_name)?;
+        Some(value.child_by_field_name("right").unwrap_or(value))
+    });
+    at.wire(&Vec::from_iter(values), "string_literal")
 }
 
 fn members(at: &Site<'_>, ty: &mut Type) {

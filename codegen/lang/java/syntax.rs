@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use crate::check::syntax::{
     Case, Declaration, Dialect, FileKind, Form, Member, Reach, Shape, Site, Syntax, Type, Wire,
-    children, children_of,
+    children, children_of, find,
 };
 
 const DIALECT: Dialect = Dialect {
@@ -41,7 +41,6 @@ const DIALECT: Dialect = Dialect {
 
 const RENAMES: &[&str] = &[
     "JsonProperty",
-    "JsonAlias",
     "JsonGetter",
     "JsonSetter",
     "SerializedName",
@@ -60,7 +59,8 @@ impl Syntax for super::Java {
 
     fn file_kind(&self, name: &str) -> Option<FileKind> {
         let stem = name.strip_suffix(".java")?;
-        (!stem.ends_with("Test") && !stem.ends_with("Tests")).then_some(FileKind::Source)
+        let is_test = ["Test", "Tests", "IT"].iter().any(|it| stem.ends_with(it));
+        (!is_test).then_some(FileKind::Source)
     }
 
     fn declare(&self, at: &Site<'_>) -> Option<Declaration> {
@@ -114,28 +114,64 @@ fn annotations<'a>(at: &Site<'_>, node: Node<'a>, names: &[&str]) -> Vec<Node<'a
     found
 }
 
+/// The names that these annotations of a node give.
+fn names(at: &Site<'_>, node: Node<'_>, kinds: &[&str]) -> Wire {
+    let arguments = annotations(at, node, kinds).into_iter();
+    let arguments = arguments.flat_map(|it| children(it.child_by_field_name("arguments")));
+    let values = arguments.filter_map(|argument| match at.field(argument, "key") {
+        None => Some(argument),
+        Some("value" | "name" | "alternate") => argument.child_by_field_name("value"),
+        Some(_) => None,
+    });
+    at.wire(&Vec::from_iter(values), "string_literal")
+}
+
 fn wire(at: &Site<'_>, node: Node<'_>) -> Wire {
-    let renames = annotations(at, node, RENAMES);
-    let strings = renames
-        .iter()
-        .flat_map(|it| at.strings(*it, "string_literal"));
-    let names: Vec<String> = strings.collect();
-    let ignored = has(node, "transient") || !annotations(at, node, &["JsonIgnore"]).is_empty();
-    if ignored {
-        Wire::Skipped
-    } else {
-        Wire::from_names(names)
+    match has(node, "transient") || !annotations(at, node, &["JsonIgnore"]).is_empty() {
+        true => Wire::Skipped,
+        false => names(at, node, RENAMES),
     }
 }
 
 fn add(at: &Site<'_>, node: Node<'_>, name: Option<&str>, ty: &mut Type) {
-    if annotations(at, node, &["JsonUnwrapped"]).is_empty() {
-        ty.members
-            .extend(name.map(|name| Member::new(name, wire(at, node), node)));
-    } else {
+    if !annotations(at, node, &["JsonUnwrapped"]).is_empty() {
         ty.bases
             .extend(node.child_by_field_name("type").map(|it| at.type_name(it)));
+    } else if let Some(name) = name {
+        ty.members.push(Member::new(name, wire(at, node), node));
+        let decoded = names(at, node, &["JsonAlias"]);
+        if decoded != Wire::Derived {
+            let unsent = Member::new(name, Wire::Skipped, node);
+            ty.members.push(Member { decoded, ..unsent });
+        }
     }
+}
+
+/// The property of an accessor that no field names: a getter of something else, or one that
+/// AutoValue or Immutables implements.
+fn computed(at: &Site<'_>, method: Node<'_>, ty: &Type) -> Option<String> {
+    let parameters = method.child_by_field_name("parameters")?;
+    if parameters.named_child_count() > 0 || has(method, "static") {
+        return None;
+    }
+    let name = at.field(method, "name")?;
+    let rest = name.strip_prefix("get").or(name.strip_prefix("is"));
+    let bean = rest.filter(|rest| rest.starts_with(char::is_uppercase));
+    let bean = bean.map(|rest| Case::Camel.spell(rest));
+    let Some(body) = method.child_by_field_name("body") else {
+        let implemented = annotations(at, at.node, &["AutoValue", "Immutable"]);
+        return (!implemented.is_empty()).then(|| bean.unwrap_or_else(|| name.to_owned()));
+    };
+    let bean = bean.filter(|_| has(method, "public"))?;
+    let mut used = find(body, &["identifier"])
+        .into_iter()
+        .map(|it| at.text(it));
+    let is_renamed = |name| {
+        ty.members
+            .iter()
+            .any(|it| it.name == name && it.decoded != Wire::Derived)
+    };
+    (!used.any(|name| name == bean || is_renamed(name))).then_some(bean)
 }
 
 fn members(at: &Site<'_>, declaration: Node<'_>, ty: &mut Type) {
@@ -153,12 +189,22 @@ fn members(at: &Site<'_>, declaration: Node<'_>, ty: &mut Type) {
             _ => accessors.push(member),
         }
     }
+    for method in children_of(
+        declaration.child_by_field_name("body"),
+        "method_declaration",
+    ) {
+        if let Some(name) = computed(at, method, ty) {
+            add(at, method, Some(&name), ty);
+        }
+    }
     // An accessor, a creator's parameter or a builder's method names a property by annotation.
     accessors.retain(|member| member.kind() != "record_declaration");
     for accessor in accessors {
         let parameters = children(accessor.child_by_field_name("parameters"));
         for node in parameters.into_iter().chain([accessor]) {
-            if let (wire @ Wire::Named(_), Some(name)) = (wire(at, node), at.field(node, "name")) {
+            if let (wire @ (Wire::Named(_) | Wire::Constant(_)), Some(name)) =
+                (wire(at, node), at.field(node, "name"))
+            {
                 ty.members.push(Member::new(name, wire, node));
             }
         }

@@ -186,7 +186,12 @@ fn expand(at: &Site<'_>, expression: Node<'_>, ty: &mut Type) {
                         let picked = keys.iter().map(|key| Member::new(key, Wire::Derived, node));
                         ty.members.extend(picked);
                     }
-                    ("Partial" | "Readonly" | "Required", [base]) => pending.push(*base),
+                    ("Array" | "ReadonlyArray" | "Set" | "Promise", _) => {}
+                    // As in `Readonly<T>`, or in `type WithSession<T> = T & { ... }`.
+                    (name, [base]) => {
+                        ty.bases.push(name.to_owned());
+                        pending.push(*base);
+                    }
                     (name, _) => ty.bases.push(name.to_owned()),
                 }
             }
@@ -206,6 +211,13 @@ fn members(at: &Site<'_>, body: Node<'_>, ty: &mut Type) {
         let name = at.field(member, "name").map(unquote).unwrap_or_default();
         match member.kind() {
             "property_signature" | "public_field_definition" => {
+                ty.members.push(Member::new(name, Wire::Derived, member));
+            }
+            "method_definition" | "method_signature"
+                if member
+                    .children(&mut member.walk())
+                    .any(|it| it.kind() == "get") =>
+            {
                 ty.members.push(Member::new(name, Wire::Derived, member));
             }
             "method_definition" if name == "constructor" => {

@@ -35,15 +35,7 @@ const DIALECT: Dialect = Dialect {
 };
 
 /// The keyword arguments that give a field its name on the wire.
-const RENAMES: &[&str] = &[
-    "alias",
-    "validation_alias",
-    "serialization_alias",
-    "name",
-    "field_name",
-    "data_key",
-    "metadata",
-];
+const RENAMES: &[&str] = &["alias", "name", "field_name", "data_key", "metadata"];
 
 /// The settings that give all fields of a class a case on the wire.
 const CASE_SETTINGS: &[&str] = &["alias_generator", "letter_case", "rename"];
@@ -144,6 +136,7 @@ fn class(at: &Site<'_>) -> Option<Type> {
     for statement in children(at.node.child_by_field_name("body")) {
         match (statement.kind(), at.field(statement, "name")) {
             ("class_definition", _) => settings.push(statement),
+            ("decorated_definition", _) => ty.members.extend(property(at, statement)),
             ("function_definition", Some("__init__")) => attributes(at, statement, &mut ty),
             _ => {}
         }
@@ -152,7 +145,10 @@ fn class(at: &Site<'_>) -> Option<Type> {
             if field.child_by_field_name("type").is_none() || name == "model_config" {
                 settings.push(field);
             } else {
-                ty.members.push(Member::new(name, wire(at, field), field));
+                ty.members.push(Member {
+                    encoded: wire(at, field, "serialization_alias"),
+                    ..Member::new(name, wire(at, field, "validation_alias"), field)
+                });
             }
         }
     }
@@ -162,6 +158,16 @@ fn class(at: &Site<'_>) -> Option<Type> {
         Case::named(value)
     });
     Some(ty)
+}
+
+/// A `@property` that reads a key of the raw payload.
+fn property(at: &Site<'_>, decorated: Node<'_>) -> Option<Member> {
+    at.text(decorated).strip_prefix("@property")?;
+    let getter = decorated.child_by_field_name("definition")?;
+    let keys = find(getter, &["return_statement"]).into_iter();
+    let keys = Vec::from_iter(keys.flat_map(|it| at.strings(it, "string")));
+    let name = at.field(getter, "name").filter(|_| !keys.is_empty())?;
+    Some(Member::new(name, Wire::Named(keys), getter))
 }
 
 fn is_decorated(node: &Node<'_>) -> bool {
@@ -179,18 +185,17 @@ fn attributes(at: &Site<'_>, constructor: Node<'_>, ty: &mut Type) {
     }
 }
 
-fn wire(at: &Site<'_>, field: Node<'_>) -> Wire {
-    let renames = find(field, &["keyword_argument"])
-        .into_iter()
-        .filter(|argument| {
-            at.field(*argument, "name")
-                .is_some_and(|name| RENAMES.contains(&name))
-        });
-    Wire::from_names(
-        renames
-            .flat_map(|argument| at.strings(argument, "string"))
-            .collect(),
-    )
+/// `one_way` is the argument that renames a field in the direction at hand alone.
+fn wire(at: &Site<'_>, field: Node<'_>, one_way: &str) -> Wire {
+    let arguments = find(field, &["keyword_argument"]).into_iter();
+    let values = arguments.filter_map(|argument| {
+        let name = at.field(argument, "name")?;
+        let value = argument.child_by_field_name("value")?;
+        let is_constant = at.type_name(value).chars().all(|c| !c.is_lowercase());
+        let is_text = is_constant || !find(value, &["string"]).is_empty();
+        ((name == one_way || RENAMES.contains(&name)) && is_text).then_some(value)
+    });
+    at.wire(&Vec::from_iter(values), "string")
 }
 
 fn imports(at: &Site<'_>) -> Vec<Export> {

@@ -6,6 +6,7 @@ use crate::check::syntax::{
     Case, Declaration, Dialect, Export, FileKind, Form, Member, Reach, Shape, Site, Syntax, Type,
     Wire, children, children_of, find, unquote,
 };
+use crate::naming::words;
 
 const DIALECT: Dialect = Dialect {
     shapes: &[
@@ -77,6 +78,15 @@ impl Syntax for super::Rust {
             ..Type::default()
         };
         match node.kind() {
+            // A module may tell whose `Input` or `Output` it holds.
+            "mod_item"
+                if children_of(body, "struct_item").iter().any(|it| {
+                    at.field(*it, "name")
+                        .is_some_and(|name| words(name).len() == 1)
+                }) =>
+            {
+                return Some(Declaration::Methods(name.to_owned()));
+            }
             "mod_item" => {
                 let module = Export::Module(name.to_owned());
                 return (public && body.is_none()).then(|| Declaration::Exports(vec![module]));
@@ -120,22 +130,28 @@ fn is_test(attribute: &str) -> bool {
         || attribute == "#[cfg(test)]"
 }
 
-/// The words in the `serde` attributes, each with the strings that it is given.
-fn settings<'a>(at: &Site<'a>, attributes: &[Node<'_>]) -> Vec<(&'a str, Vec<String>)> {
-    let mut settings: Vec<(&str, Vec<String>)> = Vec::new();
-    for attribute in attributes
+/// The words in the `serde` attributes, each with the string that it is given. `way` is
+/// `serialize` or `deserialize`, and picks one of `rename(serialize = "a", deserialize = "b")`.
+fn settings<'a>(
+    at: &Site<'a>,
+    attributes: &[Node<'_>],
+    way: &str,
+) -> Vec<(&'a str, Option<&'a str>)> {
+    let mut settings = Vec::new();
+    let serde = attributes
         .iter()
-        .filter(|item| at.text(**item).contains("serde"))
-    {
-        for part in find(*attribute, &["identifier", "string_literal"]) {
-            match (part.kind(), at.text(part)) {
-                // `rename(serialize = "a")` still belongs to `rename`.
-                ("identifier", "serialize" | "deserialize") => {}
-                ("identifier", word) => settings.push((word, Vec::new())),
-                (_, literal) => {
-                    if let Some((_, values)) = settings.last_mut() {
-                        values.push(unquote(literal).to_owned());
-                    }
+        .filter(|it| at.text(**it).contains("serde"));
+    let mut applies = true;
+    for part in serde.flat_map(|it| find(*it, &["identifier", "string_literal"])) {
+        match (part.kind(), at.text(part)) {
+            ("identifier", word @ ("serialize" | "deserialize")) => applies = word == way,
+            ("identifier", word) => {
+                applies = true;
+                settings.push((word, None));
+            }
+            (_, literal) => {
+                if let Some((_, value)) = settings.last_mut().filter(|_| applies) {
+                    *value = Some(unquote(literal));
                 }
             }
         }
@@ -144,18 +160,21 @@ fn settings<'a>(at: &Site<'a>, attributes: &[Node<'_>]) -> Vec<(&'a str, Vec<Str
 }
 
 fn fields(at: &Site<'_>, body: Option<Node<'_>>, ty: &mut Type) {
-    let cases = settings(at, at.attributes).into_iter();
-    ty.case = cases
-        .filter(|(word, _)| *word == "rename_all")
-        .find_map(|(_, values)| Case::named(values.first()?))
+    let case = |way| {
+        let mut settings = settings(at, at.attributes, way).into_iter();
+        let case =
+            settings.find_map(|(word, value)| Case::named(value.filter(|_| word == "rename_all")?));
         // A flattened struct does not pass its case on.
-        .or(Some(Case::Unchanged));
+        case.unwrap_or(Case::Unchanged)
+    };
+    let cases = [case("deserialize"), case("serialize")];
+    ty.case = Some(cases[0]);
     let mut attributes = Vec::new();
     for child in children(body) {
         match child.kind() {
             "attribute_item" => attributes.push(child),
             "field_declaration" => {
-                field(at, child, &settings(at, &attributes), ty);
+                field(at, child, &attributes, cases, ty);
                 attributes.clear();
             }
             "type_identifier" | "scoped_type_identifier" => ty.bases.push(at.type_name(child)),
@@ -164,8 +183,10 @@ fn fields(at: &Site<'_>, body: Option<Node<'_>>, ty: &mut Type) {
     }
 }
 
-fn field(at: &Site<'_>, node: Node<'_>, settings: &[(&str, Vec<String>)], ty: &mut Type) {
-    let has = |wanted: &str| settings.iter().any(|(word, _)| *word == wanted);
+/// `cases` are those of decoding and of encoding.
+fn field(at: &Site<'_>, node: Node<'_>, attributes: &[Node<'_>], cases: [Case; 2], ty: &mut Type) {
+    let decoding = settings(at, attributes, "deserialize");
+    let has = |wanted: &str| decoding.iter().any(|(word, _)| *word == wanted);
     if has("flatten") {
         let types = find(node, &["type_identifier"]).into_iter();
         ty.bases.extend(types.map(|name| at.type_name(name)));
@@ -173,22 +194,31 @@ fn field(at: &Site<'_>, node: Node<'_>, settings: &[(&str, Vec<String>)], ty: &m
     }
     let name = at.field(node, "name").unwrap_or_default();
     let name = name.trim_start_matches("r#");
-    let given = settings
-        .iter()
-        .filter(|(word, _)| matches!(*word, "rename" | "alias"));
-    let mut names: Vec<String> = given.flat_map(|(_, values)| values.clone()).collect();
-    if has("alias") && !has("rename") {
-        names.push(
-            ty.case
-                .map_or_else(|| name.to_owned(), |case| case.spell(name)),
-        );
-    }
-    let wire = if has("skip") {
-        Wire::Skipped
-    } else {
-        Wire::from_names(names)
+    let wire = |settings: &[(&str, Option<&str>)], case: Case, skip, aliased: bool| {
+        let values = |wanted| {
+            let given = settings.iter().filter(move |(word, _)| *word == wanted);
+            given.filter_map(|(_, value)| value.map(str::to_owned))
+        };
+        let renamed = values("rename").next();
+        let aliases = Vec::from_iter(values("alias").filter(|_| aliased));
+        if has("skip") || has(skip) {
+            Wire::Skipped
+        } else if renamed.is_none() && aliases.is_empty() && Some(case) == ty.case {
+            Wire::Derived
+        } else {
+            Wire::Named([vec![renamed.unwrap_or_else(|| case.spell(name))], aliases].concat())
+        }
     };
-    ty.members.push(Member::new(name, wire, node));
+    let encoding = settings(at, attributes, "serialize");
+    let member = Member {
+        encoded: wire(&encoding, cases[1], "skip_serializing", false),
+        ..Member::new(
+            name,
+            wire(&decoding, cases[0], "skip_deserializing", true),
+            node,
+        )
+    };
+    ty.members.push(member);
 }
 
 fn exports(at: &Site<'_>) -> Vec<Export> {

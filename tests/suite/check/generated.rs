@@ -91,3 +91,13 @@ fn generated_packages_pass_as_hand_written() {
         );
     }
 }
+
+#[test]
+fn a_new_hook_makes_no_other_stale() {
+    let project = generated();
+    project
+        .edit_schema(|schema| schema["x-hooks"]["idle"] = schema["x-hooks"]["afterCall"].clone());
+    for lang in LANGS {
+        assert_eq!(affected(&project, lang), ["idle"], "{lang}");
+    }
+}

@@ -3,6 +3,7 @@
 mod by_name;
 mod deletions;
 mod generated;
+mod members;
 mod reports;
 mod settings;
 mod styles;

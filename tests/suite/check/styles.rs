@@ -249,3 +249,29 @@ fn a_chain_of_any_length_is_read() {
         NOTHING
     );
 }
+
+#[test]
+fn integration_tests_and_bundled_declarations_are_no_source() {
+    let project = Project::new();
+    project
+        .edit_schema(|schema| schema["x-hooks"]["idle"] = schema["x-hooks"]["sessionEnd"].clone());
+    project.write(
+        "node/lib/cjs/bundle.d.ts",
+        "export interface IdleHookInput { sessionId: string }",
+    );
+    project.write(
+        "java/HooksIT.java",
+        "class Idle { record Input(String sessionId) {} }",
+    );
+    for lang in ["node", "java"] {
+        assert_eq!(project.sdk(lang), ["missing-hook idle"]);
+    }
+}
+
+#[test]
+fn a_type_switch_may_be_a_guard() {
+    let project = Project::new();
+    let guard = "package acme\nfunc hasHooks(it any) bool {\nswitch it.(type) {\ncase AfterCallInput, AfterCallFailureInput, PreHTTPSendInput:\nreturn true\n}\nreturn false\n}\n";
+    project.write("go/guard.go", guard);
+    assert_eq!(project.sdk("go"), ["incomplete-hook sessionEnd activation"]);
+}
