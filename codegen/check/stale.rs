@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
+use std::path::Path;
 
 use rayon::prelude::*;
 
@@ -11,6 +12,7 @@ use super::sdk::Names;
 use crate::cli::Project;
 use crate::config::Config;
 use crate::diagnostic::Result;
+use crate::lang::Lang;
 use crate::model::{Model, Ty};
 use crate::output::{self, Change, Status};
 
@@ -31,8 +33,13 @@ struct Subjects {
 
 pub fn check(config: &Config, model: &Model, project: &Project) -> Result<Vec<Finding>> {
     let plan = output::plan(config, model, &[])?;
+    let strays = config.packages.par_iter().flat_map_iter(|package| {
+        let paths = output::strays(&plan, package).into_iter();
+        paths.map(|path| stray(package.lang, &path))
+    });
+    let mut all: Vec<Finding> = strays.collect();
     if plan.changes.is_empty() {
-        return Ok(Vec::new());
+        return Ok(all);
     }
     let subjects = Subjects::new(config, model);
     let command = match (&project.schema, &project.config) {
@@ -76,7 +83,19 @@ pub fn check(config: &Config, model: &Model, project: &Project) -> Result<Vec<Fi
         };
         hooks.into_iter().map(finding).collect::<Vec<_>>()
     };
-    Ok(plan.changes.par_iter().flat_map_iter(findings).collect())
+    all.par_extend(plan.changes.par_iter().flat_map_iter(findings));
+    Ok(all)
+}
+
+fn stray(lang: Lang, path: &Path) -> Finding {
+    let place = Place::new(path, None);
+    let state = "is left over, and not on hookgen's list";
+    let message = format!("{} {state}; delete what is not listed", place.file);
+    Finding {
+        sdk: Some(lang),
+        steps: vec![(state.to_owned(), place.clone())],
+        ..Finding::new(Rule::StaleOutput, None, place, message)
+    }
 }
 
 impl Subjects {

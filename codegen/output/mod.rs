@@ -1,14 +1,16 @@
 //! The generated files, and how the disk differs from them.
 
+mod strays;
 mod write;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+pub use self::strays::strays;
 pub use self::write::{apply, write_new};
 use crate::config::{Config, Package};
 use crate::diagnostic::{Error, Result};
@@ -31,6 +33,8 @@ pub struct Plan {
     pub unchanged: usize,
     /// The folders that files are written under.
     roots: BTreeSet<PathBuf>,
+    /// The real paths of all that is generated, or is listed as having been.
+    known: HashSet<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -84,8 +88,12 @@ pub fn plan(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> {
         },
     );
     wanted.push(shared(REFERENCE, reference));
+    let mut real = RealPaths::default();
     let mut paths = HashSet::new();
-    if let Some(twice) = wanted.iter().find(|file| !paths.insert(file.path.clone())) {
+    if let Some(twice) = wanted
+        .iter()
+        .find(|file| !paths.insert(real.of(&file.path)))
+    {
         let help = "give each language its own `out` folder";
         return Err(Error::new(format!(
             "two packages would both write {}; {help}",
@@ -110,7 +118,7 @@ pub fn plan(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> {
 
     let leftovers = replaced
         .iter()
-        .filter(|(_, path)| !paths.contains(path) && is_marked(path));
+        .filter(|(_, path)| !paths.contains(&real.of(path)) && is_marked(path));
     let mut changes: Vec<Change> = leftovers
         .map(|(lang, path)| Change {
             lang: Some(*lang),
@@ -127,12 +135,15 @@ pub fn plan(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> {
         .into_iter()
         .cloned()
         .collect();
-    let listed: HashSet<&PathBuf> = earlier.iter().map(|(_, path)| path).collect();
-    let compared: Vec<Option<Change>> = wanted
+    let listed: HashSet<PathBuf> = earlier.iter().map(|(_, path)| real.of(path)).collect();
+    let is_listed = |file: &Change| match file.lang {
+        Some(_) => !listed.is_empty() && listed.contains(&real.of(&file.path)),
+        None => !listed.is_empty(),
+    };
+    let are_listed: Vec<bool> = wanted.iter().map(is_listed).collect();
+    let compared: Vec<Option<Change>> = (wanted, are_listed)
         .into_par_iter()
-        .map(|file| {
-            let is_listed =
-                listed.contains(&file.path) || (file.lang.is_none() && !earlier.is_empty());
+        .map(|(file, is_listed)| {
             let status =
                 compare(&file, is_listed).map_err(|cause| Error::io("read", &file.path, cause))?;
             Ok(status.map(|status| Change { status, ..file }))
@@ -140,11 +151,35 @@ pub fn plan(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> {
         .collect::<Result<_>>()?;
     let unchanged = compared.iter().filter(|change| change.is_none()).count();
     changes.extend(compared.into_iter().flatten());
+    paths.extend(listed);
     Ok(Plan {
         changes,
         unchanged,
         roots,
+        known: paths,
     })
+}
+
+/// One spelling for each file, whether it is reached by a link, by `..` or from the root.
+#[derive(Default)]
+struct RealPaths {
+    folders: HashMap<PathBuf, PathBuf>,
+}
+
+impl RealPaths {
+    fn of(&mut self, file: &Path) -> PathBuf {
+        let (folder, name) = (
+            file.with_file_name(""),
+            file.file_name().unwrap_or_default(),
+        );
+        let resolve = |folder: &PathBuf| {
+            std::fs::canonicalize(Path::new(".").join(folder)).unwrap_or_else(|_| folder.clone())
+        };
+        self.folders
+            .entry(folder)
+            .or_insert_with_key(resolve)
+            .join(name)
+    }
 }
 
 /// Whether `gen` has written to the configured folder.

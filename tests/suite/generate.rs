@@ -198,6 +198,60 @@ fn leftovers_go_and_users_files_stay() {
 }
 
 #[test]
+fn a_folder_is_the_same_however_it_is_spelled() {
+    let dir = started();
+    let absolute = dir.path().join("sdk");
+    let roundabout = Path::new("..")
+        .join(dir.path().file_name().unwrap())
+        .join("sdk");
+    let mut first = None;
+    for out in [
+        Path::new("sdk"),
+        &absolute,
+        &absolute,
+        &roundabout,
+        &roundabout,
+    ] {
+        write(
+            dir.path(),
+            [(
+                "hookgen.toml",
+                format!("[generate.go]\nout = '{}'", out.display()),
+            )],
+        );
+        generate(dir.path(), &[]);
+        let files = snapshot(&absolute);
+        assert!(
+            files.contains_key("go.mod") && files == *first.get_or_insert(files.clone()),
+            "{out:?}"
+        );
+    }
+}
+
+#[test]
+fn a_python_package_never_has_the_name_of_a_standard_module() {
+    let dir = started();
+    write(
+        dir.path(),
+        [("hookgen.toml", "name = 'json'\n[generate.python]")],
+    );
+    generate(dir.path(), &[]);
+    assert!(dir.path().join("generated/python/src/json_hooks").is_dir());
+    write(
+        dir.path(),
+        [(
+            "hookgen.toml",
+            "[generate.python]\nnamespace = 'asyncio.hooks'",
+        )],
+    );
+    assert_refused(
+        dir.path(),
+        &["gen"],
+        &["hookgen.toml:2:", "standard library"],
+    );
+}
+
+#[test]
 fn a_failed_run_changes_nothing() {
     let dir = started();
     write(

@@ -328,7 +328,10 @@ fn stale<'a>(findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
         }
     };
     let whose = findings[0].sdk.map_or("shared", Lang::id);
-    let remedy = findings[0].message.rsplit("; ").next().unwrap_or_default();
+    let remedies = findings
+        .iter()
+        .filter_map(|it| it.message.rsplit("; ").next());
+    let remedy = Vec::from_iter(BTreeSet::from_iter(remedies)).join(", and ");
     let files = counted(by_file.len(), &format!("stale {whose} file"));
     (
         format!("{files}; {remedy}"),

@@ -7,6 +7,7 @@ mod hooks;
 mod layout;
 mod names;
 mod package;
+mod stdlib;
 mod syntax;
 mod types;
 
@@ -40,7 +41,10 @@ impl Language for Python {
 
     fn default_names(&self, project: &[String]) -> (String, String) {
         let module = snake(project);
-        let suffix = if is_keyword(&module) { "_" } else { "" };
+        let suffix = match is_keyword(&module) || stdlib::has(&module) {
+            true => "_hooks",
+            false => "",
+        };
         (project.join("-"), module + suffix)
     }
 
@@ -54,6 +58,9 @@ impl Language for Python {
                 (!legal).then_some(
                     "a distribution name is letters and digits, with `.`, `_` or `-` between them",
                 )
+            }
+            Setting::Namespace if value.split('.').next().is_some_and(stdlib::has) => {
+                Some("the standard library has a module of this name")
             }
             Setting::Namespace => {
                 let legal = value.split('.').all(|part| {

@@ -101,3 +101,20 @@ fn a_new_hook_makes_no_other_stale() {
         assert_eq!(affected(&project, lang), ["idle"], "{lang}");
     }
 }
+
+#[test]
+fn a_leftover_that_the_list_has_lost_is_told_and_kept() {
+    let project = generated();
+    let source = project.read("generated/node/src/types.ts");
+    project.write("generated/node/dist/types.d.ts", &source);
+    project.write("generated/node/src/mine.ts", "export {};");
+    assert_eq!(project.findings(""), NOTHING);
+    project.write("generated/node/src/old.ts", &source);
+    assert_eq!(project.run("gen").status, 0);
+    assert_eq!(project.findings(""), ["stale-output"]);
+    let told = project.run("check").stdout;
+    assert!(
+        told.contains("src/old.ts: is left over") && !told.contains("hookgen gen"),
+        "{told}"
+    );
+}
