@@ -295,6 +295,14 @@ impl<'a> Loader<'a> {
                 all = self.product(&all, &next, branches);
             }
         }
+        // OpenAPI 3.0 spells a nullable type this way, whatever stands beside it.
+        let is_nullable = schema.get("nullable").and_then(Json::as_bool) == Some(true);
+        if is_nullable && !all.iter().any(|form| form.kinds.meets(Kinds::NULL)) {
+            all.push(Alternative {
+                kinds: Kinds::NULL,
+                ..Alternative::anything()
+            });
+        }
         all
     }
 
@@ -363,15 +371,18 @@ impl<'a> Loader<'a> {
     }
 }
 
+fn allows_anything(schema: &Json) -> bool {
+    schema.as_bool() == Some(true) || (schema.is_object() && schema.members().is_empty())
+}
+
 /// The JSON types that a schema's own keywords allow.
 fn own_kinds(schema: &Json) -> Kinds {
     let mut kinds = schema
         .get("type")
         .and_then(Kinds::listed)
         .unwrap_or(Kinds::ALL);
-    // OpenAPI 3.0 spells a nullable type this way.
-    if schema.get("nullable").and_then(Json::as_bool) == Some(true) {
-        kinds = kinds | Kinds::NULL;
+    if schema.get("not").is_some_and(allows_anything) {
+        return Kinds::NONE;
     }
     if let Some(excluded) = schema
         .get("not")

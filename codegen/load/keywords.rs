@@ -164,6 +164,12 @@ impl Loader<'_> {
                         format!("`{key}` has no meaning here"),
                         "move it to the root of the schema",
                     );
+                } else if key == "onError" || (key == "origin" && value.as_str() == Some("sdk")) {
+                    self.error(
+                        *key_span,
+                        format!("`{key}` has no meaning here"),
+                        "move it into the hook, beside `input`",
+                    );
                 } else if let Some(near) = near_miss(key, STRUCTURAL) {
                     self.warn(
                         *key_span,

@@ -366,7 +366,7 @@ impl<'a> Loader<'a> {
                 format!("`{INSTANT_FORMAT}` is a format of numbers"),
                 r#"write "type": "integer" or "type": "number""#,
             );
-        } else if is_untyped {
+        } else if is_untyped && !form.has("enum") {
             let wanted = if form.has("items") { "array" } else { "object" };
             let message =
                 "a schema without `type` allows every JSON type, so this becomes a union of them";
@@ -381,11 +381,15 @@ impl<'a> Loader<'a> {
         match form.kinds {
             Kinds::BOOL => Ty::Bool,
             Kinds::STRING => self.lower_strings(group, site),
-            Kinds::ARRAY => Ty::List(Box::new(self.lower_member(
-                form.all("items").collect(),
-                &site,
-                "Item",
-            ))),
+            Kinds::ARRAY => Ty::List(Box::new(
+                self.lower_member(
+                    form.all("items")
+                        .filter(|it| it.as_bool().is_none())
+                        .collect(),
+                    &site,
+                    "Item",
+                ),
+            )),
             Kinds::OBJECT if site.role == Role::Value && is_map(form, site.name.is_own()) => {
                 Ty::Map(Box::new(self.lower_extra(form, &site)))
             }

@@ -10,6 +10,7 @@ mod lower;
 mod names;
 mod objects;
 mod state;
+mod tags;
 mod unions;
 
 use std::collections::HashMap;
@@ -119,6 +120,8 @@ struct Loader<'a> {
     names: Vec<Name>,
     /// The `default` of each field that has one.
     defaults: HashMap<(TypeId, String), &'a Json>,
+    /// The required properties whose `enum` is one number or boolean, which may tell variants apart.
+    sole_values: HashMap<(TypeId, String), serde_json::Value>,
     /// The members of the `default` of `x-state` as a whole.
     state_defaults: Vec<(String, &'a Json)>,
 }
@@ -141,6 +144,7 @@ impl<'a> Loader<'a> {
             types: Vec::new(),
             names: Vec::new(),
             defaults: HashMap::new(),
+            sole_values: HashMap::new(),
             state_defaults: Vec::new(),
         }
     }
@@ -159,12 +163,13 @@ impl<'a> Loader<'a> {
             mut types,
             names,
             is_exhausted,
+            sole_values,
             ..
         } = self;
         if is_exhausted {
             return Err(Error::at(errors, &documents.sources));
         }
-        unions::discriminate(&mut types, &names);
+        tags::discriminate(&mut types, &names, &sole_values);
         let description = docs::description(root);
         let mut model = Model {
             description,

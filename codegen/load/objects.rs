@@ -101,9 +101,11 @@ impl<'a> Loader<'a> {
             self.defaults.insert((owner, field.wire.clone()), default);
         }
         if let [form] = &forms[..] {
-            field.constant = form
-                .only_value()
-                .filter(|_| field.required && form.has("const"));
+            match form.only_value().filter(|_| field.required) {
+                value if form.has("const") => field.constant = value,
+                Some(Value::String(_)) | None => {}
+                Some(value) => _ = self.sole_values.insert((owner, field.wire.clone()), value),
+            }
         }
         field.doc = field_doc(&speakers, &forms);
         field.ty = match &field.constant {

@@ -1,6 +1,6 @@
-//! The variants of a union: their names, their order, and what tells them apart.
+//! The variants of a union: their types and their names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use serde_json::Value;
 
@@ -8,10 +8,10 @@ use super::Loader;
 use super::alternatives::{Alternative, Kinds};
 use super::docs::description;
 use super::lower::{Role, Site, is_map, x_name};
-use super::names::{Name, type_name};
+use super::names::type_name;
 use super::objects::properties;
 use crate::json::Json;
-use crate::model::{Doc, Field, Kind, Object, Ty, TypeDef, Union, Variant};
+use crate::model::{Doc, Ty, Union, Variant};
 use crate::naming::{allocate_by, pascal};
 
 /// Something about an object that could name it, from the most telling down.
@@ -200,133 +200,4 @@ fn label(group: &[Alternative<'_>], traits: &[&Trait]) -> String {
         _ if group.iter().all(|form| form.kinds == Kinds::INTEGER) => "Integer".to_owned(),
         _ => "Number".to_owned(),
     }
-}
-
-/// Finds the tag or the guards of every union, now that all fields are known.
-pub fn discriminate(types: &mut [TypeDef], names: &[Name]) {
-    let mut fixed_fields = Vec::new();
-    for index in 0..types.len() {
-        let Kind::Union(union) = &types[index].kind else {
-            continue;
-        };
-        let objects: Vec<Option<&Object>> = union
-            .variants
-            .iter()
-            .map(|variant| object_of(types, &variant.ty))
-            .collect();
-        let has_map = union
-            .variants
-            .iter()
-            .any(|variant| matches!(variant.ty, Ty::Map(_)));
-        let candidates: Vec<&Object> = objects.iter().flatten().copied().collect();
-        let tag = find_tag(types, &candidates).filter(|_| !has_map);
-        let mut marks = Vec::new();
-        for (variant, object) in union.variants.iter().zip(&objects) {
-            let fields = object.map_or(&[][..], |object| &object.fields);
-            let (mut tags, mut guards) = (Vec::new(), Vec::new());
-            for field in fields
-                .iter()
-                .filter(|field| tag.as_ref().is_none_or(|tag| *tag == field.wire))
-            {
-                let values = allowed(types, field);
-                let is_only =
-                    values.len() == 1 && (field.constant.is_some() || candidates.len() > 1);
-                if is_only
-                    && field.required
-                    && field.ty.named().is_some_and(|id| !names[id.0].is_own())
-                {
-                    fixed_fields.extend(
-                        variant
-                            .ty
-                            .named()
-                            .map(|id| (id, field.wire.clone(), values[0].clone())),
-                    );
-                }
-                if tag.is_some() {
-                    tags.extend(values.iter().filter_map(Value::as_str).map(str::to_owned));
-                } else if is_only {
-                    guards.push((field.wire.clone(), values[0].clone()));
-                }
-            }
-            let demands = fields.iter().filter(|field| field.required).count() + guards.len();
-            marks.push((tags, guards, demands + usize::from(object.is_some())));
-        }
-        let is_contested = tag.is_none() && candidates.len() + usize::from(has_map) > 1;
-
-        let Kind::Union(union) = &mut types[index].kind else {
-            continue;
-        };
-        let mut marked: Vec<_> = union.variants.drain(..).zip(marks).collect();
-        if is_contested {
-            // Extra properties are always kept, so a variant that demands less would take every value.
-            marked.sort_by_key(|(_, (_, _, demands))| std::cmp::Reverse(*demands));
-        }
-        union.variants = marked
-            .into_iter()
-            .map(|(variant, (tags, guards, _))| Variant {
-                tags,
-                guards,
-                ..variant
-            })
-            .collect();
-        union.tag = tag;
-    }
-    // A tag that is written as an inline `enum` of one value is a constant like any other.
-    for (id, wire, value) in fixed_fields {
-        let Kind::Object(object) = &mut types[id.0].kind else {
-            continue;
-        };
-        for field in object.fields.iter_mut().filter(|field| field.wire == wire) {
-            (field.ty, field.constant) = (Ty::String, Some(value.clone()));
-        }
-    }
-}
-
-fn object_of<'t>(types: &'t [TypeDef], ty: &Ty) -> Option<&'t Object> {
-    let Ty::Named(id) = ty else { return None };
-    if let Kind::Object(object) = &types[id.0].kind {
-        Some(object)
-    } else {
-        None
-    }
-}
-
-/// The values that the schema lists for a field; none if it lists none.
-fn allowed(types: &[TypeDef], field: &Field) -> Vec<Value> {
-    match (&field.constant, &field.ty) {
-        (Some(value), _) => vec![value.clone()],
-        (None, Ty::Named(id)) => match &types[id.0].kind {
-            Kind::Enum(values) => values
-                .iter()
-                .map(|value| Value::from(value.wire.as_str()))
-                .collect(),
-            _ => Vec::new(),
-        },
-        _ => Vec::new(),
-    }
-}
-
-/// The required string property whose listed values tell all of `objects` apart.
-fn find_tag(types: &[TypeDef], objects: &[&Object]) -> Option<String> {
-    let tells_apart = |wire: &str| {
-        let mut seen = HashSet::new();
-        objects.iter().all(|object| {
-            let field = object
-                .field(wire)
-                .filter(|field| field.required && (objects.len() > 1 || field.constant.is_some()));
-            let values = field.map(|field| allowed(types, field)).unwrap_or_default();
-            !values.is_empty()
-                && values
-                    .into_iter()
-                    .all(|value| value.is_string() && seen.insert(value))
-        })
-    };
-    let candidates = objects
-        .first()?
-        .fields
-        .iter()
-        .filter(|field| tells_apart(&field.wire));
-    candidates
-        .min_by_key(|field| (field.constant.is_none(), &field.wire))
-        .map(|field| field.wire.clone())
 }

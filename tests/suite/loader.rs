@@ -78,6 +78,19 @@ fn each_construct_has_its_type() {
             json!({"type": "integer", "nullable": true}),
             "integer or null",
         ),
+        (
+            json!({"allOf": [{"$ref": "#/$defs/Point"}], "nullable": true}),
+            "Point or null",
+        ),
+        (
+            json!({"type": "string", "enum": ["x"], "nullable": true}),
+            "HInputP or null",
+        ),
+        (
+            json!({"anyOf": [{"not": {}}, {"type": "string"}]}),
+            "string",
+        ),
+        (json!({"type": "array", "items": false}), "list of any JSON"),
         (json!({"type": ["integer", "number"]}), "number"),
         (
             json!({"allOf": [{"type": "number"}, {"type": ["integer", "string"]}]}),
@@ -253,6 +266,10 @@ fn a_bad_property_is_refused_once_with_its_place_and_a_way_out() {
     let defs = json!({"Loop": {"allOf": [{"$ref": "#/$defs/Loop"}]}, "Endless": {"type": "object", "properties": {"next": {"$ref": "#/$defs/Endless"}}, "required": ["next"]}});
     for (property, expected) in [
         (json!({"type": "strnig"}), "did you mean `string`?"),
+        (
+            json!({"type": "object", "onError": {}}),
+            "move it into the hook",
+        ),
         (json!({"$ref": "#/$defs/Lop"}), "did you mean `Loop`?"),
         (json!({"$ref": "#/$defs/Loop"}), "leads back to itself"),
         (json!({"$ref": "#/$defs/Endless"}), "requires itself"),
