@@ -7,14 +7,13 @@ impl Compat for Dotnet {
     fn reads(&self, old: &Slot, new: &Slot) -> bool {
         if is_hook_optional(new) {
             // Anything is an `object?`.
-            return (is_hook_optional(old) && old.shape.is(&new.shape))
-                || (old.required && old.shape == Shape::Null);
+            return (is_hook_optional(old) && old.shape.is(&new.shape)) || old.shape == Shape::Null;
         }
         converts(&declared(new), old)
     }
 
     fn writes(&self, old: &Slot, new: &Slot) -> bool {
-        converts(&old.shape, new)
+        (is_hook_optional(old) && old.shape.is(&new.shape)) || converts(&old.shape, new)
     }
 
     fn leeway(&self) -> &'static [Leeway] {
@@ -34,11 +33,12 @@ fn declared<'a>(slot: &Slot<'a>) -> Shape<'a> {
     }
 }
 
-/// C# applies at most one of the implicit operators that `HookOptional` and unions declare.
+/// C# applies at most one of the implicit operators that `HookOptional` and unions declare, and
+/// none to the interface of a list or a map.
 fn converts(from: &Shape, slot: &Slot) -> bool {
     let to = declared(slot);
     let has_operator = |variant: &Shape| !matches!(variant, Shape::List(_) | Shape::Map(_));
-    is_standard(from, &to)
+    (is_standard(from, &to) && (!is_hook_optional(slot) || has_operator(from.non_null())))
         || match to.non_null() {
             Shape::Union(_, variants) if !is_hook_optional(slot) => variants
                 .iter()

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 /// Changes of one property. `?` marks an optional one, and `-` its absence.
 const PROPERTY_CHANGES: &str = "
+    null? strings, strings null?, null? nullable?,
     - string?, - string, - constant, - mode?, string? -, string -, constant -,
     string string?, string? string, integer integer?, integer? integer, strings strings?,
     strings? strings, mode mode?, string nullable, nullable string, string? nullable?,
