@@ -136,21 +136,27 @@ pub fn plan(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> {
         .cloned()
         .collect();
     let listed: HashSet<PathBuf> = earlier.iter().map(|(_, path)| real.of(path)).collect();
-    let is_listed = |file: &Change| match file.lang {
-        Some(_) => !listed.is_empty() && listed.contains(&real.of(&file.path)),
-        None => !listed.is_empty(),
-    };
-    let are_listed: Vec<bool> = wanted.iter().map(is_listed).collect();
-    let compared: Vec<Option<Change>> = (wanted, are_listed)
+    let compared: Vec<Option<Change>> = wanted
         .into_par_iter()
-        .map(|(file, is_listed)| {
-            let status =
-                compare(&file, is_listed).map_err(|cause| Error::io("read", &file.path, cause))?;
+        .map(|file| {
+            let status = compare(&file).map_err(|cause| Error::io("read", &file.path, cause))?;
             Ok(status.map(|status| Change { status, ..file }))
         })
         .collect::<Result<_>>()?;
     let unchanged = compared.iter().filter(|change| change.is_none()).count();
     changes.extend(compared.into_iter().flatten());
+    for file in changes
+        .iter_mut()
+        .filter(|it| it.status == Status::Different)
+    {
+        let is_listed = match file.lang {
+            Some(_) => listed.contains(&real.of(&file.path)),
+            None => !listed.is_empty(),
+        };
+        if !is_listed && !is_marked(&file.path) {
+            file.status = Status::Foreign;
+        }
+    }
     paths.extend(listed);
     Ok(Plan {
         changes,
@@ -206,7 +212,7 @@ fn files_of(package: &Package, model: &Model) -> Vec<Change> {
 }
 
 /// How the disk differs from a wanted file, if it does.
-fn compare(file: &Change, is_listed: bool) -> io::Result<Option<Status>> {
+fn compare(file: &Change) -> io::Result<Option<Status>> {
     let bytes = match std::fs::read(&file.path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Some(Status::Missing)),
         other => other?,
@@ -219,11 +225,7 @@ fn compare(file: &Change, is_listed: bool) -> io::Result<Option<Status>> {
     {
         return Ok(None);
     }
-    Ok(Some(if is_listed || is_marked(&file.path) {
-        Status::Different
-    } else {
-        Status::Foreign
-    }))
+    Ok(Some(Status::Different))
 }
 
 /// Whether a file opens with hookgen's marker.
