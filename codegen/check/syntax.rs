@@ -231,17 +231,15 @@ impl<'a> Site<'a> {
 
     /// The wire name that these arguments of attributes give, as literals or by a constant.
     pub fn wire(&self, values: &[Node<'_>], kind: &str) -> Wire {
-        let names = values.iter().flat_map(|value| self.strings(*value, kind));
+        let names = Vec::from_iter(values.iter().flat_map(|value| self.strings(*value, kind)));
         let is_path = |value: &&Node<'_>| {
             let mut letters = self.text(**value).chars();
             letters.all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'))
         };
-        match (
-            Wire::from_names(names.collect()),
-            values.iter().find(is_path),
-        ) {
-            (Wire::Derived, Some(path)) => Wire::Constant(self.type_name(*path)),
-            (wire, _) => wire,
+        match values.iter().find(is_path) {
+            _ if !names.is_empty() => Wire::Named(names),
+            Some(path) => Wire::Constant(self.type_name(*path)),
+            None => Wire::Derived,
         }
     }
 
@@ -282,17 +280,6 @@ impl Member {
         match direction {
             Direction::Input => &self.decoded,
             Direction::Output => &self.encoded,
-        }
-    }
-}
-
-impl Wire {
-    /// These names, or the derived one when there are none.
-    pub fn from_names(names: Vec<String>) -> Self {
-        if names.is_empty() {
-            Self::Derived
-        } else {
-            Self::Named(names)
         }
     }
 }

@@ -196,11 +196,11 @@ impl Walk<'_> {
             Some(constant) => format!("constant {constant}"),
             None => describe(model, &field.ty),
         };
-        let retyped = |rule, place, subject: &str| {
+        let retyped = |rule| {
             Draft::new(
                 rule,
                 place,
-                &[subject, &words(all.old, old), &words(all.new, new)],
+                &[wire, &words(all.old, old), &words(all.new, new)],
             )
         };
         let (from, to) = edit.shapes(all.old, all.new);
@@ -221,11 +221,11 @@ impl Walk<'_> {
                 let facts = [&*alias.name, &held(all.old, old), &held(all.new, new)];
                 Draft::new(rules::ALIAS_CHANGED, Place::New(alias.span), &facts).told_by(1)
             } else {
-                retyped(rules::TYPE_CHANGED, place, wire).told_by(1)
+                retyped(rules::TYPE_CHANGED).told_by(1)
             };
             drafts.push(draft.wire(all.misreads(edit), pair.uses));
         } else if old.constant != new.constant {
-            drafts.push(retyped(rules::CONSTANT_CHANGED, place, wire));
+            drafts.push(retyped(rules::CONSTANT_CHANGED));
         }
         let broken = self.broken_by(edit);
         if drafts.is_empty() && !broken.is_empty() {
@@ -346,11 +346,20 @@ impl Walk<'_> {
                 self.push(draft, &new.variants[is].name, Some(was), Some(is));
             }
         }
-        // Of objects that demand the same, the first takes the values that fit several.
+        if new.tag.is_none() {
+            self.order(new);
+        }
+    }
+
+    /// Of objects that demand the same, the first takes the values that fit several.
+    fn order(&mut self, new: &Union) {
+        let Self {
+            all, pair, place, ..
+        } = *self;
         let mut firsts = BTreeMap::new();
         let mut kept = pair.members.kept.clone();
         kept.sort_by_key(|(_, is)| *is);
-        for (was, is) in kept.into_iter().filter(|_| new.tag.is_none()) {
+        for (was, is) in kept {
             let variant = &new.variants[is];
             let Some(object) = variant.ty.named().and_then(|id| all.new.object(id)) else {
                 continue;

@@ -381,15 +381,7 @@ impl<'a> Loader<'a> {
         match form.kinds {
             Kinds::BOOL => Ty::Bool,
             Kinds::STRING => self.lower_strings(group, site),
-            Kinds::ARRAY => Ty::List(Box::new(
-                self.lower_member(
-                    form.all("items")
-                        .filter(|it| it.as_bool().is_none())
-                        .collect(),
-                    &site,
-                    "Item",
-                ),
-            )),
+            Kinds::ARRAY => Ty::List(Box::new(self.lower_member(form, "items", &site, "Item"))),
             Kinds::OBJECT if site.role == Role::Value && is_map(form, site.name.is_own()) => {
                 Ty::Map(Box::new(self.lower_extra(form, &site)))
             }
@@ -442,13 +434,18 @@ impl<'a> Loader<'a> {
 
     /// The type of an object's undeclared properties. They are kept even where the schema forbids them.
     pub(super) fn lower_extra(&mut self, form: &Alternative<'a>, site: &Site<'a>) -> Ty {
-        let schemas = form
-            .all("additionalProperties")
-            .filter(|schema| schema.as_bool().is_none());
-        self.lower_member(schemas.collect(), site, "Value")
+        self.lower_member(form, "additionalProperties", site, "Value")
     }
 
-    fn lower_member(&mut self, schemas: Vec<&'a Json>, site: &Site<'a>, suffix: &str) -> Ty {
+    /// The type that `keyword` gives a form's members. `true` and `false` give none.
+    fn lower_member(
+        &mut self,
+        form: &Alternative<'a>,
+        keyword: &'static str,
+        site: &Site<'a>,
+        suffix: &str,
+    ) -> Ty {
+        let schemas = Vec::from_iter(form.all(keyword).filter(|it| it.as_bool().is_none()));
         if schemas.is_empty() {
             Ty::Any
         } else {

@@ -41,10 +41,9 @@ impl Language for Python {
 
     fn default_names(&self, project: &[String]) -> (String, String) {
         let module = snake(project);
-        let suffix = match is_keyword(&module) || stdlib::has(&module) {
-            true => "_hooks",
-            false => "",
-        };
+        let suffix = self
+            .refuse(Setting::Namespace, &module)
+            .map_or("", |_| "_hooks");
         (project.join("-"), module + suffix)
     }
 
