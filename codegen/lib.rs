@@ -7,26 +7,26 @@
 //! let status = hookgen::run(["hookgen", "gen", "--lang", "go"]);
 //! ```
 
-mod check;
-mod cli;
-mod config;
-mod decode;
-mod diagnostic;
-mod diff;
-mod editor_schemas;
-mod init;
-mod json;
-mod lang;
-mod load;
-mod markdown;
-mod model;
-mod naming;
-mod output;
-mod reference;
-mod sample;
-mod source;
-mod testing;
+// The layers. Each imports only from those before it here; `tests/suite/layers.rs` holds them to that.
+mod text;
 
+mod schema;
+
+#[cfg(feature = "cli")]
+mod languages;
+
+#[cfg(feature = "cli")]
+mod config;
+#[cfg(feature = "cli")]
+mod output;
+
+#[cfg(feature = "cli")]
+mod commands;
+
+#[cfg(feature = "cli")]
+mod cli;
+
+#[cfg(feature = "cli")]
 pub use cli::run;
 
 /// For this repository's own `hookrun`, `xtask` and tests. It is no API, and changes in any release.
@@ -35,19 +35,7 @@ pub mod internal {
     macro_rules! expose {
         ($($module:ident),*) => { $(pub mod $module { pub use crate::$module::*; })* };
     }
-    expose!(
-        check,
-        config,
-        decode,
-        diagnostic,
-        editor_schemas,
-        json,
-        lang,
-        load,
-        model,
-        naming,
-        sample,
-        source,
-        testing
-    );
+    expose!(text, schema);
+    #[cfg(feature = "cli")]
+    expose!(languages, config, commands);
 }

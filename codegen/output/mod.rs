@@ -13,11 +13,13 @@ use rayon::prelude::*;
 pub use self::strays::strays;
 pub use self::write::{apply, write_new};
 use crate::config::{Config, Package};
-use crate::diagnostic::{Error, Result};
-use crate::lang::{Lang, MARKER};
-use crate::load::normalize;
-use crate::model::Model;
-use crate::{reference, source};
+use crate::languages::LangExt;
+use crate::languages::reference;
+use crate::schema::model::Model;
+use crate::text::diagnostic::{Error, Result};
+use crate::text::lang::{Lang, MARKER};
+use crate::text::paths::normalize;
+use crate::text::source;
 
 const REFERENCE: &str = "HOOKS.md";
 /// Lists the files of the last run as `LANG PATH` lines, so that leftovers can be found.
@@ -82,7 +84,12 @@ pub fn plan(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> {
             let apis: Vec<_> = config
                 .packages
                 .par_iter()
-                .map(|package| (package.lang, package.lang.api(model, &package.target)))
+                .map(|package| {
+                    (
+                        package.lang,
+                        package.lang.emitter().api(model, &package.target),
+                    )
+                })
                 .collect();
             reference::emit(model, &apis)
         },
@@ -194,7 +201,7 @@ pub fn has_run(config: &Config) -> bool {
 }
 
 fn files_of(package: &Package, model: &Model) -> Vec<Change> {
-    let mut files = package.lang.emit(model, &package.target);
+    let mut files = package.lang.emitter().emit(model, &package.target);
     if !package.target.sources_only {
         files.push((
             ".gitattributes".to_owned(),

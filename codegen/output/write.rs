@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::{Change, Plan, Status};
-use crate::diagnostic::{Error, Result};
+use crate::text::diagnostic::{Error, Result};
 
 /// Names the folders in which new text waits until all of it is on disk.
 const STAGING_PREFIX: &str = ".hookgen-staging-";

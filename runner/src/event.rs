@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::io::Read;
 
-use hookgen::internal::diagnostic::{Error, Result};
-use hookgen::internal::source::{self, MAX_FILE_BYTES};
+use hookgen::internal::text::diagnostic::{Error, Result};
+use hookgen::internal::text::source::{self, MAX_FILE_BYTES};
 use regex::{Captures, Regex};
 use serde_json::{Map, Value};
 

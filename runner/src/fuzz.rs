@@ -4,13 +4,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use fastrand::Rng;
-use hookgen::internal::model::Model;
+use hookgen::internal::schema::model::Model;
 use serde_json::{Value, json};
 
+use crate::check;
 use crate::event::Event;
 use crate::rules::RulesFile;
 use crate::rules::template::Template;
-use crate::{check, scope};
+use crate::scope;
 
 const SEEDS: [&str; 4] = [
     include_str!("../examples/circuit-breaker.json"),

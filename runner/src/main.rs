@@ -18,7 +18,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser};
-use hookgen::internal::diagnostic::{Error, Result};
+use hookgen::internal::text::diagnostic::{Error, Result};
 
 use crate::event::Event;
 use crate::rules::RulesFile;

@@ -3,16 +3,19 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookgen::internal::diagnostic::{Error, Result};
+use hookgen::internal::text::diagnostic::{Error, Result};
 use regex::Regex;
 use serde_json::{Map, Value};
 
+use crate::answer;
 use crate::event::Event;
+use crate::mcp;
 use crate::rules::expr::{self, Expr};
 use crate::rules::{Action, Effect, Extract, Rule, Rules, RulesFile};
 use crate::scope::{Failure, Scope};
 use crate::store::{State, Store};
-use crate::{answer, mcp, tool_result, transcript};
+use crate::tool_result;
+use crate::transcript;
 
 const MAX_MESSAGE_CHARS: usize = 2000;
 

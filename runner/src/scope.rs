@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use hookgen::internal::source::Span;
+use hookgen::internal::text::source::Span;
 use minijinja::value::{Enumerator, Object, Rest, Serde, Value as Jinja, ValueKind, merge_maps};
 use minijinja::{Environment, ErrorKind, State, UndefinedBehavior, filters};
 use serde_json::{Map, Value};

@@ -3,14 +3,16 @@
 use std::io::{Seek, Write};
 use std::process::Output;
 
-use hookgen::internal::lang::Lang;
-use hookgen::internal::load;
-use hookgen::internal::model::Model;
-use hookgen::internal::testing::derive;
+use hookgen::internal::commands::test::derive;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::schema::load;
+use hookgen::internal::schema::model::Model;
+use hookgen::internal::text::lang::Lang;
 use serde_json::{Value, json};
 
+use crate::in_every_language;
+use crate::languages;
 use crate::support::{self, assert_passes, root};
-use crate::{in_every_language, languages};
 
 fn model() -> Model {
     load::file(&root().join("schema/claude-code.schema.json")).unwrap()
@@ -114,7 +116,10 @@ in_every_language!(answers_as_the_protocol_expects);
 
 fn lint_clean(lang: Lang) {
     let dir = support::scratch();
-    support::write(dir.path(), lang.emit(&model(), &support::target(lang)));
+    support::write(
+        dir.path(),
+        lang.emitter().emit(&model(), &support::target(lang)),
+    );
     languages::lint(lang, dir.path());
 }
 in_every_language!(lint_clean);

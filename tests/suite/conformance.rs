@@ -1,14 +1,17 @@
 //! The behaviour that all six packages share, shown on the canonical schema.
 
-use hookgen::internal::lang::Lang;
-use hookgen::internal::model::{Model, Origin, Ty};
-use hookgen::internal::sample::Sampler;
-use hookgen::internal::testing::case::{self, Case, Expect};
-use hookgen::internal::testing::{Build, derive, run_cases};
+use hookgen::internal::commands::test::case::{self, Case, Expect};
+use hookgen::internal::commands::test::{derive, run_cases};
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::languages::program::Build;
+use hookgen::internal::schema::model::{Model, Origin, Ty};
+use hookgen::internal::schema::sample::Sampler;
+use hookgen::internal::text::lang::Lang;
 use serde_json::{Value, json};
 
+use crate::in_every_language;
+use crate::languages;
 use crate::support::{self, assert_passes, canonical, root};
-use crate::{in_every_language, languages};
 
 fn written_cases(model: &Model) -> Vec<Case> {
     case::read(&root().join("tests/cases/canonical.json"), model).unwrap()
@@ -173,7 +176,12 @@ in_every_language!(keeps_every_rule);
 
 fn sabotage_is_caught(lang: Lang) {
     let (model, target) = (canonical(), support::target(lang));
-    let mut build = Build::new(lang, &model, &target, lang.test_program(&model, &target));
+    let mut build = Build::new(
+        lang,
+        &model,
+        &target,
+        lang.toolchain().test_program(&model, &target),
+    );
     for (from, to) in languages::sabotage(lang) {
         let before = build.files.clone();
         for (_, text) in build

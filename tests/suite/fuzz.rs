@@ -3,8 +3,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use hookgen::internal::lang::Lang;
-use hookgen::internal::{load, testing};
+use hookgen::internal::commands::test::derive;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::schema::load;
+use hookgen::internal::text::lang::Lang;
 use serde_json::{Value, json};
 
 use crate::support::{read, root};
@@ -128,9 +130,9 @@ fn exercise(text: &str) -> bool {
             return false;
         }
     };
-    assert!(!testing::derive(&model).unwrap().is_empty());
+    assert!(!derive(&model).unwrap().is_empty());
     for lang in Lang::all() {
-        assert!(!lang.emit(&model, &lang.target("fuzz")).is_empty());
+        assert!(!lang.emitter().emit(&model, &lang.target("fuzz")).is_empty());
     }
     true
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::SystemTime;
 
-use hookgen::internal::editor_schemas;
+use hookgen::internal::commands::editor_schemas;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

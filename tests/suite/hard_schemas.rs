@@ -4,15 +4,18 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use hookgen::internal::lang::Lang;
-use hookgen::internal::load;
-use hookgen::internal::model::Model;
-use hookgen::internal::testing::case::{Case, Expect};
-use hookgen::internal::testing::derive;
+use hookgen::internal::commands::test::case::{Case, Expect};
+use hookgen::internal::commands::test::derive;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::schema::load;
+use hookgen::internal::schema::model::Model;
+use hookgen::internal::text::lang::Lang;
 use serde_json::{Map, Value, json};
 
+use crate::in_every_language;
+use crate::languages;
+use crate::random_schemas;
 use crate::support::{self, assert_passes, root};
-use crate::{in_every_language, languages, random_schemas};
 
 /// A schema whose `$defs/Payload` is a hook's input and output, and values to try on it.
 #[derive(serde::Deserialize)]
@@ -167,7 +170,10 @@ in_every_language!(round_trip);
 
 fn lint_clean(lang: Lang) {
     let dir = support::scratch();
-    support::write(dir.path(), lang.emit(&JOINED.0, &support::target(lang)));
+    support::write(
+        dir.path(),
+        lang.emitter().emit(&JOINED.0, &support::target(lang)),
+    );
     languages::lint(lang, dir.path());
 }
 in_every_language!(lint_clean);

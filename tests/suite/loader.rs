@@ -1,7 +1,7 @@
 //! From schema text to the model: what each construct becomes, and how bad input is refused.
 
-use hookgen::internal::load;
-use hookgen::internal::model::{Kind, Model, Ty, TypeId};
+use hookgen::internal::schema::load;
+use hookgen::internal::schema::model::{Kind, Model, Ty, TypeId};
 use serde_json::{Value, json};
 
 use crate::support::{self, model};

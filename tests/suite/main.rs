@@ -9,6 +9,7 @@ mod fuzz;
 mod generate;
 mod hard_schemas;
 mod languages;
+mod layers;
 mod loader;
 mod random_schemas;
 mod support;

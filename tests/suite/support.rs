@@ -5,12 +5,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use hookgen::internal::commands::test::case::Case;
+use hookgen::internal::commands::test::run_cases;
 use hookgen::internal::config::Config;
-use hookgen::internal::lang::{Files, Lang, Target};
-use hookgen::internal::load;
-use hookgen::internal::model::Model;
-use hookgen::internal::testing::case::Case;
-use hookgen::internal::testing::{self, Build, Program};
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::languages::program;
+use hookgen::internal::languages::program::{Build, Program};
+use hookgen::internal::languages::{Files, Target};
+use hookgen::internal::schema::load;
+use hookgen::internal::schema::model::Model;
+use hookgen::internal::text::lang::Lang;
+use hookgen::internal::text::process;
 
 /// The checkout.
 pub fn root() -> &'static Path {
@@ -61,7 +66,7 @@ pub fn tools(name: &str, install: impl FnOnce(&Path)) -> PathBuf {
 /// The language, if its toolchain is on `PATH`. A skip is announced, and fails under `CI=true`.
 pub fn toolchain(id: &str) -> Option<Lang> {
     let lang: Lang = id.parse().unwrap();
-    let missing = testing::missing_tools(lang).join(", ");
+    let missing = program::missing_tools(lang).join(", ");
     if !missing.is_empty() {
         assert!(
             std::env::var("CI").as_deref() != Ok("true"),
@@ -81,7 +86,7 @@ fn announce(line: &str) {
 /// Runs a command that must succeed, and gives its stdout.
 #[track_caller]
 pub fn run(command: &mut Command) -> String {
-    testing::run(command).unwrap_or_else(|output| panic!("{command:?}\n{output}"))
+    process::run(command).unwrap_or_else(|output| panic!("{command:?}\n{output}"))
 }
 
 /// What the `hookgen` binary did.
@@ -141,7 +146,7 @@ pub fn target(lang: Lang) -> Target {
 
 /// The files of the committed package.
 pub fn package(lang: Lang) -> Files {
-    lang.emit(&canonical(), &target(lang))
+    lang.emitter().emit(&canonical(), &target(lang))
 }
 
 /// Builds the one-file program `main` against the package of `model`, named as the committed one.
@@ -158,14 +163,18 @@ pub fn consumer(lang: Lang, path: &str) -> Program {
 /// Builds the program that runs cases through the package of `model`.
 #[track_caller]
 pub fn test_program(lang: Lang, model: &Model) -> Program {
-    build(lang, model, lang.test_program(model, &target(lang)))
-        .unwrap_or_else(|message| panic!("{message}"))
+    build(
+        lang,
+        model,
+        lang.toolchain().test_program(model, &target(lang)),
+    )
+    .unwrap_or_else(|message| panic!("{message}"))
 }
 
 /// Runs cases, and fails with all that do not pass.
 #[track_caller]
 pub fn assert_passes(program: &Program, model: &Model, cases: &[Case]) {
-    let faults = cases.iter().zip(testing::run_cases(program, model, cases));
+    let faults = cases.iter().zip(run_cases(program, model, cases));
     let faults: Vec<String> = faults
         .filter_map(|(case, fault)| {
             Some(format!(

@@ -59,7 +59,7 @@ fn cargo() -> Command {
 }
 
 fn write_editor_schemas() -> Result {
-    for (name, text) in hookgen::internal::editor_schemas::all() {
+    for (name, text) in hookgen::internal::commands::editor_schemas::all() {
         let path = root().join("schema").join(name);
         if std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
             std::fs::write(path, text)?;

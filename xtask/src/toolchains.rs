@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookgen::internal::lang::Lang;
-use hookgen::internal::testing::missing_tools;
+use hookgen::internal::languages::program::missing_tools;
+use hookgen::internal::text::lang::Lang;
 
-use crate::{Result, root};
+use crate::Result;
+use crate::root;
 
 /// How conda-forge ships a language's toolchain.
 struct Recipe {

@@ -4,9 +4,10 @@ mod output;
 
 use std::collections::BTreeSet;
 
-use hookgen::internal::diagnostic::{Diagnostic, Result};
-use hookgen::internal::model::{Field, Hook, Kind, Model, Ty};
-use hookgen::internal::{load, naming};
+use hookgen::internal::schema::load;
+use hookgen::internal::schema::model::{Field, Hook, Kind, Model, Ty};
+use hookgen::internal::text::diagnostic::{Diagnostic, Result};
+use hookgen::internal::text::naming;
 use minijinja::Environment;
 use regex::Regex;
 

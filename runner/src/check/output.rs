@@ -1,7 +1,7 @@
 //! Tests the literal parts of an answer against its type. An agent passes over a misspelt key or
 //! verdict in silence, so here, unlike in a decoder, whatever is unknown is an error.
 
-use hookgen::internal::model::{JsonType, Kind, Model, Object, Ty, Union};
+use hookgen::internal::schema::model::{JsonType, Kind, Model, Object, Ty, Union};
 use serde_json::Value;
 
 use crate::rules::Name;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use hookgen::internal::diagnostic::{Diagnostic, suggest};
-use hookgen::internal::source::Span;
+use hookgen::internal::text::diagnostic::{Diagnostic, suggest};
+use hookgen::internal::text::source::Span;
 use minijinja::machinery::ast::{self, BinOpKind, CallArg, Expr as Node};
 use minijinja::machinery::parse_expr;
 

@@ -10,9 +10,9 @@ pub mod template;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use hookgen::internal::diagnostic::{Diagnostic, Error, Result};
-use hookgen::internal::json;
-use hookgen::internal::source::{self, Sources, Span};
+use hookgen::internal::text::diagnostic::{Diagnostic, Error, Result};
+use hookgen::internal::text::json;
+use hookgen::internal::text::source::{self, Sources, Span};
 use serde_json::{Map, Value};
 
 use self::expr::Expr;

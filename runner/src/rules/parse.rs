@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hookgen::internal::diagnostic::{Diagnostic, closest};
-use hookgen::internal::json::{Json, Member};
-use hookgen::internal::source::Span;
+use hookgen::internal::text::diagnostic::{Diagnostic, closest};
+use hookgen::internal::text::json::{Json, Member};
+use hookgen::internal::text::source::Span;
 
 use super::expr::{self, Expr};
 use super::reader::{MATCHER, Reader};

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use hookgen::internal::diagnostic::{Diagnostic, suggest};
-use hookgen::internal::json::{Data, Json, Member};
-use hookgen::internal::source::Span;
+use hookgen::internal::text::diagnostic::{Diagnostic, suggest};
+use hookgen::internal::text::json::{Data, Json, Member};
+use hookgen::internal::text::source::Span;
 
 use super::Name;
 

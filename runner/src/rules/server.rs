@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use hookgen::internal::json::Json;
+use hookgen::internal::text::json::Json;
 
 use super::reader::Reader;
 

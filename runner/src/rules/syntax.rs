@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use hookgen::internal::diagnostic::Diagnostic;
-use hookgen::internal::source::Span;
+use hookgen::internal::text::diagnostic::Diagnostic;
+use hookgen::internal::text::source::Span;
 use minijinja::machinery::{Token, ast, parse_expr, tokenize};
 
 const MAX_BYTES: usize = 4096;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use hookgen::internal::diagnostic::Diagnostic;
-use hookgen::internal::json::{Data, Json, Member};
-use hookgen::internal::source::Span;
+use hookgen::internal::text::diagnostic::Diagnostic;
+use hookgen::internal::text::json::{Data, Json, Member};
+use hookgen::internal::text::source::Span;
 use serde_json::Value;
 
 use super::Name;

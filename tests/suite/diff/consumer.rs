@@ -3,8 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use hookgen::internal::lang::{Api, Lang};
-use hookgen::internal::model::{Direction, Field, Hook, Kind, Model, Object, Ty, TypeId, Union};
+use hookgen::internal::languages::Api;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::schema::model::{
+    Direction, Field, Hook, Kind, Model, Object, Ty, TypeId, Union,
+};
+use hookgen::internal::text::lang::Lang;
 use regex::Regex;
 use serde_json::Value;
 
@@ -169,8 +173,10 @@ pub fn consumer(lang: Lang, schema: &Value) -> Consumer {
         lang: lang.id(),
         dialect,
         model: &model,
-        api: lang.api(&model, &target),
-        values: lang.api(&all_required(support::model(schema)), &target),
+        api: lang.emitter().api(&model, &target),
+        values: lang
+            .emitter()
+            .api(&all_required(support::model(schema)), &target),
         type_name: Regex::new(r"\b[A-Z]\w+").unwrap(),
     };
     let mut text = dialect.head.to_owned();

@@ -5,11 +5,14 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use hookgen::internal::decode;
-use hookgen::internal::lang::Lang;
-use hookgen::internal::model::{Kind, Model, Ty};
-use hookgen::internal::sample::Sampler;
-use hookgen::internal::testing::{self, Build, Session};
+use hookgen::internal::commands::test::Session;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::languages::program::Build;
+use hookgen::internal::schema::decode;
+use hookgen::internal::schema::model::{Kind, Model, Ty};
+use hookgen::internal::schema::sample::Sampler;
+use hookgen::internal::text::lang::Lang;
+use hookgen::internal::text::process;
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -39,7 +42,10 @@ fn compile(lang: Lang, model: &Model, main: String) -> Result<(), String> {
     let dir = scratch();
     match lang.id() {
         "python" => {
-            write(dir.path(), lang.emit(model, &support::target(lang)));
+            write(
+                dir.path(),
+                lang.emitter().emit(model, &support::target(lang)),
+            );
             write(dir.path(), [("main.py", main)]);
             mypy(dir.path(), None).map(drop)
         }
@@ -51,7 +57,7 @@ fn compile(lang: Lang, model: &Model, main: String) -> Result<(), String> {
             );
             let mut go = Command::new("go");
             go.args(["build", "-trimpath", "-buildvcs=false", "-gcflags=-e", "."]);
-            testing::run(go.env_remove("GOWORK").current_dir(&dir)).map(drop)
+            process::run(go.env_remove("GOWORK").current_dir(&dir)).map(drop)
         }
         "java" => {
             let built = support::build(lang, model, "final class Main {}".to_owned()).unwrap();
@@ -68,7 +74,7 @@ fn compile(lang: Lang, model: &Model, main: String) -> Result<(), String> {
             javac
                 .arg(std::env::join_paths(path).unwrap())
                 .arg("Main.java");
-            testing::run(javac.current_dir(&dir)).map(drop)
+            process::run(javac.current_dir(&dir)).map(drop)
         }
         _ => support::build(lang, model, main).map(drop),
     }

@@ -3,14 +3,15 @@
 mod model;
 mod runtime;
 
-use hookgen::internal::decode::equal;
-use hookgen::internal::lang::Lang;
-use hookgen::internal::testing::Session;
+use hookgen::internal::commands::test::Session;
+use hookgen::internal::schema::decode::equal;
+use hookgen::internal::text::lang::Lang;
 use serde_json::{Value, json};
 
 use self::model::MockModel;
 use self::runtime::Runtime;
-use crate::{in_every_language, support};
+use crate::in_every_language;
+use crate::support;
 
 fn controls_the_real_runtime(lang: Lang) {
     if support::toolchain("node").is_none() {

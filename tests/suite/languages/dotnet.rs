@@ -4,7 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use hookgen::internal::lang::Target;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::languages::Target;
 use serde_json::json;
 
 use crate::support::{self, read, run, write};
@@ -199,7 +200,7 @@ fn sources_of_a_command_schema_work_beside_hand_written_files() {
         sources_only: true,
         ..support::target(lang)
     };
-    let sources = lang.emit(&model, &target);
+    let sources = lang.emitter().emit(&model, &target);
     assert!(sources.iter().all(|(path, _)| path.ends_with(".cs")));
 
     let scratch = solution();

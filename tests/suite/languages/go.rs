@@ -4,7 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use hookgen::internal::lang::{Files, Lang, MARKER, Target};
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::languages::{Files, Target};
+use hookgen::internal::text::lang::{Lang, MARKER};
 use serde_json::{Value, json};
 
 use crate::support::{self, read, run, scratch, toolchain, write};
@@ -68,7 +70,9 @@ fn object(properties: Value) -> Value {
 fn the_package_its_programs_and_odd_packages_lint_clean() {
     let Some(lang) = toolchain("go") else { return };
     let mut files = support::package(lang);
-    let test_program = lang.test_program(&support::canonical(), &support::target(lang));
+    let test_program = lang
+        .toolchain()
+        .test_program(&support::canonical(), &support::target(lang));
     let programs = [
         read(EXAMPLE),
         read(GUARANTEES),
@@ -112,7 +116,9 @@ fn odd_packages(lang: Lang) -> Files {
     ];
     let mut files = Files::new();
     for (index, schema) in schemas.iter().enumerate() {
-        let package = lang.emit(&support::model(schema), &support::target(lang));
+        let package = lang
+            .emitter()
+            .emit(&support::model(schema), &support::target(lang));
         let sources = package.into_iter().filter(|(path, _)| path != "go.mod");
         files.extend(sources.map(|(path, text)| (format!("p{index}/{path}"), text)));
     }
@@ -191,7 +197,7 @@ type Client struct{ hooks Dispatcher }
 
 func (c *Client) Active() bool { return c.hooks.HasHooks() }
 ";
-    let mut files = lang.emit(&support::canonical(), &target);
+    let mut files = lang.emitter().emit(&support::canonical(), &target);
     assert!(files.iter().all(|(path, _)| path.starts_with("hookgen_")));
     files.push((
         "go.mod".into(),
@@ -233,7 +239,7 @@ fn a_type_comment_starts_with_the_name_and_keeps_the_description() {
             "Bare": object(json!({"a": {}})),
         },
     }));
-    let files = lang.emit(&model, &support::target(lang));
+    let files = lang.emitter().emit(&model, &support::target(lang));
     let (_, types) = files.iter().find(|it| it.0 == "hookgen_types.go").unwrap();
     for comment in [
         "// StartInput is the input of the \"start\" hook.\n//\n// When set, it runs.\ntype",

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookgen::internal::lang::Target;
-use hookgen::internal::testing;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::languages::Target;
+use hookgen::internal::text::process;
 use serde_json::{Map, json};
 
 use crate::support::{self, run};
@@ -90,7 +91,7 @@ fn files(dir: &Path, extension: &str) -> Vec<PathBuf> {
 /// Compiles a one-file program, and gives the command that runs it.
 fn compile(class_path: &[PathBuf], dir: &Path, source: &str) -> Result<Command, String> {
     support::write(dir, [("Main.java", source)]);
-    testing::run(javac(class_path, dir).arg(dir.join("Main.java")))?;
+    process::run(javac(class_path, dir).arg(dir.join("Main.java")))?;
     Ok(start(&[class_path, &[dir.to_owned()]].concat(), "Main"))
 }
 
@@ -153,7 +154,7 @@ fn sources_of_a_command_schema_work_beside_hand_written_classes() {
         ..support::target(java)
     };
     let dir = support::scratch();
-    support::write(dir.path(), java.emit(&model, &target));
+    support::write(dir.path(), java.emitter().emit(&model, &target));
     let own = [
         (
             "package-info.java",
@@ -253,6 +254,9 @@ fn java_s_own_names_and_limits_do_not_get_in_the_way() {
     );
     let model = support::model(&json!({"description": text, "x-hooks": hooks, "$defs": defs}));
     let dir = support::scratch();
-    support::write(dir.path(), java.emit(&model, &support::target(java)));
+    support::write(
+        dir.path(),
+        java.emitter().emit(&model, &support::target(java)),
+    );
     lint(dir.path());
 }

@@ -9,7 +9,7 @@ pub mod rust;
 
 use std::path::Path;
 
-use hookgen::internal::lang::Lang;
+use hookgen::internal::text::lang::Lang;
 
 type Lint = fn(&Path);
 type Sabotage = &'static [(&'static str, &'static str)];

@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookgen::internal::lang::{Files, Lang};
-use hookgen::internal::model::Model;
+use hookgen::internal::languages::Files;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::schema::model::Model;
+use hookgen::internal::text::lang::Lang;
 use tempfile::TempDir;
 
 use crate::support::{self, read, root, run, write};
@@ -114,7 +116,7 @@ fn the_packages_and_our_programs_lint_clean() {
         "x-protocol": {"envelope": "command", "discriminator": "event"},
         "x-hooks": {"ping": {"deprecated": true, "input": {"type": "object"}}},
     }));
-    let emit = |model: &Model| node.emit(model, &support::target(node));
+    let emit = |model: &Model| node.emitter().emit(model, &support::target(node));
     let committed = files_of(&root().join("generated/node"));
     let bench = "xtask/bench/dispatch/node/main.ts";
     let dir = folder();
@@ -160,7 +162,8 @@ fn the_example_runs_against_the_packed_and_installed_package() {
 
     write(
         app.path(),
-        node.project(&support::target(node), read(EXAMPLE)),
+        node.toolchain()
+            .project(&support::target(node), read(EXAMPLE)),
     );
     run(npm(app.path()).args(["install", "--offline"]).arg(tarball));
     tsc(app.path());
@@ -186,7 +189,7 @@ fn sources_compile_inside_a_commonjs_package() {
     write(sdk.path(), own);
     write(
         &sdk.path().join("src/hooks"),
-        node.emit(&support::canonical(), &target),
+        node.emitter().emit(&support::canonical(), &target),
     );
     tsc(sdk.path());
     let printed = run(Command::new("node").arg(sdk.path().join("dist/client.js")));

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookgen::internal::lang::{Lang, Target};
-use hookgen::internal::testing;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::languages::Target;
+use hookgen::internal::text::lang::Lang;
+use hookgen::internal::text::process;
 use serde_json::json;
 
 use crate::support::{self, read, run, scratch, write};
@@ -51,7 +53,7 @@ pub fn mypy(dir: &Path, site: Option<&Path>) -> Result<String, String> {
         .arg(cache.path())
         .arg(".")
         .envs(site.map(|site| ("PYTHONPATH", site)));
-    testing::run(&mut command)
+    process::run(&mut command)
 }
 
 fn linter(name: &str, dir: &Path) -> Command {
@@ -69,7 +71,7 @@ fn linter(name: &str, dir: &Path) -> Command {
 }
 
 fn python(lang: Lang) -> Command {
-    Command::new(lang.tools()[0])
+    Command::new(lang.toolchain().tools()[0])
 }
 
 fn script(venv: &Path, name: &str) -> PathBuf {
@@ -83,7 +85,9 @@ fn the_package_and_our_programs_lint_clean() {
         return;
     };
     let dir = scratch();
-    let driver = lang.test_program(&support::canonical(), &support::target(lang));
+    let driver = lang
+        .toolchain()
+        .test_program(&support::canonical(), &support::target(lang));
     write(dir.path(), support::package(lang));
     write(
         dir.path(),
@@ -118,7 +122,10 @@ fn pip_installs_a_typed_package_in_which_a_misspelt_enum_value_is_an_error() {
         license: Some("MIT OR Apache-2.0".to_owned()),
         ..support::target(lang)
     };
-    write(package.path(), lang.emit(&support::canonical(), &target));
+    write(
+        package.path(),
+        lang.emitter().emit(&support::canonical(), &target),
+    );
     run(linter("pip", package.path())
         .args(["install", ".", "--target"])
         .arg(site.path()));
@@ -219,7 +226,7 @@ assert [str(it.message) for it in caught] == [
     let dir = scratch();
     let host = dir.path().join("acme");
     write(&host, [("__init__.py", ""), ("__main__.py", main)]);
-    write(&host.join("hooks"), lang.emit(&model, &target));
+    write(&host.join("hooks"), lang.emitter().emit(&model, &target));
     run(python(lang)
         .args(["-W", "error", "-m", "acme"])
         .current_dir(dir.path()));

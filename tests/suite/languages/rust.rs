@@ -4,8 +4,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use hookgen::internal::lang::{Files, Lang, Target};
-use hookgen::internal::testing;
+use hookgen::internal::languages::LangExt;
+use hookgen::internal::languages::{Files, Target};
+use hookgen::internal::text::lang::Lang;
+use hookgen::internal::text::process;
 use serde_json::{Value, json};
 
 use crate::support::{self, read, root, run, scratch, toolchain, write};
@@ -94,7 +96,7 @@ fn the_packed_crate_and_sources_only_serve_their_users() {
     let (dir, target) = (project.path(), support::target(lang));
     unpack_committed_package(&cargo, &target, &dir.join("package"));
     let members = "[workspace]\nmembers = ['host*']\ndefault-members = ['.', 'host*']";
-    let program = lang.project(&target, read(EXAMPLE)).into_iter();
+    let program = lang.toolchain().project(&target, read(EXAMPLE)).into_iter();
     write(
         dir,
         program.map(|(path, text)| (path, text.replace("[workspace]", members))),
@@ -130,7 +132,7 @@ fn the_packed_crate_and_sources_only_serve_their_users() {
     for program in ["hookgen-program", "guarantees", "host2021", "host2024"] {
         run(&mut cargo(&format!("run --bin {program}")));
     }
-    let refusal = testing::run(&mut cargo("build --example misspelt")).unwrap_err();
+    let refusal = process::run(&mut cargo("build --example misspelt")).unwrap_err();
     for code in ["E0308", "E0277", "E0599"] {
         assert!(refusal.contains(code), "{refusal}");
     }
@@ -179,7 +181,10 @@ fn host(lang: Lang, edition: &str) -> Files {
         "x-hooks": { "guard": { "input": open, "output": open, "onError": { "allow": false } } },
     });
     for (module, schema) in [("hooks", awkward_schema()), ("command", command)] {
-        let sources = lang.emit(&support::model(&schema), &target).into_iter();
+        let sources = lang
+            .emitter()
+            .emit(&support::model(&schema), &target)
+            .into_iter();
         files.extend(sources.map(|(path, text)| (format!("src/{module}/{path}"), text)));
     }
     files
@@ -225,7 +230,9 @@ fn a_new_way_into_a_cycle_changes_no_type() {
         },
     });
     let members = |schema: &Value| -> Vec<String> {
-        let api = lang.api(&support::model(schema), &support::target(lang));
+        let api = lang
+            .emitter()
+            .api(&support::model(schema), &support::target(lang));
         api.types
             .into_iter()
             .flat_map(|ty| ty.members)

@@ -3,12 +3,15 @@
 use std::fs;
 
 use hookgen::internal::config::Config;
-use hookgen::internal::load;
-use hookgen::internal::testing::{self, Build};
+use hookgen::internal::languages::program;
+use hookgen::internal::languages::program::Build;
+use hookgen::internal::schema::load;
+use hookgen::internal::text::process;
 use serde_json::{Value, json};
 
 use super::{cache, table};
-use crate::{Result, root};
+use crate::Result;
+use crate::root;
 
 /// Params of `postToolUse` of about `bytes`: half a long string, half small objects. Both lie in
 /// the tool's result, which each program's handler sends back, so both sides print the bulk.
@@ -52,7 +55,7 @@ pub fn against_untyped_json() -> Result {
     for package in config
         .packages
         .iter()
-        .filter(|package| testing::missing_tools(package.lang).is_empty())
+        .filter(|package| program::missing_tools(package.lang).is_empty())
     {
         let source = fs::read_dir(root().join("xtask/bench/dispatch").join(package.lang.id()))?
             .flatten()
@@ -63,7 +66,7 @@ pub fn against_untyped_json() -> Result {
             ..Build::new(package.lang, &model, &package.target, main)
         }
         .finish(&cache())?;
-        let printed = testing::run(program.command().args(files.iter().map(|(path, _)| path)))?;
+        let printed = process::run(program.command().args(files.iter().map(|(path, _)| path)))?;
         print!("| {} |", package.lang.title());
         for line in printed.lines() {
             let nanos: Value = serde_json::from_str(line)?;

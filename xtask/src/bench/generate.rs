@@ -4,12 +4,13 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use hookgen::internal::testing;
+use hookgen::internal::text::process;
 use serde_json::json;
 
 use super::measure::{Cost, median, once};
 use super::{cache, release, table};
-use crate::{Result, root};
+use crate::Result;
+use crate::root;
 
 const QUICKTYPE_VERSION: &str = "26.0.0";
 /// quicktype's name for each of our languages, and a file to write.
@@ -84,7 +85,7 @@ pub fn against_quicktype() -> Result {
     let home = cache().join(format!("quicktype-{QUICKTYPE_VERSION}"));
     let program = home.join("node_modules/.bin/quicktype");
     if !program.exists() {
-        testing::run(
+        process::run(
             Command::new("npm")
                 .args(["install", "--ignore-scripts", "--prefix"])
                 .arg(&home)

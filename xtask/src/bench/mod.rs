@@ -8,9 +8,11 @@ mod tools;
 use std::path::PathBuf;
 use std::process::Command;
 
-use hookgen::internal::testing;
-
-use crate::{Result, cargo, root, toolchains};
+use crate::Result;
+use crate::cargo;
+use crate::root;
+use crate::toolchains;
+use hookgen::internal::text::process;
 
 const PARTS: &[&str] = &["gen", "scale", "check", "dispatch", "hookrun"];
 
@@ -32,7 +34,7 @@ pub fn run(args: &[String]) -> Result {
         .into());
     }
     eprintln!("Building release binaries");
-    testing::run(cargo().args([
+    process::run(cargo().args([
         "build",
         "--release",
         "--package",

@@ -3,12 +3,14 @@
 use std::fs::{self, File};
 use std::process::Command;
 
-use hookgen::internal::{load, testing};
+use hookgen::internal::schema::load;
+use hookgen::internal::text::process;
 use serde_json::json;
 
 use super::measure::{Cost, once, side_by_side};
 use super::{release, table};
-use crate::{Result, root};
+use crate::Result;
+use crate::root;
 
 fn report(title: &str, names: [&str; 2], (ours, theirs): (Cost, Cost)) {
     table(title, &[names[0], names[1], "Ratio"]);
@@ -67,7 +69,7 @@ pub fn hookrun_against_python() -> Result {
         .current_dir(&dir);
     // The interpreter itself, since `python3` may be a version manager's slow script.
     let mut python = Command::new(
-        testing::run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?
+        process::run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?
             .trim(),
     );
     python.args(["-c", "import json"]);

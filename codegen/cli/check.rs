@@ -1,0 +1,71 @@
+//! The flags and the output of `hookgen check`.
+
+use std::path::PathBuf;
+
+use super::{Project, Verdict, print};
+use crate::commands::check::finding::Finding;
+use crate::commands::check::{Request, check, report};
+use crate::config::check::HandWritten;
+use crate::config::rules::Severity;
+use crate::text::diagnostic::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Check only the hand-written SDK in this folder; LANG is rust, node, python, go, dotnet or java
+    #[arg(long = "sdk", value_name = "LANG=PATH", value_parser = parse_sdk)]
+    sdks: Vec<HandWritten>,
+    /// Check only the schema, against recorded requests in JSON lines
+    #[arg(long, value_name = "FILE")]
+    traffic: Option<PathBuf>,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    deny_warnings: bool,
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// For a comment on a pull request
+    Markdown,
+    /// Annotations for GitHub Actions
+    Github,
+    Sarif,
+}
+
+fn parse_sdk(argument: &str) -> Result<HandWritten, String> {
+    match argument.split_once('=') {
+        Some((lang, path)) if !path.is_empty() => Ok(HandWritten::new(lang.parse()?, path.into())),
+        _ => Err("write LANG=PATH, such as java=sdk/java".to_owned()),
+    }
+}
+
+pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
+    let (config, model) = project.load()?;
+    let gen_command = match (&project.schema, &project.config) {
+        (Some(schema), _) => format!("hookgen gen --schema {}", schema.display()),
+        (None, Some(config)) => format!("hookgen gen --config {}", config.display()),
+        (None, None) => "hookgen gen".to_owned(),
+    };
+    let request = Request {
+        sdks: &args.sdks,
+        traffic: args.traffic.as_deref(),
+        gen_command,
+    };
+    let report = check(&config, &model, &request)?;
+    print(&match args.format {
+        Format::Text => report::text(&report),
+        Format::Json => report::json(&report),
+        Format::Markdown => report::markdown(&report),
+        Format::Github => report::github(&report),
+        Format::Sarif => report::sarif(&report),
+    })?;
+    let counts = |finding: &Finding| args.deny_warnings || finding.severity == Severity::Error;
+    Ok(if report.findings.iter().any(counts) {
+        Verdict::Failed
+    } else {
+        Verdict::Clean
+    })
+}

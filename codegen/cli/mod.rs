@@ -1,0 +1,160 @@
+//! The command line.
+
+mod check;
+mod diff;
+mod generate;
+mod test;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::commands::init;
+use crate::config::Config;
+use crate::schema::load;
+use crate::schema::model::Model;
+use crate::text::diagnostic::{Error, Result};
+
+/// Typed hook bindings for six languages from one JSON Schema.
+#[derive(Parser)]
+#[command(
+    name = "hookgen",
+    version,
+    after_help = "Exit status: 0 clean; 1 an error finding, a breaking change or a failed case; 2 bad input or usage."
+)]
+struct Cli {
+    #[command(flatten)]
+    project: Project,
+    #[command(subcommand)]
+    command: Command,
+}
+
+/// Where the schema and the settings come from.
+#[derive(Args)]
+pub struct Project {
+    /// The config file [default: the nearest hookgen.toml]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Use this schema with default settings, and read no config
+    #[arg(long, global = true, value_name = "FILE")]
+    pub schema: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Start a project with a config and a small schema
+    Init {
+        /// The project's folder [default: the working directory]
+        dir: Option<PathBuf>,
+    },
+    /// Generate the packages and HOOKS.md
+    Gen(generate::Args),
+    /// Find the SDKs, generated or hand-written, that lack a hook or a part of one
+    Check(check::Args),
+    /// Tell what a change of the schema breaks, on the wire and in each language
+    Diff(diff::Args),
+    /// Build the packages with the real toolchains and run cases through them
+    Test(test::Args),
+}
+
+/// How a command that could do its work came out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Clean,
+    /// An error finding, a breaking change or a failed case.
+    Failed,
+}
+
+/// Runs the command line `args`, whose first item is the program's name.
+///
+/// The status is 0 when all is clean, 1 for an error finding, a breaking change or a failed case,
+/// and 2 for bad input or usage.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    /// Four times what the deepest schema that the loader accepts needs in a debug build.
+    const STACK_BYTES: usize = 16 << 20;
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+        }
+    };
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build()
+        .map_err(|cause| Error::new(format!("cannot start threads: {cause}")));
+    match pool.and_then(|pool| pool.install(|| cli.execute())) {
+        Ok(Verdict::Clean) => ExitCode::SUCCESS,
+        Ok(Verdict::Failed) => ExitCode::FAILURE,
+        Err(error) => {
+            tell(error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+impl Cli {
+    fn execute(self) -> Result<Verdict> {
+        match self.command {
+            Command::Init { dir } => {
+                for path in init::init(&dir.unwrap_or_default())? {
+                    print(&format!("created {}\n", path.display()))?;
+                }
+                tell("Next: edit the schema, and run `hookgen gen` in the project's folder.");
+                Ok(Verdict::Clean)
+            }
+            Command::Gen(args) => generate::run(&self.project, &args),
+            Command::Check(args) => check::run(&self.project, &args),
+            Command::Diff(args) => diff::run(&self.project, &args),
+            Command::Test(args) => test::run(&self.project, &args),
+        }
+    }
+}
+
+impl Project {
+    pub fn config(&self) -> Result<Config> {
+        match (&self.schema, &self.config) {
+            (Some(schema), config) => {
+                config.iter().for_each(|_| {
+                    tell("warning: with --schema no config is read, so --config has no effect")
+                });
+                Ok(Config::for_schema(schema))
+            }
+            (None, Some(path)) => Config::read(path),
+            (None, None) => Config::find(),
+        }
+    }
+
+    /// The settings and their schema, whose warnings go to stderr.
+    pub fn load(&self) -> Result<(Config, Model)> {
+        let config = self.config()?;
+        let model = load::file(&config.schema)?;
+        model
+            .warnings
+            .iter()
+            .for_each(|warning| tell(format_args!("{warning}\n")));
+        Ok((config, model))
+    }
+}
+
+/// Writes a result to stdout. A reader that has left, such as `head`, is no failure.
+pub fn print(text: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout
+        .write_all(text.as_bytes())
+        .and_then(|()| stdout.flush())
+    {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot write to stdout: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line of progress or diagnostics to stderr.
+pub fn tell(line: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{line}");
+}

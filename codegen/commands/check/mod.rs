@@ -1,0 +1,172 @@
+//! `hookgen check`: finds the SDKs that lack a hook, or a part of one.
+
+pub mod finding;
+pub mod report;
+mod sdk;
+mod stale;
+pub mod syntax;
+mod traffic;
+
+use std::path::Path;
+
+use rayon::prelude::*;
+
+pub use self::finding::Rule;
+use self::finding::{Finding, Report, Sdk};
+pub use self::report::JsonReport;
+use crate::config::Config;
+use crate::config::check::{HandWritten, Settings, Waiver};
+use crate::output;
+use crate::schema::model::Model;
+use crate::text::diagnostic::{Error, Result};
+
+/// What to check. With no SDK and no traffic, it is all that the config lists.
+pub struct Request<'a> {
+    pub sdks: &'a [HandWritten],
+    pub traffic: Option<&'a Path>,
+    /// The command that mends stale output.
+    pub gen_command: String,
+}
+
+pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Result<Report<'a>> {
+    let settings = &config.check;
+    let everything = args.sdks.is_empty() && args.traffic.is_none();
+    let hand_written: Vec<&HandWritten> = if everything {
+        settings.sdks.iter().collect()
+    } else {
+        args.sdks
+            .iter()
+            .map(|named| configured(named, settings))
+            .collect()
+    };
+    // A team that only lists its own SDKs has not adopted generated code.
+    let adopted = settings.sdks.is_empty() || settings.generates || output::has_run(config);
+    let generated = everything && adopted && !config.packages.is_empty();
+    if everything && hand_written.is_empty() && !generated {
+        return Err(Error::new(
+            "there is nothing to check; pass --sdk LANG=PATH, or add an [[sdk]] table",
+        ));
+    }
+
+    let mut report = Report {
+        model,
+        sdks: Vec::new(),
+        findings: Vec::new(),
+        waived: Vec::new(),
+        requests: None,
+    };
+    let mut found = Vec::new();
+    let checked = hand_written
+        .par_iter()
+        .with_max_len(1)
+        .map(|sdk| sdk::check(model, sdk));
+    for checked in checked.collect::<Vec<_>>() {
+        let (sdk, findings) = checked?;
+        found.extend(add(&mut report, sdk, findings));
+    }
+    if generated {
+        let mut stale = stale::check(config, model, &args.gen_command)?;
+        for package in &config.packages {
+            let own = stale
+                .extract_if(.., |finding| finding.sdk == Some(package.lang))
+                .collect();
+            let sdk = Sdk {
+                lang: package.lang,
+                path: package.out.clone(),
+                generated: true,
+                parts: [].into(),
+            };
+            found.extend(add(&mut report, sdk, own));
+        }
+        found.extend(stale);
+    }
+    if let Some(path) = args.traffic {
+        let (requests, findings) = traffic::check(model, path)?;
+        report.requests = Some(requests);
+        found.extend(findings);
+    }
+
+    // A run on a part of the project cannot tell that a waiver for another part is unused.
+    let was_tried = |waiver: &Waiver| match waiver.rule {
+        Some(rule) if rule.is_traffic() => args.traffic.is_some(),
+        _ if everything => true,
+        _ => {
+            let is_checked = |lang| hand_written.iter().any(|sdk| sdk.lang == lang);
+            hand_written.iter().any(|sdk| waiver.names(sdk.lang))
+                && settings
+                    .sdks
+                    .iter()
+                    .all(|sdk| !waiver.names(sdk.lang) || is_checked(sdk.lang))
+        }
+    };
+    judge(found, settings, was_tried, &mut report);
+    Ok(report)
+}
+
+/// The config's entry for an SDK on the command line, which may have overrides.
+fn configured<'a>(named: &'a HandWritten, settings: &'a Settings) -> &'a HandWritten {
+    let folder = |sdk: &HandWritten| (sdk.lang, sdk.path.canonicalize().ok());
+    let mut listed = settings.sdks.iter();
+    listed
+        .find(|sdk| sdk.path.exists() && folder(sdk) == folder(named))
+        .unwrap_or(named)
+}
+
+/// Gives an SDK a column of the report, and marks the findings as its own.
+fn add(report: &mut Report<'_>, sdk: Sdk, mut findings: Vec<Finding>) -> Vec<Finding> {
+    for finding in &mut findings {
+        finding.sdk = Some(sdk.lang);
+        finding.column = Some(report.sdks.len());
+    }
+    report.sdks.push(sdk);
+    findings
+}
+
+/// Applies the waivers and the severities.
+fn judge(
+    found: Vec<Finding>,
+    settings: &Settings,
+    was_tried: impl Fn(&Waiver) -> bool,
+    report: &mut Report<'_>,
+) {
+    let grade = |finding: Finding| {
+        let severity = settings.severity_of(finding.rule, finding.severity)?;
+        Some(Finding {
+            severity,
+            ..finding
+        })
+    };
+    let mut used = vec![false; settings.waivers.len()];
+    for mut finding in found {
+        for (waiver, used) in settings.waivers.iter().zip(&mut used) {
+            if waiver.covers(
+                finding.rule,
+                finding.sdk,
+                finding.hook.as_deref(),
+                finding.field.as_deref(),
+            ) {
+                *used = true;
+                finding.reason.get_or_insert_with(|| waiver.reason.clone());
+            }
+        }
+        let list = if finding.reason.is_some() {
+            &mut report.waived
+        } else {
+            &mut report.findings
+        };
+        list.extend(grade(finding));
+    }
+    for (waiver, used) in settings.waivers.iter().zip(used) {
+        if !used && was_tried(waiver) {
+            let message = format!(
+                "this waiver matches nothing, so remove it: {}",
+                waiver.reason
+            );
+            let unused = Finding::new(Rule::UnusedWaiver, None, waiver.place.clone(), message);
+            report.findings.extend(grade(unused));
+        }
+    }
+    report
+        .findings
+        .sort_by_key(|finding| (finding.severity, finding.rule));
+}

@@ -1,0 +1,377 @@
+//! Gathers the findings that have one cause, so that people are told once.
+
+use std::collections::{BTreeSet, HashMap};
+use std::hash::Hash;
+
+use super::matrix::label;
+use crate::commands::check::finding::{
+    Finding, Part, Place, Report, Rule, Severity, counted, enumerate,
+};
+
+use crate::text::lang::Lang;
+
+/// How many lines one group may have.
+const MAX_LINES: usize = 24;
+/// How many hooks that the same SDKs lack are each told in full.
+const MAX_DETAILED: usize = 3;
+
+/// Text in which backticks mark code.
+pub struct Group<'a> {
+    pub severity: Severity,
+    pub rule: Rule,
+    pub title: String,
+    pub place: &'a Place,
+    pub lines: Vec<Line<'a>>,
+}
+
+pub struct Line<'a> {
+    pub place: Option<&'a Place>,
+    pub text: String,
+}
+
+/// `items` by `key`, in the order in which the keys first occur.
+fn gather<T, K: Hash + Eq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
+    let mut positions = HashMap::new();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for item in items {
+        let position = *positions.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(item);
+    }
+    groups
+}
+
+pub fn groups<'a>(report: &'a Report<'_>) -> Vec<Group<'a>> {
+    let cause = |finding: &&'a Finding| {
+        let (hook, field) = (finding.hook.as_deref(), finding.field.as_deref());
+        let (name, column) = match finding.rule {
+            Rule::MissingHook | Rule::IncompleteHook | Rule::UnknownHook => (hook, None),
+            Rule::MissingField => (field, None),
+            Rule::TrafficMismatch | Rule::UndeclaredTraffic => (field.or(hook), None),
+            Rule::UnexportedType | Rule::UnparsedSource => (None, finding.column),
+            Rule::StaleOutput => (finding.sdk.map(Lang::id), None),
+            Rule::UnusedWaiver => (Some(finding.message.as_str()), None),
+        };
+        (finding.severity, finding.rule, name, column)
+    };
+    // Several fields may be missing from the same hooks, and several hooks from the same SDKs.
+    let causes = gather(&report.findings, cause).into_iter().enumerate();
+    let alike = gather(causes, |(number, findings)| {
+        let extent = |finding: &&'a Finding| match finding.rule {
+            Rule::MissingField => (finding.column, finding.hook.as_deref()),
+            Rule::MissingHook => (finding.column, None),
+            _ => (Some(*number), None),
+        };
+        (
+            findings[0].severity,
+            findings[0].rule,
+            BTreeSet::from_iter(findings.iter().map(extent)),
+        )
+    });
+    let mut groups = Vec::new();
+    for causes in alike {
+        let causes: Vec<Vec<&Finding>> = causes.into_iter().map(|(_, findings)| findings).collect();
+        let is_few = causes[0][0].rule == Rule::MissingHook
+            && causes.len() <= MAX_DETAILED
+            && !is_everywhere(report, &causes[0]);
+        if is_few {
+            groups.extend(causes.iter().map(|findings| group(report, findings)));
+        } else {
+            groups.push(group(report, &causes.concat()));
+        }
+    }
+    groups
+}
+
+fn columns(findings: &[&Finding]) -> BTreeSet<usize> {
+    findings
+        .iter()
+        .filter_map(|finding| finding.column)
+        .collect()
+}
+
+fn is_everywhere(report: &Report<'_>, findings: &[&Finding]) -> bool {
+    let count = columns(findings).len();
+    count > 1 && count == report.sdks.iter().filter(|sdk| !sdk.generated).count()
+}
+
+fn fields(findings: &[&Finding]) -> String {
+    let names: BTreeSet<&String> = findings.iter().flat_map(|finding| &finding.field).collect();
+    enumerate(names.into_iter().map(|field| format!("`{field}`")))
+}
+
+/// The title and one line for each SDK, for properties that are missing from the same hooks.
+fn missing_fields<'a>(report: &Report<'_>, findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
+    let all = hook_names(findings);
+    let by_sdk = gather(findings.iter().copied(), |finding| finding.column);
+    let present = |own: &[&Finding]| own[0].column.map(|column| &report.sdks[column].parts);
+    let is_every = by_sdk
+        .iter()
+        .all(|own| present(own).is_some_and(|hooks| hooks.len() == hook_names(own).len()));
+    let line = |own: &Vec<&'a Finding>| {
+        let (first, lacking) = (own[0], hook_names(own));
+        let is_typical = all
+            .difference(&lacking)
+            .all(|hook| present(own).is_some_and(|hooks| !hooks.contains_key(*hook)));
+        let text = match own.len() {
+            1 => first.message.clone(),
+            count if is_typical => format!("{}, and {} more like it", first.message, count - 1),
+            _ => format!("{}; in this SDK, {}", first.message, hooks(own)),
+        };
+        Line {
+            place: Some(&first.place),
+            text,
+        }
+    };
+    let hooks = if is_every && all.len() > 2 {
+        "every hook".to_owned()
+    } else {
+        hooks(findings)
+    };
+    let title = format!(
+        "{} missing from {hooks} in {}",
+        fields(findings),
+        sdks(report, findings)
+    );
+    (title, by_sdk.iter().map(line).collect())
+}
+
+fn sdks(report: &Report<'_>, findings: &[&Finding]) -> String {
+    if is_everywhere(report, findings) {
+        return "every hand-written SDK".to_owned();
+    }
+    enumerate(
+        columns(findings)
+            .into_iter()
+            .map(|column| label(report, column)),
+    )
+}
+
+fn hook_names<'a>(findings: &[&'a Finding]) -> BTreeSet<&'a str> {
+    findings
+        .iter()
+        .filter_map(|finding| finding.hook.as_deref())
+        .collect()
+}
+
+fn hooks(findings: &[&Finding]) -> String {
+    enumerate(
+        hook_names(findings)
+            .into_iter()
+            .map(|hook| format!("`{hook}`")),
+    )
+}
+
+fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
+    let first = findings[0];
+    let line = |finding: &'a Finding, text| Line {
+        place: Some(&finding.place),
+        text,
+    };
+    let messages = || {
+        findings
+            .iter()
+            .map(|it| line(it, it.message.clone()))
+            .collect()
+    };
+    let (sdks, field) = (
+        sdks(report, findings),
+        first.field.as_deref().unwrap_or_default(),
+    );
+    let (title, mut lines): (String, Vec<Line>) = match first.rule {
+        Rule::MissingHook => (
+            format!("{} missing from {sdks}", hooks(findings)),
+            gaps(report, findings),
+        ),
+        Rule::IncompleteHook => (
+            format!("{} incomplete in {sdks}", hooks(findings)),
+            gaps(report, findings),
+        ),
+        Rule::StaleOutput => stale(findings),
+        _ if findings.len() == 1 => {
+            let prefix = first
+                .column
+                .map_or_else(String::new, |_| format!("{sdks}: "));
+            (prefix + &first.message, vec![line(first, String::new())])
+        }
+        Rule::MissingField => missing_fields(report, findings),
+        Rule::UnknownHook => {
+            let lines = findings.iter().map(|finding| line(finding, String::new()));
+            (
+                format!("the schema lacks {}, found in {sdks}", hooks(findings)),
+                lines.collect(),
+            )
+        }
+        Rule::UnexportedType => {
+            let title = format!(
+                "{sdks} does not export the payload types of {}",
+                hooks(findings)
+            );
+            (
+                title,
+                vec![line(first, format!("{}, and so on", first.message))],
+            )
+        }
+        Rule::UnparsedSource => (
+            format!(
+                "{sdks}: {} parsed only in part",
+                counted(findings.len(), "file")
+            ),
+            messages(),
+        ),
+        Rule::UndeclaredTraffic => {
+            let title = format!(
+                "the schema does not declare what `{field}` holds in {}",
+                hooks(findings)
+            );
+            (title, vec![line(first, first.message.clone())])
+        }
+        Rule::TrafficMismatch => (
+            format!("`{field}` does not decode in {}", hooks(findings)),
+            messages(),
+        ),
+        Rule::UnusedWaiver => (first.message.clone(), messages()),
+    };
+    if lines.len() > MAX_LINES {
+        let more = lines.drain(MAX_LINES..).count();
+        lines.push(Line {
+            place: None,
+            text: format!("and {more} more; `--format json` lists them all"),
+        });
+    }
+    Group {
+        severity: first.severity,
+        rule: first.rule,
+        title,
+        place: &first.place,
+        lines,
+    }
+}
+
+/// Where each missing part belongs, then where the other SDKs have it.
+fn gaps<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Vec<Line<'a>> {
+    let mut lines = Vec::new();
+    let by_sdk = gather(findings.iter().copied(), |finding| finding.column);
+    if hook_names(findings).len() > 1 {
+        lines.push(Line {
+            place: None,
+            text: format!(
+                "for `{}`, and likewise for the others:",
+                findings[0].hook.as_deref().unwrap_or_default()
+            ),
+        });
+    }
+    for finding in by_sdk.iter().map(|own| own[0]) {
+        // Every step for every SDK would bury a hook that is simply new.
+        let brief = finding.rule == Rule::MissingHook && by_sdk.len() > 2;
+        let steps = finding
+            .steps
+            .iter()
+            .filter(|(_, place)| !brief || *place == finding.place);
+        let steps = steps.take(if brief { 1 } else { usize::MAX });
+        lines.extend(steps.map(|(text, place)| Line {
+            place: Some(place),
+            text: format!("add {text}"),
+        }));
+        if finding.steps.is_empty() {
+            lines.push(Line {
+                place: Some(&finding.place),
+                text: "has no hook of the schema".to_owned(),
+            });
+        }
+    }
+    let wanted: BTreeSet<Part> = findings
+        .iter()
+        .flat_map(|it| it.parts.iter().copied())
+        .collect();
+    let hook = findings[0].hook.as_deref().unwrap_or_default();
+    for (column, sdk) in report.sdks.iter().enumerate() {
+        let has_gap = findings
+            .iter()
+            .any(|finding| finding.column == Some(column));
+        let Some(parts) = sdk.parts.get(hook).filter(|_| !has_gap) else {
+            continue;
+        };
+        let shown = parts
+            .iter()
+            .filter(|(part, _)| wanted.is_empty() || wanted.contains(part));
+        let mut by_file = gather(shown, |(_, place)| &place.file);
+        by_file.extend(
+            parts
+                .first()
+                .filter(|_| by_file.is_empty())
+                .map(|first| vec![first]),
+        );
+        for parts in by_file {
+            let names = enumerate(parts.iter().map(|(part, _)| part.id()));
+            lines.push(Line {
+                place: Some(&parts[0].1),
+                text: format!("see {}'s {names}", label(report, column)),
+            });
+        }
+    }
+    lines
+}
+
+fn stale<'a>(findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
+    let by_file = gather(findings.iter().copied(), |finding| &finding.place.file);
+    let line = |own: &Vec<&'a Finding>| {
+        let (state, place) = &own[0].steps[0];
+        let effect = own[0]
+            .hook
+            .as_ref()
+            .map_or_else(String::new, |_| format!("; affects {}", hooks(own)));
+        Line {
+            place: Some(place),
+            text: format!("{state}{effect}"),
+        }
+    };
+    let whose = findings[0].sdk.map_or("shared", Lang::id);
+    let remedies = findings
+        .iter()
+        .filter_map(|it| it.message.rsplit("; ").next());
+    let remedy = Vec::from_iter(BTreeSet::from_iter(remedies)).join(", and ");
+    let files = counted(by_file.len(), &format!("stale {whose} file"));
+    (
+        format!("{files}; {remedy}"),
+        by_file.iter().map(line).collect(),
+    )
+}
+
+/// One line for each reason, with what it waives.
+pub fn waivers(report: &Report<'_>) -> Vec<(String, String)> {
+    let describe = |findings: Vec<&Finding>| {
+        let only_fields = findings.iter().all(|finding| finding.field.is_some());
+        let fields = if only_fields {
+            fields(&findings)
+        } else {
+            String::new()
+        };
+        let names = [fields, hooks(&findings), sdks(report, &findings)];
+        let names: Vec<String> = names.into_iter().filter(|name| !name.is_empty()).collect();
+        (
+            names.join(" in "),
+            findings[0].reason.clone().unwrap_or_default(),
+        )
+    };
+    gather(&report.waived, |finding| &finding.reason)
+        .into_iter()
+        .map(describe)
+        .collect()
+}
+
+pub fn summary(report: &Report<'_>) -> String {
+    let mut checked = vec![counted(report.model.hooks.len(), "hook")];
+    checked.extend((!report.sdks.is_empty()).then(|| counted(report.sdks.len(), "SDK")));
+    checked.extend(report.requests.map(|requests| counted(requests, "request")));
+    let errors = counted(report.count(Severity::Error), "error");
+    let warnings = counted(report.count(Severity::Warning), "warning");
+    let waived = match report.waived.len() {
+        0 => String::new(),
+        count => format!(", {count} waived"),
+    };
+    format!("{}: {errors}, {warnings}{waived}", checked.join(", "))
+}

@@ -1,0 +1,37 @@
+//! Writes a report in each format.
+
+mod groups;
+mod matrix;
+mod people;
+mod sarif;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use self::people::{github, markdown, text};
+use super::finding::{Finding, Report};
+
+/// The output of `hookgen check --format json`.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "hookgen check report")]
+pub struct JsonReport<'a> {
+    findings: &'a [Finding],
+    /// The findings that a waiver covers, each with its reason.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    waived: &'a [Finding],
+}
+
+pub fn json(report: &Report<'_>) -> String {
+    pretty(&JsonReport {
+        findings: &report.findings,
+        waived: &report.waived,
+    })
+}
+
+pub fn sarif(report: &Report<'_>) -> String {
+    pretty(&sarif::log(report))
+}
+
+fn pretty(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("a report has only string keys") + "\n"
+}

@@ -1,0 +1,204 @@
+//! The formats that people read: the terminal, a pull request's comment and its annotations.
+
+use super::groups::{Group, Line, groups, summary, waivers};
+use super::matrix::Matrix;
+use crate::commands::check::finding::{Report, counted};
+use crate::text::markdown;
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const MAX_MARKDOWN_BYTES: usize = 60_000;
+
+/// `text` on one line, with nothing that a terminal would obey.
+fn plain(text: &str) -> String {
+    let escape = |c: char| {
+        if c.is_control() {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
+    text.chars().map(escape).collect()
+}
+
+fn plain_line(line: &Line<'_>) -> String {
+    let place = line.place.map(ToString::to_string);
+    let pieces = place.as_deref().into_iter().chain([line.text.as_str()]);
+    plain(&Vec::from_iter(pieces.filter(|piece| !piece.is_empty())).join(": "))
+}
+
+pub fn text(report: &Report<'_>) -> String {
+    let mut paragraphs = Vec::new();
+    if !report.sdks.is_empty() {
+        paragraphs.push(text_matrix(Matrix::new(report)));
+    }
+    for group in groups(report) {
+        let title = format!(
+            "{}[{}]: {}\n",
+            group.severity.id(),
+            group.rule.id(),
+            plain(&group.title)
+        );
+        let lines = group
+            .lines
+            .iter()
+            .map(|line| format!("  {}\n", plain_line(line)));
+        paragraphs.push(title + &String::from_iter(lines));
+    }
+    let waived = waivers(report).into_iter();
+    paragraphs.push(
+        waived
+            .map(|(what, reason)| plain(&format!("waived: {what}: {reason}")) + "\n")
+            .collect(),
+    );
+    paragraphs.push(summary(report) + "\n");
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n")
+}
+
+fn text_matrix(matrix: Matrix<'_>) -> String {
+    let rows = matrix
+        .rows
+        .into_iter()
+        .map(|(hook, cells)| [vec![plain(hook)], cells].concat());
+    let header = matrix.header.iter().map(|label| plain(label)).collect();
+    let table: Vec<Vec<String>> = std::iter::once(header).chain(rows).collect();
+    let width = |column: usize| {
+        table
+            .iter()
+            .map(|row| row[column].chars().count())
+            .max()
+            .unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..matrix.header.len()).map(width).collect();
+    let mut text = String::new();
+    for row in &table {
+        let cells = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count())));
+        text.extend([String::from_iter(cells).trim_end(), "\n"]);
+    }
+    if matrix.hidden > 0 {
+        text += &format!("({} not shown)\n", counted(matrix.hidden, "hook"));
+    }
+    text
+}
+
+/// Text in which backticks mark code, as Markdown.
+fn marked(text: &str) -> String {
+    let piece = |(at, piece): (usize, &str)| {
+        if at % 2 == 1 {
+            return markdown::code(piece);
+        }
+        let space = |is_there| if is_there { " " } else { "" };
+        let (before, after) = (
+            piece.starts_with(' '),
+            piece.ends_with(' ') || piece.is_empty(),
+        );
+        [space(before), &markdown::text(piece), space(after)].concat()
+    };
+    String::from_iter(text.split('`').enumerate().map(piece))
+        .trim()
+        .to_owned()
+}
+
+pub fn markdown(report: &Report<'_>) -> String {
+    let mut text = format!("## Hook parity\n\n{}.\n", summary(report));
+    if !report.sdks.is_empty() {
+        let matrix = Matrix::new(report);
+        let header: Vec<String> = matrix
+            .header
+            .iter()
+            .map(|label| markdown::text(label))
+            .collect();
+        text += &format!(
+            "\n| {} |\n|{}\n",
+            header.join(" | "),
+            "---|".repeat(header.len())
+        );
+        for (hook, cells) in &matrix.rows {
+            text += &format!(
+                "| {} | {} |\n",
+                markdown::cell_code(hook),
+                cells.join(" | ")
+            );
+        }
+        if matrix.hidden > 0 {
+            text += &format!("\n{} not shown.\n", counted(matrix.hidden, "hook"));
+        }
+    }
+    let waived = waivers(report).into_iter();
+    let waived = waived.map(|(what, reason)| {
+        format!(
+            "\n**waived**: {}: {}\n",
+            marked(&what),
+            markdown::text(&reason)
+        )
+    });
+    let mut sections = groups(report)
+        .into_iter()
+        .map(|group| markdown_group(&group))
+        .chain(waived);
+    while let Some(section) = sections.next() {
+        if text.len() + section.len() > MAX_MARKDOWN_BYTES {
+            text += &format!(
+                "\nAnd {} more, which `hookgen check` prints.\n",
+                sections.count() + 1
+            );
+            break;
+        }
+        text += &section;
+    }
+    text
+}
+
+fn markdown_group(group: &Group<'_>) -> String {
+    let mut text = format!(
+        "\n**{}** `{}`: {}\n\n",
+        group.severity.id(),
+        group.rule.id(),
+        marked(&group.title)
+    );
+    for line in &group.lines {
+        let place = line
+            .place
+            .map(|place| markdown::code(&place.to_string()) + " ");
+        text += format!("- {}{}", place.unwrap_or_default(), marked(&line.text)).trim_end();
+        text.push('\n');
+    }
+    text
+}
+
+pub fn github(report: &Report<'_>) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
+    let property = |text: &str| data(&plain(text)).replace(':', "%3A").replace(',', "%2C");
+    let mut text = String::new();
+    for group in groups(report) {
+        let lines = group
+            .lines
+            .iter()
+            .filter(|line| !line.text.is_empty() || group.lines.len() > 1);
+        let message =
+            Vec::from_iter(std::iter::once(plain(&group.title)).chain(lines.map(plain_line)));
+        let line = group
+            .place
+            .line
+            .map_or_else(String::new, |line| format!(",line={line}"));
+        let (level, file, title) = (
+            group.severity.id(),
+            property(&group.place.file),
+            group.rule.id(),
+        );
+        text += &format!(
+            "::{level} file={file}{line},title={title}::{}\n",
+            data(&message.join("\n"))
+        );
+    }
+    for (what, reason) in waivers(report) {
+        text += &format!(
+            "::notice title=waived::{}\n",
+            data(&plain(&format!("{what}: {reason}")))
+        );
+    }
+    text + &summary(report) + "\n"
+}

@@ -1,0 +1,69 @@
+//! SARIF 2.1.0, for code scanning.
+
+use std::path::Path;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::commands::check::finding::{Finding, Place, RULES, Report};
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
+
+pub fn log(report: &Report<'_>) -> Value {
+    let rules = RULES.map(|(id, severity, meaning)| {
+        json!({"id": id, "shortDescription": {"text": meaning}, "defaultConfiguration": {"level": severity.id()}})
+    });
+    let results: Vec<Value> = report
+        .findings
+        .iter()
+        .chain(&report.waived)
+        .map(result)
+        .collect();
+    json!({
+        "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {"name": "hookgen", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},
+            "results": results,
+        }],
+    })
+}
+
+fn result(finding: &Finding) -> Value {
+    let mut result = json!({
+        "ruleId": finding.rule.id(),
+        "ruleIndex": finding.rule as usize,
+        "level": finding.severity.id(),
+        "message": message(&finding.message),
+        "locations": [{"physicalLocation": location(&finding.place)}],
+    });
+    if finding.steps.len() > 1 {
+        let related = finding.steps.iter().enumerate().map(|(id, (text, place))| {
+            json!({"id": id, "message": message(text), "physicalLocation": location(place)})
+        });
+        result["relatedLocations"] = related.collect();
+    }
+    if let Some(reason) = &finding.reason {
+        result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
+    }
+    result
+}
+
+/// In a message, square brackets make a link and braces a placeholder.
+fn message(text: &str) -> Value {
+    let text = text.replace('[', "\\[").replace(']', "\\]");
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
+}
+
+fn location(place: &Place) -> Value {
+    let path = utf8_percent_encode(&place.file, ESCAPED).to_string();
+    let uri = match Path::new(&place.file).is_absolute() {
+        true => format!("file:///{}", path.trim_start_matches('/')),
+        false => path,
+    };
+    json!({"artifactLocation": {"uri": uri}, "region": {"startLine": place.line.unwrap_or(1)}})
+}

@@ -1,0 +1,218 @@
+//! The checker's part of `hookgen.toml`: hand-written SDKs, waivers and severities.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::problem;
+use super::rules::{Rule, Severity};
+use crate::text::diagnostic::{Diagnostic, suggest};
+use crate::text::lang::Lang;
+use crate::text::paths::Place;
+use crate::text::source::Source;
+
+/// A hand-written SDK for `hookgen check` to read.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct SdkFile {
+    /// `rust`, `node`, `python`, `go`, `dotnet` or `java`.
+    #[schemars(with = "String")]
+    lang: Spanned<String>,
+    /// The SDK's folder.
+    path: PathBuf,
+    /// Paths in that folder to leave unread, written as in `.gitignore`.
+    #[serde(default)]
+    exclude: Vec<String>,
+    /// What the SDK's identifiers call a hook, where that is not its wire name.
+    #[serde(default)]
+    hook_names: BTreeMap<String, String>,
+    /// The member that carries a property, where the checker cannot see the renaming.
+    #[serde(default)]
+    field_names: BTreeMap<String, String>,
+}
+
+/// A known gap and its cause. `*` in a name stands for any text, and `?` for one character.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WaiverFile {
+    /// The SDK's language.
+    #[schemars(with = "Option<String>")]
+    sdk: Option<Spanned<String>>,
+    /// A hook's wire name.
+    hook: Option<String>,
+    /// A property's wire name.
+    field: Option<String>,
+    /// Waive only this rule.
+    rule: Option<Rule>,
+    /// Why the gap is there. The report shows it.
+    #[schemars(with = "String")]
+    reason: Spanned<String>,
+}
+
+/// How much a rule's findings count.
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Off,
+}
+
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub sdks: Vec<HandWritten>,
+    pub waivers: Vec<Waiver>,
+    pub severity: BTreeMap<Rule, Level>,
+    /// Whether the config says where or what to generate.
+    pub generates: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct HandWritten {
+    pub lang: Lang,
+    pub path: PathBuf,
+    pub exclude: Vec<String>,
+    pub hook_names: BTreeMap<String, String>,
+    pub field_names: BTreeMap<String, String>,
+}
+
+#[derive(Debug)]
+pub struct Waiver {
+    sdk: Option<Regex>,
+    hook: Option<Regex>,
+    field: Option<Regex>,
+    pub rule: Option<Rule>,
+    pub reason: String,
+    /// Where it stands in the config.
+    offset: usize,
+    pub place: Place,
+}
+
+impl HandWritten {
+    pub fn new(lang: Lang, path: PathBuf) -> Self {
+        Self {
+            lang,
+            path,
+            exclude: Vec::new(),
+            hook_names: BTreeMap::new(),
+            field_names: BTreeMap::new(),
+        }
+    }
+}
+
+impl SdkFile {
+    pub fn resolve(
+        &self,
+        path: impl Fn(&Path) -> PathBuf,
+        errors: &mut Vec<Diagnostic>,
+    ) -> Option<HandWritten> {
+        let path = Some(path(&self.path)).filter(|path| *path != Path::new(""));
+        Some(HandWritten {
+            lang: languages(&self.lang, errors, |id| id == self.lang.get_ref()).next()?,
+            path: path.unwrap_or_else(|| ".".into()),
+            exclude: self.exclude.clone(),
+            hook_names: self.hook_names.clone(),
+            field_names: self.field_names.clone(),
+        })
+    }
+}
+
+/// The languages that a setting names. It is an error to name none.
+fn languages(
+    setting: &Spanned<String>,
+    errors: &mut Vec<Diagnostic>,
+    names: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = Lang> {
+    let found: Vec<Lang> = Lang::all().filter(|lang| names(lang.id())).collect();
+    if found.is_empty() {
+        let (id, known) = (setting.get_ref(), Vec::from_iter(Lang::all().map(Lang::id)));
+        errors.push(problem(
+            setting.span(),
+            format!("unknown language `{id}`"),
+            suggest(id, &known),
+        ));
+    }
+    found.into_iter()
+}
+
+impl WaiverFile {
+    pub fn resolve(&self, errors: &mut Vec<Diagnostic>) -> Waiver {
+        let mut refuse =
+            |message: &str, help: &str| errors.push(problem(self.reason.span(), message, help));
+        if self.reason.get_ref().trim().is_empty() {
+            refuse("a waiver needs a reason", "say why the gap is there");
+        }
+        if self.sdk.is_none() && self.hook.is_none() && self.field.is_none() {
+            refuse("this waiver names nothing", "add `sdk`, `hook` or `field`");
+        }
+        let mut pattern = |text: &String| {
+            let pattern = regex::escape(text).replace(r"\*", ".*").replace(r"\?", ".");
+            let compiled = Regex::new(&format!("(?s)^{pattern}$"));
+            compiled
+                .map_err(|_| refuse("a name in this waiver is too long", "shorten it with `*`"))
+                .ok()
+        };
+        let waiver = Waiver {
+            sdk: self.sdk.as_ref().and_then(|sdk| pattern(sdk.get_ref())),
+            hook: self.hook.as_ref().and_then(&mut pattern),
+            field: self.field.as_ref().and_then(&mut pattern),
+            rule: self.rule,
+            reason: self.reason.get_ref().clone(),
+            offset: self.reason.span().start,
+            place: Place::new(Path::new(""), None),
+        };
+        if let (Some(sdk), Some(pattern)) = (&self.sdk, &waiver.sdk) {
+            languages(sdk, errors, |id| pattern.is_match(id)).next();
+        }
+        waiver
+    }
+}
+
+impl Waiver {
+    /// Only `hookgen gen` mends stale output, so no waiver covers it.
+    pub fn covers(
+        &self,
+        rule: Rule,
+        sdk: Option<Lang>,
+        hook: Option<&str>,
+        field: Option<&str>,
+    ) -> bool {
+        let fits = |pattern: &Option<Regex>, name: Option<&str>| {
+            pattern
+                .as_ref()
+                .is_none_or(|pattern| name.is_some_and(|name| pattern.is_match(name)))
+        };
+        rule != Rule::StaleOutput
+            && self.rule.is_none_or(|only| only == rule)
+            && fits(&self.sdk, sdk.map(Lang::id))
+            && fits(&self.hook, hook)
+            && fits(&self.field, field)
+    }
+
+    pub fn names(&self, lang: Lang) -> bool {
+        self.sdk.as_ref().is_none_or(|sdk| sdk.is_match(lang.id()))
+    }
+}
+
+impl Settings {
+    /// Gives each waiver its place in the config file.
+    pub fn locate(&mut self, config: &Source) {
+        for waiver in &mut self.waivers {
+            waiver.place = Place::new(&config.path, Some(config.line_at(waiver.offset).0));
+        }
+    }
+
+    /// The configured severity of a finding that has `usual` by default. None if its rule is off.
+    pub fn severity_of(&self, rule: Rule, usual: Severity) -> Option<Severity> {
+        match self.severity.get(&rule) {
+            None => Some(usual),
+            Some(Level::Error) => Some(Severity::Error),
+            Some(Level::Warning) => Some(Severity::Warning),
+            Some(Level::Off) => None,
+        }
+    }
+}
