@@ -16,6 +16,9 @@ mod schema;
 mod languages;
 
 #[cfg(feature = "cli")]
+mod reader;
+
+#[cfg(feature = "cli")]
 mod config;
 #[cfg(feature = "cli")]
 mod output;
@@ -37,5 +40,5 @@ pub mod internal {
     }
     expose!(text, schema);
     #[cfg(feature = "cli")]
-    expose!(languages, config, commands);
+    expose!(languages, reader, config, commands);
 }

@@ -12,5 +12,6 @@ mod languages;
 mod layers;
 mod loader;
 mod random_schemas;
+mod reader;
 mod support;
 mod test_command;

@@ -1,0 +1,84 @@
+//! The first stage: from a file's text to its facts.
+
+mod code;
+mod dotnet;
+mod go;
+mod java;
+mod node;
+mod python;
+mod rust;
+mod tree;
+
+use tree_sitter::{Node, Parser};
+
+use super::facts::FileFacts;
+use crate::text::lang::Lang;
+
+/// Reads hand-written source of one language.
+pub trait Syntax: Sync {
+    fn grammar(&self) -> tree_sitter::Language;
+
+    /// What a file of this name holds, if it is source of this language and not a test.
+    fn file_kind(&self, name: &str) -> Option<FileKind>;
+
+    /// The same text, equally long, without valid syntax that the grammar does not know.
+    fn mend(&self, _text: &str) -> Option<String> {
+        None
+    }
+
+    /// All of a file's facts but its `code` and `damage`.
+    fn declarations(&self, root: Node<'_>, text: &str) -> FileFacts;
+
+    /// Words of which a file holds at least one if it has any [`FileFacts::settings`].
+    fn setting_marks(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether a method cannot have this name.
+    fn is_keyword(&self, _word: &str) -> bool {
+        false
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum FileKind {
+    Source,
+    /// Types without the code behind them.
+    Declarations,
+    /// The code behind a file of declarations.
+    Compiled,
+}
+
+pub fn syntax(lang: Lang) -> &'static dyn Syntax {
+    match lang {
+        Lang::Rust => &rust::RustSyntax,
+        Lang::Node => &node::NodeSyntax,
+        Lang::Python => &python::PythonSyntax,
+        Lang::Go => &go::GoSyntax,
+        Lang::Dotnet => &dotnet::DotnetSyntax,
+        Lang::Java => &java::JavaSyntax,
+    }
+}
+
+/// The syntax tree of `text`, whose positions are those of `text`.
+pub fn parse(lang: Lang, text: &str) -> tree_sitter::Tree {
+    let syntax = syntax(lang);
+    let mut parser = Parser::new();
+    parser
+        .set_language(&syntax.grammar())
+        .expect("the grammars fit the library");
+    let mended = syntax.mend(text);
+    parser
+        .parse(mended.as_deref().unwrap_or(text), None)
+        .expect("nothing cancels the parser")
+}
+
+pub fn read(lang: Lang, text: &str) -> FileFacts {
+    let parsed = parse(lang, text);
+    let root = parsed.root_node();
+    FileFacts {
+        code: code::read(lang, root, text),
+        damage: tree::damage(root),
+        ..syntax(lang).declarations(root, text)
+    }
+}

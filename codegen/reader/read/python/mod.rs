@@ -1,0 +1,29 @@
+//! Reads the declarations of Python source.
+
+use tree_sitter::Node;
+
+use super::{FileKind, Syntax};
+use crate::reader::facts::FileFacts;
+
+pub struct PythonSyntax;
+
+impl Syntax for PythonSyntax {
+    fn grammar(&self) -> tree_sitter::Language {
+        tree_sitter_python::LANGUAGE.into()
+    }
+
+    fn file_kind(&self, name: &str) -> Option<FileKind> {
+        let (stem, extension) = name.rsplit_once('.')?;
+        let test = stem.starts_with("test_") || stem.ends_with("_test");
+        match extension {
+            _ if test || matches!(stem, "conftest" | "tests") => None,
+            "py" => Some(FileKind::Source),
+            "pyi" => Some(FileKind::Declarations),
+            _ => None,
+        }
+    }
+
+    fn declarations(&self, _root: Node<'_>, _text: &str) -> FileFacts {
+        FileFacts::default()
+    }
+}

@@ -1,0 +1,1 @@
+//! The facts that the reader takes from source.
