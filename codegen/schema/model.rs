@@ -46,7 +46,27 @@ pub struct Hook {
     pub origin: Origin,
     /// The output to send when the hook fails. It decodes as `output`.
     pub on_error: Option<Value>,
+    /// The milliseconds that a handler may take, from 1 to [`MAX_TIMEOUT`].
+    pub timeout: Option<u32>,
+    /// The `x-combine` of an output that is a tagged union. An object's are on its fields.
+    pub combine: Option<Box<Combine>>,
     pub span: Span,
+}
+
+/// The longest `timeout`, in milliseconds: about 24 days, which is all that Node's timers take.
+pub const MAX_TIMEOUT: u32 = i32::MAX.unsigned_abs();
+
+/// An `x-combine`: how the values that several handlers give for one property become one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Combine {
+    Strongest {
+        /// Strings, booleans or integers, or the tags of a union. The first is the strongest.
+        order: Vec<Value>,
+        /// The wire names of sibling properties, which come only from the winning outputs.
+        with: Vec<String>,
+    },
+    /// Texts are joined with this separator.
+    Join(String),
 }
 
 /// Who fires a hook.
@@ -148,6 +168,8 @@ pub struct Field {
     pub span: Span,
     /// Set where `ty` is an inlined definition.
     pub alias: Option<Box<Alias>>,
+    /// Only ever set where combining a hook's outputs reaches the field.
+    pub combine: Option<Box<Combine>>,
 }
 
 /// A definition that only names a scalar, a list or a map, as one field refers to it.

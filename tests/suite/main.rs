@@ -1,6 +1,7 @@
 //! The project's integration tests, in one binary so that they link once.
 
 mod check;
+mod combine;
 mod command_envelope;
 mod conformance;
 mod diff;

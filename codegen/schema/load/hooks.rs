@@ -2,13 +2,16 @@
 
 use serde_json::Value;
 
+use super::combine::Holder;
 use super::docs::{description, is_deprecated};
 use super::keywords::{ROOT_KEYWORDS, near_miss};
 use super::lower::{Role, Site};
 use super::names::Name;
 use super::{Loader, literal};
 use crate::schema::decode;
-use crate::schema::model::{Direction, Doc, Envelope, Hook, Model, Origin, Ty, TypeId};
+use crate::schema::model::{
+    Direction, Doc, Envelope, Hook, MAX_TIMEOUT, Model, Origin, Ty, TypeId,
+};
 use crate::text::diagnostic::{Diagnostic, suggest};
 use crate::text::json::{Json, Member};
 
@@ -18,6 +21,7 @@ const HOOK_KEYS: &[&str] = &[
     "output",
     "origin",
     "onError",
+    "timeout",
     "deprecated",
     "title",
     "examples",
@@ -135,7 +139,13 @@ impl<'a> Loader<'a> {
         }
         let origin = self.origin(hook, envelope);
         let output = self.payload(member, "output", Direction::Output);
+        if let Some(schema) = hook.get("output") {
+            let forms = self.alternatives(schema);
+            self.note_combine(Holder::Output(wire.clone()), &forms);
+        }
         Some(Hook {
+            timeout: hook.get("timeout").and_then(|value| self.timeout(value)),
+            combine: None,
             input: self.payload(member, "input", Direction::Input)?,
             wire: wire.clone(),
             doc: Doc {
@@ -147,6 +157,21 @@ impl<'a> Loader<'a> {
             on_error: hook.get("onError").map(literal),
             span: *span,
         })
+    }
+
+    fn timeout(&mut self, value: &Json) -> Option<u32> {
+        let millis = literal(value)
+            .as_u64()
+            .and_then(|millis| u32::try_from(millis).ok())
+            .filter(|millis| (1..=MAX_TIMEOUT).contains(millis));
+        if millis.is_none() {
+            self.error(
+                value.span,
+                "invalid `timeout`",
+                format!("write a whole number of milliseconds from 1 to {MAX_TIMEOUT}"),
+            );
+        }
+        millis
     }
 
     fn origin(&mut self, hook: &Json, envelope: &Envelope) -> Origin {
@@ -186,7 +211,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn refuse_unknown_keys(&mut self, object: &Json, known: &[&'static str]) {
+    pub(super) fn refuse_unknown_keys(&mut self, object: &Json, known: &[&'static str]) {
         for Member { key, key_span, .. } in object.members() {
             let is_extension = key
                 .strip_prefix("x-")
@@ -196,6 +221,22 @@ impl<'a> Loader<'a> {
                     *key_span,
                     "`x-name` has no meaning here",
                     "put it on a property or a type",
+                );
+            } else if key == "x-combine" {
+                self.warn(
+                    *key_span,
+                    "`x-combine` is ignored here",
+                    "put it on a property of the output",
+                );
+            } else if key
+                .strip_prefix("x-")
+                .is_some_and(|rest| rest == "timeout" || near_miss(rest, &["timeout"]).is_some())
+            {
+                // Another tool's extension may have this name, so the schema still loads.
+                self.warn(
+                    *key_span,
+                    format!("`{key}` is ignored"),
+                    "a hook's time limit is its `timeout`",
                 );
             } else if !known.contains(&key.as_str()) && !is_extension {
                 self.error(

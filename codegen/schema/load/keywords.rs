@@ -133,6 +133,7 @@ impl Loader<'_> {
                     .for_each(|names| self.check_type(names));
             }
             "format" => return self.check_format(value),
+            "x-combine" => return self.check_combine(value),
             "$ref" | "description" | "title" => (value.as_str().is_some(), "a string"),
             "x-name" => (
                 value.as_str().is_some_and(|name| !name.trim().is_empty()),
@@ -170,7 +171,15 @@ impl Loader<'_> {
                         format!("`{key}` has no meaning here"),
                         "move it into the hook, beside `input`",
                     );
-                } else if let Some(near) = near_miss(key, STRUCTURAL) {
+                } else if key == "timeout" {
+                    self.warn(
+                        *key_span,
+                        "`timeout` is ignored here",
+                        "move it into the hook, beside `input`",
+                    );
+                } else if let Some(near) =
+                    near_miss(key, STRUCTURAL).or_else(|| near_miss(key, &["x-combine"]))
+                {
                     self.warn(
                         *key_span,
                         format!("unknown keyword `{key}` is ignored"),

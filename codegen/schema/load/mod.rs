@@ -1,6 +1,7 @@
 //! From JSON Schema text to the [`Model`]. Nothing else in hookgen reads JSON Schema.
 
 mod alternatives;
+mod combine;
 mod conditions;
 mod docs;
 mod documents;
@@ -124,6 +125,7 @@ struct Loader<'a> {
     sole_values: HashMap<(TypeId, String), serde_json::Value>,
     /// The members of the `default` of `x-state` as a whole.
     state_defaults: Vec<(String, &'a Json)>,
+    combines: combine::Written<'a>,
 }
 
 impl<'a> Loader<'a> {
@@ -146,6 +148,7 @@ impl<'a> Loader<'a> {
             defaults: HashMap::new(),
             sole_values: HashMap::new(),
             state_defaults: Vec::new(),
+            combines: combine::Written::default(),
         }
     }
 
@@ -164,6 +167,7 @@ impl<'a> Loader<'a> {
             names,
             is_exhausted,
             sole_values,
+            combines,
             ..
         } = self;
         if is_exhausted {
@@ -181,6 +185,7 @@ impl<'a> Loader<'a> {
             warnings: Vec::new(),
         };
         hooks::check_hooks(&model, root, &mut errors);
+        combines.apply(&mut model, &mut errors, &mut warnings);
         state::check_state(&model, &mut errors);
         check_finite(&model, &mut errors);
         Error::unless_empty(errors, &model.sources)?;

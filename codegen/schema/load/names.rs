@@ -259,6 +259,7 @@ fn equal(model: &Model, names: &[Name], a: TypeId, b: TypeId) -> bool {
                         field.name.clone(),
                         field.required,
                         field.constant.clone(),
+                        field.combine.clone(),
                     )
                 };
                 a.fields

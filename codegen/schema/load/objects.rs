@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::Loader;
 use super::alternatives::Alternative;
+use super::combine::Holder;
 use super::docs::field_doc;
 use super::lower::{Site, x_name};
 use crate::schema::model::{Alias, Doc, Field, Object, Ty, TypeId};
@@ -76,6 +77,7 @@ impl<'a> Loader<'a> {
                 doc: Doc::default(),
                 span: property.span,
                 alias: None,
+                combine: None,
             };
             if !property.schemas.is_empty() {
                 self.lower_field(id, &mut field, site.inner(property.schemas, name));
@@ -107,6 +109,7 @@ impl<'a> Loader<'a> {
                 Some(value) => _ = self.sole_values.insert((owner, field.wire.clone()), value),
             }
         }
+        self.note_combine(Holder::Field(owner, field.wire.clone()), &forms);
         field.doc = field_doc(&speakers, &forms);
         field.ty = match &field.constant {
             Some(Value::String(_)) => Ty::String,

@@ -214,6 +214,7 @@ fn all_required(mut model: Model) -> Model {
                 doc: Default::default(),
                 span: def.span,
                 alias: None,
+                combine: None,
             });
         }
         fields.iter_mut().for_each(|field| field.required = true);
