@@ -1,4 +1,17 @@
 //! The six languages: their emitters, what their compilers tolerate, and their toolchains.
+//!
+//! Each language's folder uses the same file names for the same jobs:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `mod.rs` | the [`Emitter`] |
+//! | `names.rs`, `escape.rs` | identifiers; users' text in comments and literals |
+//! | `types.rs` | the payload types and their codec |
+//! | `hooks.rs` | what depends on the hooks: registration, dispatch, state and the test program |
+//! | `package.rs` | which source files a package has |
+//! | `manifest.rs` | the files that make a publishable package of the sources |
+//! | `compat.rs` | what the compiler tolerates |
+//! | `build.rs` | the [`Toolchain`] |
 
 pub mod compat;
 mod dotnet;
@@ -21,6 +34,14 @@ use crate::text::naming::{pascal, words};
 
 /// Text by relative path, with `/` between folders.
 pub type Files = Vec<(String, String)>;
+
+/// Source files that are the same for every schema, from `templates/LANG/runtime/`, by name.
+macro_rules! runtime {
+    ($lang:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../../templates/", $lang, "/runtime/", $name)))),*]
+    };
+}
+use runtime;
 
 /// Writes one language's package.
 pub trait Emitter: Sync {

@@ -2,9 +2,12 @@
 
 use std::process::Command;
 
-use super::files::program_project;
+use askama::Template;
+
+use super::{Dotnet, hooks};
 use crate::languages::workspace::Workspace;
-use crate::languages::{Files, Target};
+use crate::languages::{Files, Target, Toolchain, render};
+use crate::schema::model::Model;
 use crate::text::process::run;
 
 /// Each of these ends the SDK's search for a file of its name in the folders above.
@@ -24,38 +27,57 @@ const BOUNDARY: &[(&str, &str)] = &[
     ),
 ];
 
-pub fn project(target: &Target, main: String) -> Files {
-    let boundary = BOUNDARY.iter();
-    let boundary = boundary.map(|&(name, text)| (name.to_owned(), text.to_owned()));
-    let program = [
-        ("HookgenProgram.csproj".to_owned(), program_project(target)),
-        ("Program.cs".to_owned(), main),
-    ];
-    boundary.chain(program).collect()
+#[derive(Template)]
+#[template(path = "dotnet/program.csproj.j2")]
+struct Project<'a> {
+    target: &'a Target,
 }
 
-pub fn build(workspace: &Workspace) -> Result<(), String> {
-    // An SDK brings the reference assemblies and the runtime of its own version only.
-    let version = run(sdk(workspace).arg("--version"))?;
-    let major = version.trim().split('.').next().unwrap_or_default();
-    let mut build = sdk(workspace);
-    build
-        .args(["build", "HookgenProgram.csproj", "--output", "out"])
-        .args(["--disable-build-servers", "--verbosity", "quiet"])
-        .args(["-maxCpuCount:1", "-consoleLoggerParameters:NoSummary"])
-        .args(["-p:TreatWarningsAsErrors=true", "-p:RunAnalyzers=false"])
-        .args(["-p:DiscoverGlobalAnalyzerConfigFiles=false"])
-        .arg(format!("-p:TargetFramework=net{major}.0"));
-    if workspace.optimize {
-        build.args(["--configuration", "Release"]);
+impl Toolchain for Dotnet {
+    fn tools(&self) -> &'static [&'static str] {
+        &["dotnet"]
     }
-    run(&mut build).map(drop)
-}
 
-pub fn start(workspace: &Workspace) -> Command {
-    let mut command = workspace.command("dotnet");
-    command.arg(workspace.dir.join("out/HookgenProgram.dll"));
-    command
+    fn test_program(&self, model: &Model, target: &Target) -> String {
+        hooks::test_program(model, target)
+    }
+
+    fn project(&self, target: &Target, main: String) -> Files {
+        let boundary = BOUNDARY.iter();
+        let boundary = boundary.map(|&(name, text)| (name.to_owned(), text.to_owned()));
+        let program = [
+            (
+                "HookgenProgram.csproj".to_owned(),
+                render(&Project { target }),
+            ),
+            ("Program.cs".to_owned(), main),
+        ];
+        boundary.chain(program).collect()
+    }
+
+    fn build(&self, workspace: &Workspace) -> Result<(), String> {
+        // An SDK brings the reference assemblies and the runtime of its own version only.
+        let version = run(sdk(workspace).arg("--version"))?;
+        let major = version.trim().split('.').next().unwrap_or_default();
+        let mut build = sdk(workspace);
+        build
+            .args(["build", "HookgenProgram.csproj", "--output", "out"])
+            .args(["--disable-build-servers", "--verbosity", "quiet"])
+            .args(["-maxCpuCount:1", "-consoleLoggerParameters:NoSummary"])
+            .args(["-p:TreatWarningsAsErrors=true", "-p:RunAnalyzers=false"])
+            .args(["-p:DiscoverGlobalAnalyzerConfigFiles=false"])
+            .arg(format!("-p:TargetFramework=net{major}.0"));
+        if workspace.optimize {
+            build.args(["--configuration", "Release"]);
+        }
+        run(&mut build).map(drop)
+    }
+
+    fn start(&self, workspace: &Workspace) -> Command {
+        let mut command = workspace.command("dotnet");
+        command.arg(workspace.dir.join("out/HookgenProgram.dll"));
+        command
+    }
 }
 
 fn sdk(workspace: &Workspace) -> Command {

@@ -4,16 +4,15 @@ mod build;
 mod codec;
 mod compat;
 mod escape;
-mod files;
+mod hooks;
 mod imports;
+mod manifest;
 mod names;
-mod view;
-
-use std::process::Command;
+mod package;
+mod types;
 
 use self::names::Names;
-use super::{Api, Emitter, Files, MemberApi, Setting, Target, Toolchain, TypeApi};
-use crate::languages::workspace::Workspace;
+use super::{Api, Emitter, Files, MemberApi, Setting, Target, TypeApi};
 use crate::schema::model::{Kind, Model};
 use crate::text::naming::pascal;
 
@@ -41,9 +40,9 @@ impl Emitter for Dotnet {
     }
 
     fn emit(&self, model: &Model, target: &Target) -> Files {
-        let mut files = files::sources(model, target);
+        let mut files = package::sources(model, target);
         if !target.sources_only {
-            files.extend(files::packaging(model, target));
+            files.extend(manifest::files(model, target));
         }
         files
     }
@@ -70,27 +69,5 @@ impl Emitter for Dotnet {
             types: types.collect(),
             hooks: names.hooks,
         }
-    }
-}
-
-impl Toolchain for Dotnet {
-    fn tools(&self) -> &'static [&'static str] {
-        &["dotnet"]
-    }
-
-    fn test_program(&self, model: &Model, target: &Target) -> String {
-        files::test_program(model, target)
-    }
-
-    fn project(&self, target: &Target, main: String) -> Files {
-        build::project(target, main)
-    }
-
-    fn build(&self, workspace: &Workspace) -> Result<(), String> {
-        build::build(workspace)
-    }
-
-    fn start(&self, workspace: &Workspace) -> Command {
-        build::start(workspace)
     }
 }

@@ -1,19 +1,17 @@
 //! Go.
 
+mod build;
 mod compat;
-mod emit;
 mod escape;
+mod hooks;
+mod manifest;
 mod names;
-mod view;
+mod package;
+mod types;
 
-use std::env::consts::EXE_SUFFIX;
-use std::process::Command;
-
-use self::view::{Member, TypeView, Viewer};
-use super::{Api, Emitter, Files, MemberApi, Setting, Target, Toolchain, TypeApi};
-use crate::languages::workspace::Workspace;
+use self::types::{Member, TypeView, Viewer};
+use super::{Api, Emitter, Files, MemberApi, Setting, Target, TypeApi};
 use crate::schema::model::Model;
-use crate::text::process::run;
 
 pub struct Go;
 
@@ -39,7 +37,11 @@ impl Emitter for Go {
     }
 
     fn emit(&self, model: &Model, target: &Target) -> Files {
-        emit::package(model, target)
+        let mut files = package::sources(model, target);
+        if !target.sources_only {
+            files.extend(manifest::files(model, target));
+        }
+        files
     }
 
     fn api(&self, model: &Model, target: &Target) -> Api {
@@ -54,50 +56,4 @@ impl Emitter for Go {
             hooks: viewer.names.hooks,
         }
     }
-}
-
-impl Toolchain for Go {
-    fn tools(&self) -> &'static [&'static str] {
-        &["go"]
-    }
-
-    fn test_program(&self, model: &Model, target: &Target) -> String {
-        emit::test_program(model, target)
-    }
-
-    fn project(&self, _: &Target, main: String) -> Files {
-        // A `require` would need a version that suits the module path; a workspace needs none.
-        let work = "go 1.24\n\nuse (\n\t.\n\t./package\n)\n";
-        let module = "module hookgen.test/program\n\ngo 1.24\n";
-        vec![
-            ("go.work".to_owned(), work.to_owned()),
-            ("go.mod".to_owned(), module.to_owned()),
-            ("main.go".to_owned(), main),
-        ]
-    }
-
-    fn build(&self, workspace: &Workspace) -> Result<(), String> {
-        let mut go = workspace.command("go");
-        go.args([
-            "build",
-            "-buildvcs=false",
-            "-mod=readonly",
-            "-o",
-            &program(),
-            ".",
-        ]);
-        // The user's settings for their own modules and targets do not apply to this program.
-        for setting in ["GOWORK", "GOOS", "GOARCH"] {
-            go.env_remove(setting);
-        }
-        run(&mut go).map(drop)
-    }
-
-    fn start(&self, workspace: &Workspace) -> Command {
-        workspace.command(workspace.dir.join(program()))
-    }
-}
-
-fn program() -> String {
-    format!("program{EXE_SUFFIX}")
 }

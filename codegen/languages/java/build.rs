@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::manifest::jackson_pom;
+use super::{Java, hooks, names};
 use crate::languages::workspace::Workspace;
+use crate::languages::{Files, Target, Toolchain};
+use crate::schema::model::Model;
 use crate::text::process::run;
 
 const COPY_DEPENDENCIES: &str =
@@ -15,7 +18,29 @@ const COPY_DEPENDENCIES: &str =
 /// Options for a virtual machine that will not run long enough to gain from optimizing.
 const SHORT_LIVED: [&str; 2] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"];
 
-pub fn build(workspace: &Workspace) -> Result<(), String> {
+impl Toolchain for Java {
+    fn tools(&self) -> &'static [&'static str] {
+        &["java", "javac", "mvn"]
+    }
+
+    fn test_program(&self, model: &Model, target: &Target) -> String {
+        hooks::test_program(model, &target.namespace, &names::types(model, target))
+    }
+
+    fn project(&self, _: &Target, main: String) -> Files {
+        vec![("Main.java".to_owned(), main)]
+    }
+
+    fn build(&self, workspace: &Workspace) -> Result<(), String> {
+        build(workspace)
+    }
+
+    fn start(&self, workspace: &Workspace) -> Command {
+        start(workspace)
+    }
+}
+
+fn build(workspace: &Workspace) -> Result<(), String> {
     let libraries = workspace.dir.join("lib");
     fs::create_dir_all(&libraries).map_err(failed(&libraries))?;
     let mut class_path = Vec::new();
@@ -45,7 +70,7 @@ pub fn build(workspace: &Workspace) -> Result<(), String> {
     .map(drop)
 }
 
-pub fn start(workspace: &Workspace) -> Command {
+fn start(workspace: &Workspace) -> Command {
     let mut class_path = OsString::from(workspace.dir.join("classes"));
     class_path.push(if cfg!(windows) { ";" } else { ":" });
     class_path.push(workspace.dir.join("lib").join("*"));

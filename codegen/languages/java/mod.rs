@@ -7,35 +7,13 @@ mod hooks;
 mod imports;
 mod manifest;
 mod names;
+mod package;
 mod types;
-
-use std::process::Command;
 
 use self::imports::Scope;
 use self::types::{Access, Types};
-use super::{Api, Emitter, Files, MemberApi, Setting, Target, Toolchain, TypeApi};
-use crate::languages::workspace::Workspace;
-use crate::schema::model::{Kind, Model, TypeDef, TypeId};
-
-/// Classes that are the same for every schema, with their names.
-macro_rules! runtime {
-    ($($class:literal),*) => {
-        &[$(($class, include_str!(concat!("../../../templates/java/runtime/", $class, ".java")))),*]
-    };
-}
-
-const COMMON: &[(&str, &str)] = runtime![
-    "HookCodec",
-    "HookException",
-    "HookJson",
-    "HookRoute",
-    "HookShape",
-    "HookUnion",
-    "InvalidPayloadException",
-    "NullableProperty"
-];
-const RPC: &[(&str, &str)] = runtime!["HookReply", "HookServer"];
-const COMMAND: &[(&str, &str)] = runtime!["HookCommand"];
+use super::{Api, Emitter, Files, MemberApi, Setting, Target, TypeApi};
+use crate::schema::model::{Kind, Model, TypeDef};
 
 pub struct Java;
 
@@ -58,31 +36,7 @@ impl Emitter for Java {
     }
 
     fn emit(&self, model: &Model, target: &Target) -> Files {
-        let names = &names::types(model, target);
-        let types = Types { model, names };
-        let scope = Scope::new(&target.namespace, names);
-        let mut folder = String::new();
-        let mut files = Files::new();
-        if !target.sources_only {
-            folder = format!("src/main/java/{}/", target.namespace.replace('.', "/"));
-            files = manifest::files(model, target, &scope, &folder);
-        }
-        let mut add = |name: &str, class: &str| {
-            files.push((format!("{folder}{name}.java"), scope.file(class)));
-        };
-        let envelope = if model.state.is_some() { RPC } else { COMMAND };
-        for (name, class) in COMMON.iter().chain(envelope) {
-            add(name, class);
-        }
-        if let Some(state) = &model.state {
-            add("HookContext", &hooks::context(state, names));
-        }
-        let dispatcher = hooks::dispatcher(model, &target.namespace, names);
-        add("HookDispatcher", &dispatcher);
-        for (index, name) in names.iter().enumerate() {
-            add(name, &types.class(TypeId(index)));
-        }
-        files
+        package::files(model, target)
     }
 
     fn api(&self, model: &Model, target: &Target) -> Api {
@@ -98,28 +52,6 @@ impl Emitter for Java {
             hooks: stems.iter().map(|stem| hooks::method(stem)).collect(),
             types: model.types.iter().zip(names).map(class).collect(),
         }
-    }
-}
-
-impl Toolchain for Java {
-    fn tools(&self) -> &'static [&'static str] {
-        &["java", "javac", "mvn"]
-    }
-
-    fn test_program(&self, model: &Model, target: &Target) -> String {
-        hooks::test_program(model, &target.namespace, &names::types(model, target))
-    }
-
-    fn project(&self, _: &Target, main: String) -> Files {
-        vec![("Main.java".to_owned(), main)]
-    }
-
-    fn build(&self, workspace: &Workspace) -> Result<(), String> {
-        build::build(workspace)
-    }
-
-    fn start(&self, workspace: &Workspace) -> Command {
-        build::start(workspace)
     }
 }
 

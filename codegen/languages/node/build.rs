@@ -2,19 +2,46 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde::Deserialize;
 
-use super::package::{TYPESCRIPT, TsConfig};
+use super::manifest::{TYPESCRIPT, TsConfig};
+use super::{Node, hooks};
 use crate::languages::workspace::Workspace;
-use crate::languages::{Files, render};
+use crate::languages::{Files, Target, Toolchain, render};
+use crate::schema::model::Model;
 use crate::text::process::run;
 
 const NODE_TYPES: &str = "@types/node@20.19.43";
 
-pub const PROGRAM: &str = "dist/main.js";
+const PROGRAM: &str = "dist/main.js";
 
-pub fn project(main: String) -> Files {
+impl Toolchain for Node {
+    fn tools(&self) -> &'static [&'static str] {
+        &["node", "npm"]
+    }
+
+    fn test_program(&self, model: &Model, target: &Target) -> String {
+        hooks::test_program(model, target)
+    }
+
+    fn project(&self, _: &Target, main: String) -> Files {
+        project(main)
+    }
+
+    fn build(&self, workspace: &Workspace) -> Result<(), String> {
+        build(workspace)
+    }
+
+    fn start(&self, workspace: &Workspace) -> Command {
+        let mut command = workspace.command("node");
+        command.arg(PROGRAM);
+        command
+    }
+}
+
+fn project(main: String) -> Files {
     let config = TsConfig {
         root: ".",
         include: "main.ts",
@@ -29,7 +56,7 @@ pub fn project(main: String) -> Files {
 
 /// Compiles the package to where npm would install it, so that the program reaches it only
 /// through its manifest and its declarations.
-pub fn build(workspace: &Workspace) -> Result<(), String> {
+fn build(workspace: &Workspace) -> Result<(), String> {
     let modules = toolchain(workspace)?;
     let compile = |project: &str, out: &Path| {
         run(workspace

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::escape::{WIDTH, block, comment, string};
 use super::names::Names;
-use crate::languages::Target;
+use crate::languages::{Target, render};
 use crate::schema::model::{Envelope, Model, Origin};
 
 #[derive(Template)]
@@ -19,7 +19,7 @@ pub struct HooksFile<'a> {
 
 #[derive(Template)]
 #[template(path = "node/test_program.ts.j2")]
-pub struct TestProgram<'a> {
+struct TestProgram<'a> {
     package: String,
     rpc: bool,
     hooks: Vec<HookView<'a>>,
@@ -74,14 +74,12 @@ impl<'a> HooksFile<'a> {
     }
 }
 
-impl<'a> TestProgram<'a> {
-    pub fn new(model: &Model, target: &Target, names: &'a Names) -> Self {
-        Self {
-            package: string(&target.package),
-            rpc: model.envelope == Envelope::Rpc,
-            hooks: views(model, names),
-        }
-    }
+pub fn test_program(model: &Model, target: &Target) -> String {
+    render(&TestProgram {
+        package: string(&target.package),
+        rpc: model.envelope == Envelope::Rpc,
+        hooks: views(model, &Names::new(model, target)),
+    })
 }
 
 fn views<'a>(model: &Model, names: &'a Names) -> Vec<HookView<'a>> {

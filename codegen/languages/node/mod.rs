@@ -4,16 +4,13 @@ mod build;
 mod compat;
 mod escape;
 mod hooks;
+mod manifest;
 mod names;
 mod package;
 mod types;
 
-use std::process::Command;
-
-use self::hooks::TestProgram;
 use self::names::Names;
-use super::{Api, Emitter, Files, Setting, Target, Toolchain, render};
-use crate::languages::workspace::Workspace;
+use super::{Api, Emitter, Files, Setting, Target};
 use crate::schema::model::Model;
 
 pub struct Node;
@@ -32,7 +29,11 @@ impl Emitter for Node {
     }
 
     fn emit(&self, model: &Model, target: &Target) -> Files {
-        package::files(model, target)
+        let mut files = package::sources(model, target);
+        if !target.sources_only {
+            files.extend(manifest::files(model, target));
+        }
+        files
     }
 
     fn api(&self, model: &Model, target: &Target) -> Api {
@@ -41,30 +42,6 @@ impl Emitter for Node {
             types: types::api(model, &names),
             hooks: names.methods,
         }
-    }
-}
-
-impl Toolchain for Node {
-    fn tools(&self) -> &'static [&'static str] {
-        &["node", "npm"]
-    }
-
-    fn test_program(&self, model: &Model, target: &Target) -> String {
-        render(&TestProgram::new(model, target, &Names::new(model, target)))
-    }
-
-    fn project(&self, _: &Target, main: String) -> Files {
-        build::project(main)
-    }
-
-    fn build(&self, workspace: &Workspace) -> Result<(), String> {
-        build::build(workspace)
-    }
-
-    fn start(&self, workspace: &Workspace) -> Command {
-        let mut command = workspace.command("node");
-        command.arg(build::PROGRAM);
-        command
     }
 }
 

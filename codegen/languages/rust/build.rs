@@ -3,11 +3,14 @@
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use askama::Template;
 
+use super::{Rust, hooks};
 use crate::languages::workspace::Workspace;
-use crate::languages::{Files, Target, render};
+use crate::languages::{Files, Target, Toolchain, render};
+use crate::schema::model::Model;
 use crate::text::process::run;
 
 const PROGRAM: &str = "hookgen-program";
@@ -18,7 +21,34 @@ struct Project<'a> {
     target: &'a Target,
 }
 
-pub fn project(target: &Target, main: String) -> Files {
+impl Toolchain for Rust {
+    fn tools(&self) -> &'static [&'static str] {
+        // On Windows, rustc finds its linker without PATH.
+        if cfg!(windows) {
+            &["cargo", "rustc"]
+        } else {
+            &["cargo", "rustc", "cc"]
+        }
+    }
+
+    fn test_program(&self, model: &Model, target: &Target) -> String {
+        hooks::test_program(model, target)
+    }
+
+    fn project(&self, target: &Target, main: String) -> Files {
+        project(target, main)
+    }
+
+    fn build(&self, workspace: &Workspace) -> Result<(), String> {
+        build(workspace)
+    }
+
+    fn start(&self, workspace: &Workspace) -> Command {
+        workspace.command(program(workspace))
+    }
+}
+
+fn project(target: &Target, main: String) -> Files {
     vec![
         ("Cargo.toml".to_owned(), render(&Project { target })),
         ("src/main.rs".to_owned(), main),
@@ -26,11 +56,11 @@ pub fn project(target: &Target, main: String) -> Files {
 }
 
 /// Where the built program lies.
-pub fn program(workspace: &Workspace) -> PathBuf {
+fn program(workspace: &Workspace) -> PathBuf {
     workspace.dir.join(format!("{PROGRAM}{EXE_SUFFIX}"))
 }
 
-pub fn build(workspace: &Workspace) -> Result<(), String> {
+fn build(workspace: &Workspace) -> Result<(), String> {
     let target_dir = workspace.shared.join("target");
     let (profile, folder) = match workspace.optimize {
         true => ("release", "release"),

@@ -4,17 +4,16 @@ mod build;
 mod compat;
 mod cycles;
 mod escape;
+mod hooks;
 mod layout;
 mod lines;
+mod manifest;
 mod names;
 mod package;
 mod types;
 
-use std::process::Command;
-
 use self::names::Names;
-use super::{Api, Emitter, Files, MemberApi, Setting, Target, Toolchain, TypeApi};
-use crate::languages::workspace::Workspace;
+use super::{Api, Emitter, Files, MemberApi, Setting, Target, TypeApi};
 use crate::schema::model::Model;
 use crate::text::naming::snake;
 
@@ -34,7 +33,11 @@ impl Emitter for Rust {
     }
 
     fn emit(&self, model: &Model, target: &Target) -> Files {
-        package::files(model, target)
+        let mut files = package::sources(model, target);
+        if !target.sources_only {
+            files.extend(manifest::files(model, target));
+        }
+        files
     }
 
     fn api(&self, model: &Model, target: &Target) -> Api {
@@ -57,32 +60,5 @@ impl Emitter for Rust {
             hooks: hooks.map(|name| format!("on_{name}")).collect(),
             types: types.collect(),
         }
-    }
-}
-
-impl Toolchain for Rust {
-    fn tools(&self) -> &'static [&'static str] {
-        // On Windows, rustc finds its linker without PATH.
-        if cfg!(windows) {
-            &["cargo", "rustc"]
-        } else {
-            &["cargo", "rustc", "cc"]
-        }
-    }
-
-    fn test_program(&self, model: &Model, target: &Target) -> String {
-        package::test_program(model, target)
-    }
-
-    fn project(&self, target: &Target, main: String) -> Files {
-        build::project(target, main)
-    }
-
-    fn build(&self, workspace: &Workspace) -> Result<(), String> {
-        build::build(workspace)
-    }
-
-    fn start(&self, workspace: &Workspace) -> Command {
-        workspace.command(build::program(workspace))
     }
 }

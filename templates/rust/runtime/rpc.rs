@@ -1,5 +1,3 @@
-{% include "rust/header.j2" %}
-
 //! Answers the runtime's hook requests.
 
 use std::fmt;

@@ -1,3 +1,5 @@
+package hooks
+
 import "errors"
 
 // Ptr returns a pointer to value, for setting an optional property.

@@ -1,3 +1,5 @@
+package hooks
+
 import (
 	"context"
 	"reflect"

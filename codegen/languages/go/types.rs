@@ -1,13 +1,19 @@
-//! The model as the Go templates print it.
+//! The payload types.
 
+use askama::Template;
 use serde_json::Value;
 
 use super::escape::{self, comment, option};
 use super::names::{EXTRA, Names, UNKNOWN};
-use crate::languages::Target;
-use crate::schema::model::{
-    Field, Hook, Kind, Model, Object, Origin, Ty, TypeDef, TypeId, Union, Variant,
-};
+use crate::languages::{Target, render};
+use crate::schema::model::{Field, Kind, Model, Object, Ty, TypeDef, TypeId, Union, Variant};
+
+#[derive(Template)]
+#[template(path = "go/types.go.j2")]
+struct Types<'a> {
+    types: &'a [TypeView],
+    uses_time: bool,
+}
 
 pub struct TypeView {
     pub name: String,
@@ -29,18 +35,6 @@ pub struct Member {
     pub literal: String,
 }
 
-pub struct HookView {
-    pub method: String,
-    pub doc: Vec<String>,
-    /// A string literal.
-    pub wire: String,
-    pub input: String,
-    pub output: Option<String>,
-    /// A literal of JSON text, empty if the hook has no `onError`.
-    pub on_error: String,
-    pub from_sdk: bool,
-}
-
 pub struct Viewer<'a> {
     model: &'a Model,
     pub names: Names,
@@ -50,41 +44,6 @@ impl<'a> Viewer<'a> {
     pub fn new(model: &'a Model, target: &Target) -> Self {
         let names = Names::new(model, target);
         Self { model, names }
-    }
-
-    pub fn hooks(&self) -> Vec<HookView> {
-        let hooks = self.model.hooks.iter().zip(&self.names.hooks);
-        hooks
-            .map(|(hook, method)| self.hook(hook, method))
-            .collect()
-    }
-
-    fn hook(&self, hook: &Hook, method: &str) -> HookView {
-        let wire = escape::string(&hook.wire);
-        let mut paragraphs = vec![format!("{method} sets the handler of the {wire} hook.")];
-        paragraphs.extend(hook.doc.text.clone());
-        if hook.origin == Origin::Sdk {
-            paragraphs
-                .push("The handler runs when [Reply.MarkSent] is called on a result.".to_owned());
-        }
-        if hook.on_error.is_some() {
-            let note = "If the hook fails, the schema's onError output is sent. [WithOnError] \
-                        changes that.";
-            paragraphs.push(note.to_owned());
-        }
-        let on_error = hook.on_error.as_ref();
-        HookView {
-            method: method.to_owned(),
-            doc: comment(
-                &paragraphs.join("\n\n"),
-                hook.doc.deprecated.then_some("hook"),
-            ),
-            wire,
-            input: self.names.types[hook.input.0].clone(),
-            output: hook.output.map(|id| self.names.types[id.0].clone()),
-            on_error: on_error.map_or_else(|| escape::string(""), escape::json),
-            from_sdk: hook.origin == Origin::Sdk,
-        }
     }
 
     pub fn types(&self) -> Vec<TypeView> {
@@ -227,6 +186,19 @@ impl<'a> Viewer<'a> {
             _ => format!("*{}", self.spell(ty)),
         }
     }
+}
+
+/// The body of the file that declares `types`.
+pub fn file(types: &[TypeView]) -> String {
+    let mut members = types
+        .iter()
+        .flat_map(|def| def.members.iter().chain(&def.rest));
+    let uses_time = members.any(|member| uses_time(&member.ty));
+    render(&Types { types, uses_time })
+}
+
+pub fn uses_time(ty: &str) -> bool {
+    ty.contains("time.Time")
 }
 
 fn unknown_variant() -> Member {

@@ -1,4 +1,3 @@
-{% include "python/header.j2" %}
 """What payloads are made of."""
 
 from __future__ import annotations

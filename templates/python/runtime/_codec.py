@@ -1,4 +1,3 @@
-{% include "python/header.j2" %}
 """Converters between parsed JSON and typed values.
 
 A converter checks one value and returns its other form, or raises `PayloadError`.

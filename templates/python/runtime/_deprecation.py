@@ -1,4 +1,3 @@
-{% include "python/header.j2" %}
 """The marks of what the schema deprecates."""
 
 import dataclasses

@@ -1,4 +1,3 @@
-{% include "python/header.j2" %}
 """Answers the requests of a runtime, over any transport."""
 
 from __future__ import annotations

@@ -1,5 +1,3 @@
-{% include "rust/header.j2" %}
-
 //! Converts payloads from and to JSON values.
 //!
 //! Strings and untyped values are moved, not copied. Serde's derives are not used, because they
@@ -122,9 +120,3 @@ pub fn limit_depth(value: &mut Value) -> Result<()> {
     }
     Err(JsonError::new(format!("nested more than {MAX_DEPTH} deep")))
 }
-
-{% include "rust/json/values.rs.j2" %}
-
-{% include "rust/json/objects.rs.j2" %}
-
-{% include "rust/json/unions.rs.j2" %}

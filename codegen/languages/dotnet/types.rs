@@ -1,4 +1,4 @@
-//! What the templates show of types and hooks.
+//! The payload types.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -8,7 +8,7 @@ use super::imports::own;
 use super::names::Names;
 use crate::schema::model::{self, Doc, JsonType, Kind, Model, Origin, Ty, TypeId};
 
-const MEMBER: &str = "    ";
+pub const MEMBER: &str = "    ";
 
 pub struct Type {
     pub name: String,
@@ -88,20 +88,7 @@ pub enum Choice {
     },
 }
 
-pub struct Hook<'a> {
-    pub wire: String,
-    pub method: &'a str,
-    pub summary: String,
-    /// The summary, and what a failure sends.
-    pub doc: String,
-    pub deprecated: bool,
-    pub sdk: bool,
-    pub input: &'a Type,
-    pub output: Option<&'a Type>,
-    pub on_error: Option<String>,
-}
-
-pub fn types(model: &Model, names: &Names) -> Vec<Type> {
+pub fn views(model: &Model, names: &Names) -> Vec<Type> {
     let sdk_hooks = model.hooks.iter().filter(|hook| hook.origin == Origin::Sdk);
     let copied: HashSet<TypeId> = sdk_hooks.map(|hook| hook.input).collect();
     let view = |(index, def): (usize, &model::TypeDef)| {
@@ -123,33 +110,8 @@ pub fn types(model: &Model, names: &Names) -> Vec<Type> {
     model.types.iter().enumerate().map(view).collect()
 }
 
-pub fn hooks<'a>(model: &Model, names: &'a Names, types: &'a [Type]) -> Vec<Hook<'a>> {
-    let view = |(hook, method): (&model::Hook, &'a String)| {
-        let wire = literal(&hook.wire);
-        let about = text(&hook.doc, || format!("Handles the {wire} hook."));
-        let summary = doc(&about, MEMBER);
-        let fallback = "If the hook fails, the schema's onError output is sent. Another overload \
-            replaces that output or turns it off.";
-        Hook {
-            method,
-            doc: match hook.on_error {
-                Some(_) => doc(&format!("{about}\n\n{fallback}"), MEMBER),
-                None => summary.clone(),
-            },
-            summary,
-            wire,
-            deprecated: hook.doc.deprecated,
-            sdk: hook.origin == Origin::Sdk,
-            input: &types[hook.input.0],
-            output: hook.output.map(|id| &types[id.0]),
-            on_error: (hook.on_error.as_ref()).map(|json| literal(&json.to_string())),
-        }
-    };
-    model.hooks.iter().zip(&names.hooks).map(view).collect()
-}
-
 /// Everything public needs a doc comment, so there is a `fallback` where the schema is silent.
-fn text(doc: &Doc, fallback: impl FnOnce() -> String) -> String {
+pub fn text(doc: &Doc, fallback: impl FnOnce() -> String) -> String {
     doc.text.clone().unwrap_or_else(fallback)
 }
 

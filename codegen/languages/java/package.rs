@@ -1,0 +1,48 @@
+//! The files of a package.
+
+use super::imports::Scope;
+use super::types::Types;
+use super::{hooks, manifest, names};
+use crate::languages::{Files, Target, runtime};
+use crate::schema::model::{Model, TypeId};
+
+const COMMON: &[(&str, &str)] = runtime!["java":
+    "HookCodec.java",
+    "HookException.java",
+    "HookJson.java",
+    "HookRoute.java",
+    "HookShape.java",
+    "HookUnion.java",
+    "InvalidPayloadException.java",
+    "NullableProperty.java"
+];
+const RPC: &[(&str, &str)] = runtime!["java": "HookReply.java", "HookServer.java"];
+const COMMAND: &[(&str, &str)] = runtime!["java": "HookCommand.java"];
+
+pub fn files(model: &Model, target: &Target) -> Files {
+    let names = &names::types(model, target);
+    let types = Types { model, names };
+    let scope = Scope::new(&target.namespace, names);
+    let mut folder = String::new();
+    let mut files = Files::new();
+    if !target.sources_only {
+        folder = format!("src/main/java/{}/", target.namespace.replace('.', "/"));
+        files = manifest::files(model, target, &scope, &folder);
+    }
+    let mut add = |name: &str, class: &str| {
+        files.push((format!("{folder}{name}.java"), scope.file(class)));
+    };
+    let envelope = if model.state.is_some() { RPC } else { COMMAND };
+    for (name, class) in COMMON.iter().chain(envelope) {
+        add(name.trim_end_matches(".java"), class);
+    }
+    if let Some(state) = &model.state {
+        add("HookContext", &hooks::context(state, names));
+    }
+    let dispatcher = hooks::dispatcher(model, &target.namespace, names);
+    add("HookDispatcher", &dispatcher);
+    for (index, name) in names.iter().enumerate() {
+        add(name, &types.class(TypeId(index)));
+    }
+    files
+}

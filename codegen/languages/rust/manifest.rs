@@ -1,0 +1,39 @@
+//! What makes a crate of the sources.
+
+use askama::Template;
+
+use super::escape;
+use super::package::DESCRIPTION;
+use crate::languages::{Files, Target, render};
+use crate::schema::model::{Envelope, Model};
+
+#[derive(Template)]
+#[template(path = "rust/manifest.j2")]
+struct Manifest<'a> {
+    target: &'a Target,
+    description: String,
+    license: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "rust/readme.j2")]
+struct Readme<'a> {
+    target: &'a Target,
+    doc: &'a [String],
+    rpc: bool,
+}
+
+pub fn files(model: &Model, target: &Target) -> Files {
+    let rpc = model.envelope == Envelope::Rpc;
+    let description = model.description.as_deref().unwrap_or(DESCRIPTION);
+    let doc = &escape::doc(description);
+    let manifest = Manifest {
+        target,
+        description: escape::manifest(description.split("\n\n").next().unwrap_or_default()),
+        license: target.license.as_deref().map(escape::manifest),
+    };
+    vec![
+        ("Cargo.toml".to_owned(), render(&manifest)),
+        ("README.md".to_owned(), render(&Readme { target, doc, rpc })),
+    ]
+}
