@@ -9,3 +9,4 @@ pub mod paths;
 pub mod process;
 pub mod prose;
 pub mod source;
+pub mod yaml;

@@ -9,7 +9,7 @@ use super::finding::{Finding, Place, Rule, counted, enumerate};
 use crate::schema::decode::{self, Problem, Remark, Step};
 use crate::schema::model::{Envelope, JsonType, Model, Origin, Ty};
 use crate::text::diagnostic::{Error, Result};
-use crate::text::source;
+use crate::text::{json, source};
 
 /// The rule, the hook and the field that repeats are grouped by.
 type Key = (Rule, Option<String>, Option<String>);
@@ -23,6 +23,7 @@ struct Seen {
 /// The number of requests in the file, and what is wrong with them.
 pub fn check(model: &Model, path: &Path) -> Result<(usize, Vec<Finding>)> {
     let text = source::read(path).map_err(|cause| Error::io("read", path, cause))?;
+    let text = json::without_lone_surrogates(&text);
     let refuse = |line, why: &str| Error::new(format!("{}: {why}", Place::new(path, line)));
     let mut seen: BTreeMap<Key, Seen> = BTreeMap::new();
     let mut records = Deserializer::from_str(&text).into_iter::<Value>();

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use crate::text::json::{self, Json};
+use crate::text::json::Json;
 use crate::text::source::{Sources, Span};
+use crate::text::yaml;
 
 /// The pointer of each of `spans`, which are those of values or of keys. Each file is walked once.
 pub fn pointers(sources: &Sources, spans: BTreeSet<Span>) -> HashMap<Span, String> {
@@ -13,7 +14,7 @@ pub fn pointers(sources: &Sources, spans: BTreeSet<Span>) -> HashMap<Span, Strin
         found: HashMap::new(),
     };
     for file in BTreeSet::from_iter(spans.iter().map(|span| span.file)) {
-        if let Some(root) = json::parse(sources, file, &mut Vec::new()) {
+        if let Some(root) = yaml::parse_or_json(sources, file, &mut Vec::new()) {
             walk.visit(&root, root.span);
         }
     }
@@ -30,7 +31,8 @@ impl Walk<'_> {
     fn visit(&mut self, value: &Json, key: Span) {
         for span in [key, value.span] {
             if self.wanted.contains(&span) {
-                self.found.insert(span, self.path.clone());
+                // A YAML alias repeats positions.
+                self.found.entry(span).or_insert_with(|| self.path.clone());
             }
         }
         for member in value.members() {
@@ -48,7 +50,9 @@ impl Walk<'_> {
             start,
             end: 0,
         };
-        let mut inside = self.wanted.range(at(key.start)..at(value.span.end));
+        let mut inside = self
+            .wanted
+            .range(at(key.start)..at(value.span.end.max(key.start)));
         if inside.next().is_some() {
             let length = self.path.len();
             self.path.extend(["/", &token()]);

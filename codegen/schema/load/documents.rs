@@ -8,9 +8,10 @@ use percent_encoding::percent_decode_str;
 use typed_arena::Arena;
 
 use crate::text::diagnostic::{Diagnostic, MAX_SHOWN, closest};
-use crate::text::json::{self, Json};
+use crate::text::json::Json;
 use crate::text::paths::normalize;
 use crate::text::source::Sources;
+use crate::text::yaml;
 
 /// Gives the text of a schema file.
 pub type Read<'a> = &'a dyn Fn(&Path) -> io::Result<String>;
@@ -64,7 +65,8 @@ impl<'a> Documents<'a> {
             return Ok(*root);
         }
         let file = self.sources.add(path, (self.read)(path)?);
-        let root = json::parse(&self.sources, file, errors).map(|root| &*self.arena.alloc(root));
+        let root =
+            yaml::parse_or_json(&self.sources, file, errors).map(|root| &*self.arena.alloc(root));
         if let Some(root) = root {
             self.identifiers.entry(file).or_default().index(root, root);
         }
