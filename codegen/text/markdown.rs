@@ -57,6 +57,33 @@ pub fn code(text: &str) -> String {
     format!("{fence}{pad}{shown}{pad}{fence}")
 }
 
+/// A message in which backticks enclose names, as Markdown. A name may hold backticks itself, so
+/// only one that starts a word opens a code span, and only one that ends a word closes it.
+pub fn message(message: &str) -> String {
+    let joins =
+        |neighbour: Option<char>| neighbour.is_some_and(|c| c.is_alphanumeric() || c == '`');
+    let mut marked = String::new();
+    let (mut done, mut opened) = (0, None);
+    let add_prose = |marked: &mut String, prose: &str| {
+        let space = |is_there| if is_there { " " } else { "" };
+        let after = space(prose.ends_with(' ') && !prose.trim().is_empty());
+        marked.extend([space(prose.starts_with(' ')), &text(prose), after]);
+    };
+    for (at, _) in message.match_indices('`') {
+        match opened {
+            None if !joins(message[..at].chars().next_back()) => opened = Some(at),
+            Some(start) if !joins(message[at + 1..].chars().next()) => {
+                add_prose(&mut marked, &message[done..start]);
+                marked.push_str(&code(&message[start + 1..at]));
+                (done, opened) = (at + 1, None);
+            }
+            _ => {}
+        }
+    }
+    add_prose(&mut marked, &message[done..]);
+    marked.trim().to_owned()
+}
+
 /// `text` as a code span in a table cell, where a pipe would end the cell even inside the span.
 pub fn cell_code(text: &str) -> String {
     code(text).replace('|', "\\|")
@@ -76,6 +103,16 @@ mod tests {
             text("Plain words, with a stop. And: more-or-less."),
             "Plain words, with a stop. And: more-or-less."
         );
+    }
+
+    #[test]
+    fn a_backtick_in_a_name_stays_in_its_span() {
+        assert_eq!(
+            message("`a`b`: no `c` (1 <request>)"),
+            "`` a`b ``: no `c` (1 &lt;request&gt;)"
+        );
+        assert_eq!(message("``a` or `b``"), "`` `a `` or `` b` ``");
+        assert_eq!(message("`a` @b`"), r"`a` @&#8288;b\`");
     }
 
     #[test]

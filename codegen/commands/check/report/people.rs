@@ -84,24 +84,6 @@ fn text_matrix(matrix: Matrix<'_>) -> String {
     text
 }
 
-/// Text in which backticks mark code, as Markdown.
-fn marked(text: &str) -> String {
-    let piece = |(at, piece): (usize, &str)| {
-        if at % 2 == 1 {
-            return markdown::code(piece);
-        }
-        let space = |is_there| if is_there { " " } else { "" };
-        let (before, after) = (
-            piece.starts_with(' '),
-            piece.ends_with(' ') || piece.is_empty(),
-        );
-        [space(before), &markdown::text(piece), space(after)].concat()
-    };
-    String::from_iter(text.split('`').enumerate().map(piece))
-        .trim()
-        .to_owned()
-}
-
 pub fn markdown(report: &Report<'_>) -> String {
     let mut text = format!("## Hook parity\n\n{}.\n", summary(report));
     if !report.sdks.is_empty() {
@@ -131,7 +113,7 @@ pub fn markdown(report: &Report<'_>) -> String {
     let waived = waived.map(|(what, reason)| {
         format!(
             "\n**waived**: {}: {}\n",
-            marked(&what),
+            markdown::message(&what),
             markdown::text(&reason)
         )
     });
@@ -157,13 +139,18 @@ fn markdown_group(group: &Group<'_>) -> String {
         "\n**{}** `{}`: {}\n\n",
         group.severity.id(),
         group.rule.id(),
-        marked(&group.title)
+        markdown::message(&group.title)
     );
     for line in &group.lines {
         let place = line
             .place
             .map(|place| markdown::code(&place.to_string()) + " ");
-        text += format!("- {}{}", place.unwrap_or_default(), marked(&line.text)).trim_end();
+        text += format!(
+            "- {}{}",
+            place.unwrap_or_default(),
+            markdown::message(&line.text)
+        )
+        .trim_end();
         text.push('\n');
     }
     text
