@@ -148,6 +148,7 @@ impl Comparison<'_> {
     }
 
     fn report(&self, drafts: Vec<Draft>) -> DiffReport {
+        let hooks_by_pair = self.pairs.hooks_of(drafts.iter().filter_map(|it| it.pair));
         // What `allOf` or a reference copies into many types is one change, at one place.
         let mut groups: BTreeMap<_, Vec<Draft>> = BTreeMap::new();
         for draft in drafts {
@@ -174,7 +175,12 @@ impl Comparison<'_> {
                     Place::New(span) => (self.new, span, in_new.get(&span).cloned()),
                     Place::Root(key) => (self.new, Span::new(0, 0..0), Some(format!("/{key}"))),
                 };
-                let change = self.merge(&group, model, span, pointer.unwrap_or_default());
+                let pairs = group.iter().filter_map(|draft| draft.pair);
+                let hooks = pairs
+                    .flat_map(|pair| &hooks_by_pair[&pair])
+                    .copied()
+                    .collect();
+                let change = self.merge(&group, hooks, model, span, pointer.unwrap_or_default());
                 (change, group)
             })
             .collect();
@@ -203,7 +209,15 @@ impl Comparison<'_> {
         }
     }
 
-    fn merge(&self, group: &[Draft], model: &Model, span: Span, pointer: String) -> Change {
+    /// `hooks` are those that reach the types of `group`.
+    fn merge<'a>(
+        &self,
+        group: &'a [Draft],
+        mut hooks: BTreeSet<&'a str>,
+        model: &Model,
+        span: Span,
+        pointer: String,
+    ) -> Change {
         let Draft { rule, facts, .. } = &group[0];
         let pairs: Vec<usize> = group.iter().filter_map(|draft| draft.pair).collect();
         let owner = |pair: &usize| self.new.def(self.pairs.all[*pair].new).name.as_str();
@@ -216,7 +230,6 @@ impl Comparison<'_> {
             message.push_str(&words.replace("{in}", &owners));
             message.extend(facts.get(at).map(|fact| quote(fact)));
         }
-        let mut hooks = self.pairs.hooks_of(pairs);
         hooks.extend(
             group
                 .iter()

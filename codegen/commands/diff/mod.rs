@@ -13,7 +13,7 @@ mod rules;
 mod source;
 mod wire;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use self::change::DiffReport;
 use self::revision::Revision;
@@ -34,14 +34,16 @@ pub fn diff(config: &Config, old: &Path, new: Option<&Path>) -> Result<Outcome> 
         || open(old, config),
         || match new {
             Some(new) => open(new, config),
-            None => load::file(&config.schema),
+            None => Ok((load::file(&config.schema)?, None)),
         },
     );
-    let (old, new) = (old?, new?);
+    let ((old, old_note), (new, new_note)) = (old?, new?);
     let mut warnings: Vec<String> = new
         .warnings
         .iter()
         .map(|warning| format!("{warning}\n"))
+        .chain(old_note)
+        .chain(new_note)
         .collect();
     // A project that only checks hand-written SDKs hears of every language.
     let packages = match config.packages.is_empty() {
@@ -59,21 +61,36 @@ pub fn is_file(path: &Path) -> bool {
 }
 
 /// Loads the file `name`, or else the project's schema as it was in the revision `name`.
-fn open(name: &Path, config: &Config) -> Result<Model> {
+/// The text is a note for the user if the project has moved since.
+fn open(name: &Path, config: &Config) -> Result<(Model, Option<String>)> {
     if is_file(name) {
-        return load::file(name);
+        return Ok((load::file(name)?, None));
     }
     let name = name.to_string_lossy();
-    let revision = Revision::open(&name, &config.schema)?;
-    // The schema may have moved since.
-    let named_then = |file: &Path| Some(Config::schema_in(file, &revision.read(file).ok()?));
-    let schema = config.file.as_deref().and_then(named_then);
-    load::with(schema.as_ref().unwrap_or(&config.schema), &|path| {
-        revision.read(path)
-    })
-    .map_err(|error| {
+    let revision = Revision::open(&name, config)?;
+    let named_by = |file: &Path| Some(Config::schema_in(file, &revision.read(file).ok()?));
+    let in_place = config.file.as_deref().and_then(named_by);
+    let in_place = in_place.or_else(|| {
+        revision
+            .read(&config.schema)
+            .ok()
+            .map(|_| config.schema.clone())
+    });
+    // Configs are often alike, so git's word on the schema counts for more than that on the config.
+    let moved = || {
+        let by_config = || named_by(&revision.former_path(config.file.as_ref()?)?);
+        revision.former_path(&config.schema).or_else(by_config)
+    };
+    let moved = in_place.is_none().then(moved).flatten();
+    let schema = in_place
+        .as_ref()
+        .or(moved.as_ref())
+        .unwrap_or(&config.schema);
+    let model = load::with(schema, &|path| revision.read(path)).map_err(|error| {
         Error::new(format!(
             "cannot load the schema of the revision `{name}`\n\n{error}"
         ))
-    })
+    })?;
+    let note = |path: PathBuf| format!("note: in `{name}` the schema was {}", path.display());
+    Ok((model, moved.map(note)))
 }

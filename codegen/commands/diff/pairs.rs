@@ -4,7 +4,7 @@
 //! definition is still compared with what it replaces.
 
 use std::collections::hash_map::Entry;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::mem::discriminant;
 
@@ -180,16 +180,34 @@ impl<'m> Pairs<'m> {
         self.index.contains_key(&(old, new))
     }
 
-    /// The wire names of the hooks that reach any of `pairs`.
-    pub fn hooks_of(&self, mut pairs: Vec<usize>) -> BTreeSet<&'m str> {
-        let mut seen: HashSet<usize> = pairs.iter().copied().collect();
-        let mut hooks = BTreeSet::new();
-        while let Some(pair) = pairs.pop() {
-            let pair = &self.all[pair];
-            hooks.extend(pair.hooks.iter().map(|at| &*self.new.hooks[*at].wire));
-            pairs.extend(pair.parents.iter().filter(|parent| seen.insert(**parent)));
+    /// The wire names of the hooks that reach each of the `changed` pairs.
+    pub fn hooks_of(&self, changed: impl Iterator<Item = usize>) -> HashMap<usize, Vec<&'m str>> {
+        let mut found: HashMap<usize, Vec<&str>> = changed.map(|it| (it, Vec::new())).collect();
+        // One walk up finds the ways that lead to a change, and one walk for each hook goes down them.
+        let mut ways_down = vec![Vec::new(); self.all.len()];
+        let mut payloads = vec![Vec::new(); self.new.hooks.len()];
+        let mut seen: HashSet<usize> = found.keys().copied().collect();
+        let mut pending = Vec::from_iter(seen.iter().copied());
+        while let Some(at) = pending.pop() {
+            let pair = &self.all[at];
+            pair.hooks.iter().for_each(|hook| payloads[*hook].push(at));
+            for &parent in &pair.parents {
+                ways_down[parent].push(at);
+                pending.extend(seen.insert(parent).then_some(parent));
+            }
         }
-        hooks
+        let mut last_visitor = vec![None; self.all.len()];
+        for (hook, mut pending) in payloads.into_iter().enumerate() {
+            while let Some(at) = pending.pop() {
+                if last_visitor[at].replace(hook) != Some(hook) {
+                    found
+                        .entry(at)
+                        .and_modify(|hooks| hooks.push(&self.new.hooks[hook].wire));
+                    pending.extend(&ways_down[at]);
+                }
+            }
+        }
+        found
     }
 
     /// The named types that stand in the same place within two types.

@@ -247,3 +247,82 @@ fn a_revision_has_its_own_place_for_the_schema() {
     let ran = hookgen(&dir.path().join("app"), &["diff", "HEAD", "--format=json"]);
     assert_eq!(parsed(&ran)["bump"], "none");
 }
+
+#[test]
+fn a_project_is_followed_across_a_move() {
+    let dir = repository();
+    git(dir.path(), &["mv", "app", "moved"]);
+    write(dir.path(), [("moved/types/in put.json", input(&["a"]))]);
+    for args in [
+        &["HEAD"][..],
+        &["HEAD", "--schema", "schema/hooks.schema.json"],
+    ] {
+        let ran = hookgen(
+            &dir.path().join("moved"),
+            &[&["diff", "--format=json"], args].concat(),
+        );
+        assert_eq!(parsed(&ran)["changes"][0]["kind"], "property-removed");
+        assert!(
+            ran.stderr.contains("the schema was ../app/schema/"),
+            "{ran:?}"
+        );
+    }
+}
+
+#[test]
+fn a_submodule_is_read_at_the_commit_that_the_revision_records() {
+    let (spec, dir) = (repository(), scratch());
+    let source = spec.path().to_str().unwrap();
+    git(dir.path(), &["init", "--initial-branch=schema"]);
+    git(
+        dir.path(),
+        &[
+            "-c",
+            "protocol.file.allow=always",
+            "submodule",
+            "add",
+            source,
+            "spec",
+        ],
+    );
+    write(
+        dir.path(),
+        [
+            (
+                "hookgen.toml",
+                "schema = 'spec/app/schema/hooks.schema.json'",
+            ),
+            ("own.json", &SCHEMA.replace("../", "spec/app/")),
+        ],
+    );
+    git(dir.path(), &["add", "."]);
+    git(dir.path(), &["commit", "-m", "Start"]);
+    let submodule = dir.path().join("spec");
+    write(&submodule, [(TYPES, input(&["a"]))]);
+    git(&submodule, &["commit", "-am", "Drop b"]);
+    // Both repositories have the branch `schema`, and only the submodule's has the change.
+    for (folder, args, bump) in [
+        ("", &[][..], "major"),
+        ("", &["--schema", "own.json"], "major"),
+        (
+            "",
+            &["--schema", "spec/app/schema/hooks.schema.json"],
+            "major",
+        ),
+        ("", &["--config", "spec/app/hookgen.toml"], "major"),
+        ("spec", &[], "major"),
+        ("spec/app", &[], "none"),
+    ] {
+        let args = [&["diff", "schema", "--format=json"], args].concat();
+        let ran = hookgen(&dir.path().join(folder), &args);
+        assert_eq!(parsed(&ran)["bump"], bump, "{folder} {args:?}");
+    }
+    let absent = format!("160000,{},spec", "1".repeat(40));
+    git(dir.path(), &["update-index", "--cacheinfo", &absent]);
+    git(dir.path(), &["commit", "-m", "Point elsewhere"]);
+    let ran = hookgen(dir.path(), &["diff", "HEAD"]);
+    assert!(
+        ran.status == 2 && ran.stderr.contains("run `git fetch` in it"),
+        "{ran:?}"
+    );
+}
