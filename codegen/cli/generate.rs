@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Project, Verdict, print};
+use super::{Project, Verdict, print, tell};
 use crate::commands::generate::generate;
 use crate::output::Status;
 use crate::text::diagnostic::Result;
@@ -25,8 +25,13 @@ pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
     let removed = plan
         .changes
         .iter()
-        .filter(|change| change.status == Status::Leftover)
-        .count();
+        .filter(|it| it.status == Status::Leftover);
+    let removed = Vec::from_iter(removed.map(|change| change.path.display()));
+    removed
+        .iter()
+        .for_each(|path| tell(format_args!("removed {path}")));
+    (plan.warnings.iter()).for_each(|warning| tell(format_args!("warning: {warning}")));
+    let removed = removed.len();
     let written = plan.changes.len() - removed;
     print(&format!(
         "{written} files written, {removed} removed, {} unchanged\n",

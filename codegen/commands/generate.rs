@@ -1,7 +1,7 @@
 //! `hookgen gen`: writes the packages and their reference.
 
 use crate::config::Config;
-use crate::output::{self, Plan};
+use crate::output::{self, Generated, Plan};
 use crate::schema::model::Model;
 use crate::text::diagnostic::{Error, Result};
 use crate::text::lang::Lang;
@@ -13,7 +13,10 @@ pub fn generate(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> 
             "the config generates no language; add a table such as [generate.go]",
         ));
     }
-    let plan = output::plan(config, model, langs)?;
-    output::apply(&plan)?;
+    let mut plan = output::apply(&Generated::new(config, model, langs)?)?;
+    for package in config.select(langs)? {
+        plan.warnings
+            .extend(package.target.publishing_warnings(package.lang));
+    }
     Ok(plan)
 }

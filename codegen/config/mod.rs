@@ -2,6 +2,7 @@
 
 mod accept;
 pub mod check;
+mod package;
 pub mod rules;
 
 use std::collections::BTreeMap;
@@ -16,9 +17,9 @@ use toml::de::{DeTable, DeValue, Deserializer};
 use self::accept::AcceptFile;
 pub use self::accept::Acceptance;
 use self::check::{Level, SdkFile, Settings, WaiverFile};
+use self::package::PackageFile;
 use self::rules::Rule;
-use crate::languages::LangExt;
-use crate::languages::{Setting, Target};
+use crate::languages::Target;
 use crate::text::diagnostic::{Diagnostic, Error, Result};
 use crate::text::lang::Lang;
 use crate::text::paths::normalize;
@@ -27,7 +28,6 @@ use crate::text::source::{self, Sources, Span};
 pub const FILE_NAME: &str = "hookgen.toml";
 pub const DEFAULT_SCHEMA: &str = "schema/hooks.schema.json";
 const DEFAULT_OUT: &str = "generated";
-const DEFAULT_NAME: &str = "hooks";
 
 /// The settings of a hookgen project. Paths are relative to this file.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -47,6 +47,16 @@ pub struct File {
     /// The SPDX licence expression of every package.
     #[schemars(with = "Option<String>")]
     license: Option<Spanned<String>>,
+    /// The web address of the project, for the manifests.
+    #[schemars(with = "Option<String>")]
+    homepage: Option<Spanned<String>>,
+    /// The web address of the git repository, for the manifests.
+    #[schemars(with = "Option<String>")]
+    repository: Option<Spanned<String>>,
+    /// Who maintains the packages, each as `Name` or `Name <email>`.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    authors: Vec<Spanned<String>>,
     /// The name of a hook's payload types. Default: `{Hook}{Direction}`.
     #[schemars(with = "Option<String>")]
     type_name: Option<Spanned<String>>,
@@ -67,29 +77,6 @@ pub struct File {
     accept: Vec<AcceptFile>,
 }
 
-/// The settings of one language's package.
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct PackageFile {
-    /// The package's folder.
-    out: Option<PathBuf>,
-    /// The name under which the package is published.
-    #[schemars(with = "Option<String>")]
-    package: Option<Spanned<String>>,
-    /// The name under which its code is imported.
-    #[schemars(with = "Option<String>")]
-    namespace: Option<Spanned<String>>,
-    /// Overrides the project's `version`.
-    #[schemars(with = "Option<String>")]
-    version: Option<Spanned<String>>,
-    /// Overrides the project's `type-name`.
-    #[schemars(with = "Option<String>")]
-    type_name: Option<Spanned<String>>,
-    /// Write only source files, to lie in an existing package.
-    #[serde(default)]
-    sources_only: bool,
-}
-
 /// A project's settings, with defaults filled in and paths relative to the working directory.
 #[derive(Debug)]
 pub struct Config {
@@ -98,6 +85,8 @@ pub struct Config {
     pub schema: PathBuf,
     /// Holds the reference and the list of generated files.
     pub out: PathBuf,
+    /// The configured `out`, where `--out` has replaced it.
+    pub redirected_from: Option<PathBuf>,
     pub packages: Vec<Package>,
     pub check: Settings,
     pub accepted: Vec<Acceptance>,
@@ -167,7 +156,7 @@ impl Config {
 
     /// Moves all output to `out`, with a folder for each language.
     pub fn redirect(&mut self, out: &Path) {
-        self.out = normalize(out);
+        self.redirected_from = Some(std::mem::replace(&mut self.out, normalize(out)));
         for package in &mut self.packages {
             package.out = self.out.join(package.lang.id());
         }
@@ -312,94 +301,10 @@ impl File {
             file: None,
             schema: path(self.schema.as_deref().unwrap_or(Path::new(DEFAULT_SCHEMA))),
             out,
+            redirected_from: None,
             packages,
             check,
             accepted: self.accept.iter().map(|it| it.resolve(errors)).collect(),
         }
     }
-
-    fn target(&self, lang: Lang, table: &PackageFile, errors: &mut Vec<Diagnostic>) -> Target {
-        let mut target = lang.target(
-            self.name
-                .as_ref()
-                .map_or(DEFAULT_NAME, |name| name.get_ref()),
-        );
-        target.sources_only = table.sources_only;
-        for (setting, key, given, value) in [
-            (
-                Setting::Package,
-                "package",
-                &table.package,
-                &mut target.package,
-            ),
-            (
-                Setting::Namespace,
-                "namespace",
-                &table.namespace,
-                &mut target.namespace,
-            ),
-        ] {
-            given
-                .iter()
-                .for_each(|given| value.clone_from(given.get_ref()));
-            if let (Some(rule), Some(source)) = (
-                lang.emitter().refuse(setting, value),
-                given.as_ref().or(self.name.as_ref()),
-            ) {
-                errors.push(problem(
-                    source.span(),
-                    format!("`{value}` cannot be the {key} of [generate.{lang}]"),
-                    rule,
-                ));
-            }
-        }
-        let mut checked =
-            |key: &str, given: Option<&Spanned<String>>, is_valid: fn(&str) -> bool, help: &str| {
-                let given = given?;
-                if !is_valid(given.get_ref()) {
-                    errors.push(problem(given.span(), format!("invalid `{key}`"), help));
-                }
-                Some(given.get_ref().clone())
-            };
-        let is_version = |text: &str| semver::Version::parse(text).is_ok();
-        let version = checked(
-            "version",
-            table.version.as_ref().or(self.version.as_ref()),
-            is_version,
-            "write a semantic version, such as 1.4.0",
-        );
-        target.version = version.unwrap_or(target.version);
-        let help = "use `{Hook}` and `{Direction}` once each, with letters and digits: `{Hook}Hook{Direction}`";
-        let type_name = checked(
-            "type-name",
-            table.type_name.as_ref().or(self.type_name.as_ref()),
-            is_type_pattern,
-            help,
-        );
-        target.type_name = type_name.unwrap_or(target.type_name);
-        let is_license = |text: &str| {
-            !text.is_empty()
-                && text
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || " .+-():".contains(c))
-        };
-        target.license = checked(
-            "license",
-            self.license.as_ref(),
-            is_license,
-            "write an SPDX expression, such as `MIT OR Apache-2.0`",
-        );
-        target
-    }
-}
-
-fn is_type_pattern(pattern: &str) -> bool {
-    let filled = pattern
-        .replacen("{Hook}", "A", 1)
-        .replacen("{Direction}", "A", 1);
-    pattern.contains("{Hook}")
-        && pattern.contains("{Direction}")
-        && pattern.len() <= 64
-        && filled.starts_with(|first: char| first.is_ascii_uppercase())
-        && filled.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }

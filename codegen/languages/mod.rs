@@ -19,6 +19,7 @@ mod go;
 mod java;
 mod node;
 pub mod program;
+pub mod publishing;
 mod python;
 pub mod reference;
 mod rust;
@@ -94,6 +95,7 @@ pub struct Target {
     pub version: String,
     /// An SPDX expression for the manifest.
     pub license: Option<String>,
+    pub about: publishing::About,
     /// The name of a hook's payload type, with `{Hook}` and `{Direction}` to fill in.
     pub type_name: String,
     /// Leave out the manifest and the README, and put the sources straight in the output folder.
@@ -139,6 +141,7 @@ pub trait LangExt: Copy {
             namespace,
             version: "0.1.0".to_owned(),
             license: None,
+            about: publishing::About::default(),
             type_name: "{Hook}{Direction}".to_owned(),
             sources_only: false,
         }

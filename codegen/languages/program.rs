@@ -90,7 +90,11 @@ impl Build {
         let stamp = workspace.dir.join(STAMP);
         fs::create_dir_all(&workspace.shared).map_err(failed)?;
         if !stamp.exists() {
-            let lock = File::create(home.join("lock")).map_err(failed)?;
+            let lock = File::options()
+                .append(true)
+                .create(true)
+                .open(home.join("lock"))
+                .map_err(failed)?;
             lock.lock().map_err(failed)?;
             if !stamp.exists() {
                 evict(&home);
@@ -142,12 +146,20 @@ impl Build {
     }
 }
 
-/// Removes the builds that have not been used for a week.
+/// Whether [`Build::digest`] could have given this name.
+fn is_digest(name: &str) -> bool {
+    let digits = name.strip_prefix('b').unwrap_or_default();
+    digits.len() == 16 && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Removes the builds that have not been used for a week. Users choose the cache's folder, so it may
+/// hold folders of their own.
 fn evict(home: &Path) {
     for dir in fs::read_dir(home)
         .into_iter()
         .flatten()
         .flatten()
+        .filter(|entry| entry.file_name().to_str().is_some_and(is_digest))
         .map(|entry| entry.path())
     {
         let used = dir

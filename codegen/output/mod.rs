@@ -1,29 +1,41 @@
 //! The generated files, and how the disk differs from them.
 
+mod leftovers;
+mod lock;
+mod manifest;
+mod real_paths;
 mod strays;
 mod write;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use self::manifest::Listing;
+use self::real_paths::RealPaths;
 pub use self::strays::strays;
 pub use self::write::{apply, write_new};
 use crate::config::{Config, Package};
-use crate::languages::LangExt;
-use crate::languages::reference;
+use crate::languages::{Files, LangExt, reference};
 use crate::schema::model::Model;
 use crate::text::diagnostic::{Error, Result};
 use crate::text::lang::{Lang, MARKER};
-use crate::text::paths::normalize;
-use crate::text::source;
 
 const REFERENCE: &str = "HOOKS.md";
-/// Lists the files of the last run as `LANG PATH` lines, so that leftovers can be found.
-const MANIFEST: &str = ".hookgen-manifest";
+
+/// The files that one run of `gen` is to leave on disk.
+pub struct Generated<'a> {
+    config: &'a Config,
+    model: &'a Model,
+    /// The languages of this run; empty for all.
+    langs: &'a [Lang],
+    /// Each file as the change that creates it.
+    files: Vec<Change>,
+}
 
 /// What it takes to bring the disk in line with the schema.
 #[derive(Debug)]
@@ -33,21 +45,21 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// How many files are right already.
     pub unchanged: usize,
-    /// The folders that files are written under.
-    roots: BTreeSet<PathBuf>,
+    /// What the user should hear once the changes are made.
+    pub warnings: Vec<String>,
     /// The real paths of all that is generated, or is listed as having been.
     known: HashSet<PathBuf>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Change {
     /// None for the files that all languages share.
     pub lang: Option<Lang>,
     pub path: PathBuf,
     pub status: Status,
     /// What the file should hold; empty for a leftover.
-    pub text: String,
-    /// The one of [`Plan::roots`] that it lies under.
+    pub text: Arc<String>,
+    /// The output folder that it lies under.
     root: PathBuf,
 }
 
@@ -64,143 +76,146 @@ pub enum Status {
 
 /// Compares the disk with the packages of `langs`, or with all packages if it is empty.
 pub fn plan(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> {
-    let packages = config.select(langs)?;
-    let shared = |name: &str, text| Change {
-        lang: None,
-        path: config.out.join(name),
-        status: Status::Missing,
-        text,
-        root: config.out.clone(),
-    };
-    let (mut wanted, reference) = rayon::join(
-        || {
-            packages
-                .par_iter()
-                .with_max_len(1)
-                .flat_map_iter(|package| files_of(package, model))
-                .collect::<Vec<_>>()
-        },
-        || {
-            let apis: Vec<_> = config
-                .packages
-                .par_iter()
-                .map(|package| {
-                    (
-                        package.lang,
-                        package.lang.emitter().api(model, &package.target),
-                    )
-                })
-                .collect();
-            reference::emit(model, &apis)
-        },
-    );
-    wanted.push(shared(REFERENCE, reference));
-    let mut real = RealPaths::default();
-    let mut paths = HashSet::new();
-    if let Some(twice) = wanted
-        .iter()
-        .find(|file| !paths.insert(real.of(&file.path)))
-    {
-        let help = "give each language its own `out` folder";
-        return Err(Error::new(format!(
-            "two packages would both write {}; {help}",
-            twice.path.display()
-        )));
+    Generated::new(config, model, langs)?.plan()
+}
+
+impl<'a> Generated<'a> {
+    pub fn new(config: &'a Config, model: &'a Model, langs: &'a [Lang]) -> Result<Self> {
+        let packages = config.select(langs)?;
+        let emit = |package: &&Package| {
+            let files = files_of(package, model).into_iter();
+            let create = |(path, text): (String, _)| {
+                Change::create(Some(package.lang), &package.out, &path, text)
+            };
+            Vec::from_iter(files.map(create))
+        };
+        let api = |package: &Package| {
+            (
+                package.lang,
+                package.lang.emitter().api(model, &package.target),
+            )
+        };
+        let (mut files, reference): (Vec<_>, _) = rayon::join(
+            || {
+                packages
+                    .par_iter()
+                    .with_max_len(1)
+                    .flat_map_iter(emit)
+                    .collect()
+            },
+            || {
+                reference::emit(
+                    model,
+                    &config.packages.par_iter().map(api).collect::<Vec<_>>(),
+                )
+            },
+        );
+        files.push(Change::create(None, &config.out, REFERENCE, reference));
+        Ok(Self {
+            config,
+            model,
+            langs,
+            files,
+        })
     }
 
-    let earlier = read_manifest(&config.out)?;
-    let (replaced, kept): (Vec<_>, Vec<_>) = earlier
-        .iter()
-        .partition(|(lang, _)| langs.is_empty() || langs.contains(lang));
-    let now = wanted
-        .iter()
-        .filter_map(|file| Some((file.lang?, file.path.as_path())));
-    let manifest = manifest_text(
-        &config.out,
-        kept.iter()
-            .map(|(lang, path)| (*lang, path.as_path()))
-            .chain(now),
-    );
-    wanted.insert(0, shared(MANIFEST, manifest));
+    /// Compares the files with the disk as it is now.
+    fn plan(&self) -> Result<Plan> {
+        let out = &self.config.out;
+        let mut real = RealPaths::default();
+        let mut wanted = HashSet::new();
+        let mut files = self.files.iter();
+        if let Some(twice) = files.find(|file| !wanted.insert(real.of(&file.path))) {
+            let help = "give each language its own `out` folder";
+            return Err(Error::new(format!(
+                "two packages would both write {}; {help}",
+                twice.path.display()
+            )));
+        }
+        let listings = manifest::read(self.config)?;
+        let listed = listings.iter().flat_map(|listing| &listing.files);
+        let listed: HashSet<PathBuf> = listed.map(|file| real.of(file)).collect();
 
-    let leftovers = replaced
-        .iter()
-        .filter(|(_, path)| !paths.contains(&real.of(path)) && is_marked(path));
-    let mut changes: Vec<Change> = leftovers
-        .map(|(lang, path)| Change {
-            lang: Some(*lang),
-            path: path.clone(),
+        let compared = self.files.par_iter().map(Change::against_disk);
+        let compared: Vec<Option<Change>> = compared.collect::<Result<_>>()?;
+        let mut writes = Vec::from_iter(compared.into_iter().flatten());
+        let overwritten = writes.iter().map(|file| real.of(&file.path)).collect();
+        let mut settled = self.settle(listings, &wanted, &overwritten, &mut real);
+
+        settled.still_listed.extend(self.listings());
+        let text = manifest::text(out, &settled.still_listed);
+        let manifest = Change::create(None, out, manifest::FILE_NAME, text).against_disk()?;
+        writes.splice(..0, manifest);
+        for file in &mut writes {
+            let is_listed = match file.lang {
+                Some(_) => listed.contains(&real.of(&file.path)),
+                None => !listed.is_empty(),
+            };
+            if file.status == Status::Different && !is_listed && !is_marked(&file.path) {
+                file.status = Status::Foreign;
+            }
+        }
+        let removals = settled.removed.into_iter().map(|(lang, path)| Change {
+            lang: Some(lang),
+            path,
             status: Status::Leftover,
-            text: String::new(),
-            root: config.out.clone(),
+            text: Arc::default(),
+            root: out.clone(),
+        });
+        wanted.extend(listed);
+        Ok(Plan {
+            unchanged: self.files.len() + 1 - writes.len(),
+            changes: removals.chain(writes).collect(),
+            warnings: settled.warnings,
+            known: wanted,
         })
-        .collect();
-    let roots = wanted
-        .iter()
-        .map(|file| &file.root)
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .cloned()
-        .collect();
-    let listed: HashSet<PathBuf> = earlier.iter().map(|(_, path)| real.of(path)).collect();
-    let compared: Vec<Option<Change>> = wanted
-        .into_par_iter()
-        .map(|file| {
-            let status = compare(&file).map_err(|cause| Error::io("read", &file.path, cause))?;
-            Ok(status.map(|status| Change { status, ..file }))
+    }
+
+    /// What the manifest says of this run's files.
+    fn listings(&self) -> impl Iterator<Item = Listing> {
+        let packages = self.files.chunk_by(|a, b| a.lang == b.lang);
+        packages.filter_map(|files| {
+            Some(Listing {
+                project: Some(manifest::project_of(self.config)),
+                lang: files[0].lang?,
+                files: files.iter().map(|file| file.path.clone()).collect(),
+            })
         })
-        .collect::<Result<_>>()?;
-    let unchanged = compared.iter().filter(|change| change.is_none()).count();
-    changes.extend(compared.into_iter().flatten());
-    for file in changes
-        .iter_mut()
-        .filter(|it| it.status == Status::Different)
-    {
-        let is_listed = match file.lang {
-            Some(_) => listed.contains(&real.of(&file.path)),
-            None => !listed.is_empty(),
-        };
-        if !is_listed && !is_marked(&file.path) {
-            file.status = Status::Foreign;
+    }
+}
+
+impl Change {
+    fn create(lang: Option<Lang>, root: &Path, path: &str, text: String) -> Self {
+        Self {
+            lang,
+            path: root.join(path),
+            status: Status::Missing,
+            text: Arc::new(text),
+            root: root.to_owned(),
         }
     }
-    paths.extend(listed);
-    Ok(Plan {
-        changes,
-        unchanged,
-        roots,
-        known: paths,
-    })
-}
 
-/// One spelling for each file, whether it is reached by a link, by `..` or from the root.
-#[derive(Default)]
-struct RealPaths {
-    folders: HashMap<PathBuf, PathBuf>,
-}
-
-impl RealPaths {
-    fn of(&mut self, file: &Path) -> PathBuf {
-        let (folder, name) = (
-            file.with_file_name(""),
-            file.file_name().unwrap_or_default(),
-        );
-        let resolve = |folder: &PathBuf| {
-            std::fs::canonicalize(Path::new(".").join(folder)).unwrap_or_else(|_| folder.clone())
+    /// The change that gives the file this text, unless it has it.
+    fn against_disk(&self) -> Result<Option<Self>> {
+        let status = match differs(&self.path, &self.text) {
+            Ok(false) => return Ok(None),
+            Ok(true) => Status::Different,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Status::Missing,
+            Err(cause) => return Err(Error::io("read", &self.path, cause)),
         };
-        self.folders
-            .entry(folder)
-            .or_insert_with_key(resolve)
-            .join(name)
+        Ok(Some(Self {
+            status,
+            ..self.clone()
+        }))
     }
 }
 
 /// Whether `gen` has written to the configured folder.
 pub fn has_run(config: &Config) -> bool {
-    config.out.join(MANIFEST).exists()
+    config.out.join(manifest::FILE_NAME).exists()
 }
 
-fn files_of(package: &Package, model: &Model) -> Vec<Change> {
+fn files_of(package: &Package, model: &Model) -> Files {
     let mut files = package.lang.emitter().emit(model, &package.target);
     if !package.target.sources_only {
         files.push((
@@ -208,31 +223,17 @@ fn files_of(package: &Package, model: &Model) -> Vec<Change> {
             format!("# {MARKER}\n* linguist-generated=true\n"),
         ));
     }
-    let change = |(path, text)| Change {
-        lang: Some(package.lang),
-        path: package.out.join(path),
-        status: Status::Missing,
-        text,
-        root: package.out.clone(),
-    };
-    files.into_iter().map(change).collect()
+    files
 }
 
-/// How the disk differs from a wanted file, if it does.
-fn compare(file: &Change) -> io::Result<Option<Status>> {
-    let bytes = match std::fs::read(&file.path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Some(Status::Missing)),
-        other => other?,
-    };
-    if bytes == file.text.as_bytes()
-        || String::from_utf8_lossy(&bytes)
+/// Whether a file holds something else than `text`, line endings aside.
+fn differs(path: &Path, text: &str) -> io::Result<bool> {
+    let bytes = std::fs::read(path)?;
+    Ok(bytes != text.as_bytes()
+        && String::from_utf8_lossy(&bytes)
             .trim_start_matches('\u{feff}')
             .replace("\r\n", "\n")
-            == file.text
-    {
-        return Ok(None);
-    }
-    Ok(Some(Status::Different))
+            != text)
 }
 
 /// Whether a file opens with hookgen's marker.
@@ -244,46 +245,4 @@ fn is_marked(path: &Path) -> bool {
             .lines()
             .take(5)
             .any(|line| line.contains(MARKER))
-}
-
-fn read_manifest(out: &Path) -> Result<Vec<(Lang, PathBuf)>> {
-    let path = out.join(MANIFEST);
-    let text = match source::read(&path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
-        other => other.map_err(|cause| Error::io("read", &path, cause))?,
-    };
-    let entry = |line: &str| {
-        let (lang, path) = line.split_once(' ')?;
-        Some((
-            Lang::all().find(|known| known.id() == lang)?,
-            normalize(&out.join(path)),
-        ))
-    };
-    Ok(text.lines().filter_map(entry).collect())
-}
-
-fn manifest_text<'a>(out: &Path, files: impl Iterator<Item = (Lang, &'a Path)>) -> String {
-    let absolute = |path: &Path| {
-        normalize(&std::path::absolute(Path::new(".").join(path)).unwrap_or_default())
-    };
-    let line = |(lang, path): (Lang, &Path)| {
-        let relative = path
-            .strip_prefix(out)
-            .map(Path::to_owned)
-            .ok()
-            .or_else(|| pathdiff::diff_paths(absolute(path), absolute(out)));
-        format!(
-            "{lang} {}\n",
-            relative
-                .as_deref()
-                .unwrap_or(path)
-                .to_string_lossy()
-                .replace('\\', "/")
-        )
-    };
-    let lines: BTreeSet<String> = files.map(line).collect();
-    format!(
-        "# {MARKER} These are the files that `hookgen gen` wrote.\n{}",
-        String::from_iter(lines)
-    )
 }

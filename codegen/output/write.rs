@@ -8,54 +8,83 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::{Change, Plan, Status};
+use super::lock::{self, Lock};
+use super::real_paths::real_folder;
+use super::{Change, Generated, Plan, Status};
 use crate::text::diagnostic::{Error, Result};
 
 /// Names the folders in which new text waits until all of it is on disk.
 const STAGING_PREFIX: &str = ".hookgen-staging-";
 
-/// Carries out a plan. Each file changes in one step, and after a failure nothing has changed.
-pub fn apply(plan: &Plan) -> Result<()> {
-    let foreign = plan
-        .changes
-        .iter()
-        .filter(|change| change.status == Status::Foreign);
-    let foreign: Vec<String> = foreign
-        .map(|change| format!("\n  {}", change.path.display()))
-        .collect();
-    if !foreign.is_empty() {
-        let help =
-            "help: move them away, choose another `out` folder, or set `sources-only = true`";
-        return Err(Error::new(format!(
-            "hookgen did not write these files, so it will not overwrite them:{}\n{help}",
-            foreign.concat()
-        )));
+/// Brings the disk in line with `generated`, and returns what that took. Each file changes in one
+/// step, and after a failure nothing has changed.
+pub fn apply(generated: &Generated<'_>) -> Result<Plan> {
+    let roots: BTreeSet<&Path> = generated.files.iter().map(|file| &*file.root).collect();
+    let plan = generated.plan()?;
+    refuse_foreign(&plan)?;
+    let is_tidy =
+        |root: &&Path| staging_folders(root).is_empty() && !root.join(lock::FILE_NAME).exists();
+    if plan.changes.is_empty() && roots.iter().all(is_tidy) {
+        return Ok(plan);
     }
-    plan.roots
-        .iter()
-        .for_each(|root| remove_abandoned_staging(root));
     let mut created = Vec::new();
-    let outcome = create_folders(plan, &mut created).and_then(|()| stage_and_commit(&plan.changes));
+    let outcome = lock_all(&roots, &mut created).and_then(|_locks| {
+        // Another run may have written while this one waited.
+        let plan = generated.plan()?;
+        refuse_foreign(&plan)?;
+        // With the locks held, only a run that was killed can have left these.
+        let abandoned = roots.iter().flat_map(|root| staging_folders(root));
+        abandoned.for_each(|folder| drop(fs::remove_dir_all(folder)));
+        let parents = plan.changes.iter().filter_map(|it| it.path.parent());
+        create_folders(parents, &mut created)?;
+        stage_and_commit(&plan.changes)?;
+        for leftover in plan
+            .changes
+            .iter()
+            .filter(|it| it.status == Status::Leftover)
+        {
+            // This stops at the first folder that is not empty.
+            let _ = leftover
+                .path
+                .ancestors()
+                .skip(1)
+                .try_for_each(fs::remove_dir);
+        }
+        Ok(plan)
+    });
     if outcome.is_err() {
         created
             .iter()
             .rev()
             .for_each(|folder| drop(fs::remove_dir(folder)));
-        return outcome;
     }
-    for leftover in plan
+    outcome
+}
+
+fn refuse_foreign(plan: &Plan) -> Result<()> {
+    let foreign = plan
         .changes
         .iter()
-        .filter(|change| change.status == Status::Leftover)
-    {
-        // This stops at the first folder that is not empty.
-        let _ = leftover
-            .path
-            .ancestors()
-            .skip(1)
-            .try_for_each(fs::remove_dir);
+        .filter(|it| it.status == Status::Foreign);
+    let foreign = String::from_iter(foreign.map(|it| format!("\n  {}", it.path.display())));
+    if foreign.is_empty() {
+        return Ok(());
     }
-    Ok(())
+    let help = "help: move them away, choose another `out` folder, or set `sources-only = true`";
+    Err(Error::new(format!(
+        "hookgen did not write these files, so it will not overwrite them:{foreign}\n{help}"
+    )))
+}
+
+/// Creates and locks each of `roots`.
+fn lock_all(roots: &BTreeSet<&Path>, created: &mut Vec<PathBuf>) -> Result<Vec<Lock>> {
+    create_folders(roots.iter().copied(), created)?;
+    // Every run takes its locks in the order of the real paths, so no two wait for each other.
+    let real: BTreeMap<PathBuf, &Path> = roots.iter().map(|it| (real_folder(it), *it)).collect();
+    let lock = |(real, root): (&PathBuf, &&Path)| {
+        Lock::take(real).map_err(|cause| Error::io("write to", root, cause))
+    };
+    real.iter().map(lock).collect()
 }
 
 /// Writes files that must not exist yet: all of them, or none.
@@ -81,37 +110,35 @@ pub fn write_new(files: &[(PathBuf, String)]) -> Result<()> {
     Ok(())
 }
 
-/// Removes what a killed run left behind.
-fn remove_abandoned_staging(root: &Path) {
-    for entry in fs::read_dir(Path::new(".").join(root))
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
-        if entry
-            .file_name()
-            .to_string_lossy()
-            .starts_with(STAGING_PREFIX)
-        {
-            let _ = fs::remove_dir_all(entry.path());
-        }
-    }
+fn staging_folders(root: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(Path::new(".").join(root)).into_iter();
+    (entries.flatten().flatten())
+        .filter(|entry| {
+            entry
+                .file_name()
+                .to_string_lossy()
+                .starts_with(STAGING_PREFIX)
+        })
+        .map(|entry| entry.path())
+        .collect()
 }
 
-fn create_folders(plan: &Plan, created: &mut Vec<PathBuf>) -> Result<()> {
-    let parents: BTreeSet<&Path> = plan
-        .changes
-        .iter()
-        .filter_map(|change| change.path.parent())
-        .collect();
+fn create_folders<'a>(
+    wanted: impl Iterator<Item = &'a Path>,
+    created: &mut Vec<PathBuf>,
+) -> Result<()> {
+    let wanted: BTreeSet<&Path> = wanted.collect();
     // A folder sorts before all that it holds.
-    let folders: BTreeSet<&Path> = parents.into_iter().flat_map(Path::ancestors).collect();
+    let folders: BTreeSet<&Path> = wanted.into_iter().flat_map(Path::ancestors).collect();
     for folder in folders
         .into_iter()
-        .filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir())
+        .filter(|folder| !folder.as_os_str().is_empty())
     {
-        fs::create_dir(folder).map_err(|cause| Error::io("create", folder, cause))?;
-        created.push(folder.to_owned());
+        match fs::create_dir(folder) {
+            Ok(()) => created.push(folder.to_owned()),
+            Err(_) if folder.is_dir() => {}
+            Err(cause) => return Err(Error::io("create", folder, cause)),
+        }
     }
     Ok(())
 }
@@ -148,7 +175,7 @@ fn stage_and_commit(changes: &[Change]) -> Result<()> {
                 if change.status == Status::Leftover {
                     Ok(())
                 } else {
-                    fs::write(staged(index, "new"), &change.text)
+                    fs::write(staged(index, "new"), change.text.as_bytes())
                 }
             };
             stage().map_err(|cause| Error::io("write", &change.path, cause))

@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use crate::support::{self, hookgen, read, root, scratch, write};
 
 /// Each file under `dir`, with its text and when it was written.
-fn snapshot(dir: &Path) -> BTreeMap<String, (String, SystemTime)> {
+pub fn snapshot(dir: &Path) -> BTreeMap<String, (String, SystemTime)> {
     let files = ignore::WalkBuilder::new(dir)
         .standard_filters(false)
         .build()
@@ -37,7 +37,7 @@ fn snapshot(dir: &Path) -> BTreeMap<String, (String, SystemTime)> {
     files.map(entry).collect()
 }
 
-fn texts(dir: &Path) -> BTreeMap<String, String> {
+pub fn texts(dir: &Path) -> BTreeMap<String, String> {
     snapshot(dir)
         .into_iter()
         .map(|(name, (text, _))| (name, text))
@@ -45,13 +45,13 @@ fn texts(dir: &Path) -> BTreeMap<String, String> {
 }
 
 #[track_caller]
-fn generate(dir: &Path, args: &[&str]) {
+pub fn generate(dir: &Path, args: &[&str]) {
     let ran = hookgen(dir, &[&["gen"], args].concat());
     assert_eq!(ran.status, 0, "{}", ran.stderr);
 }
 
 #[track_caller]
-fn assert_refused(dir: &Path, args: &[&str], expected: &[&str]) {
+pub fn assert_refused(dir: &Path, args: &[&str], expected: &[&str]) {
     let before = snapshot(dir);
     let ran = hookgen(dir, args);
     assert!(
@@ -61,13 +61,13 @@ fn assert_refused(dir: &Path, args: &[&str], expected: &[&str]) {
     assert!(snapshot(dir) == before, "a failed run changed a file");
 }
 
-fn started() -> TempDir {
+pub fn started() -> TempDir {
     let dir = scratch();
     assert_eq!(hookgen(dir.path(), &["init"]).status, 0);
     dir
 }
 
-fn edit_schema(dir: &Path, edit: impl FnOnce(&mut Value)) {
+pub fn edit_schema(dir: &Path, edit: impl FnOnce(&mut Value)) {
     let path = dir.join("schema/hooks.schema.json");
     let mut schema = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
     edit(&mut schema);
@@ -380,4 +380,84 @@ fn the_crate_ships_all_that_it_compiles_in() {
             );
         }
     }
+}
+
+#[test]
+fn what_a_registry_asks_for_reaches_the_manifests() {
+    let dir = started();
+    let config = r#"
+        license = "Apache 2.0"
+        version = "1.2.3-nightly.7"
+        homepage = "https://acme.example/?a=1&b=2"
+        repository = "https://git.example/acme/sdk"
+        authors = ['Acme "R&D" <sdk@acme.example>', "Acme Ops"]"#;
+    write(dir.path(), [("hookgen.toml", config)]);
+    assert_eq!(hookgen(dir.path(), &["gen"]).stderr, "");
+    let files = texts(&dir.path().join("generated"));
+    let toml = |name: &str| toml::from_str::<Value>(&files[name]).unwrap();
+    let python = &toml("python/pyproject.toml")["project"];
+    assert_eq!(
+        json!([
+            python["version"],
+            python["license"],
+            python["authors"],
+            python["urls"]["Repository"]
+        ]),
+        json!(["1.2.3.dev7", "Apache-2.0", [{"name": "Acme \"R&D\"", "email": "sdk@acme.example"}, {"name": "Acme Ops"}], "https://git.example/acme/sdk"])
+    );
+    let node: Value = serde_json::from_str(&files["node/package.json"]).unwrap();
+    assert_eq!(
+        node["contributors"],
+        toml("rust/Cargo.toml")["package"]["authors"]
+    );
+    assert_eq!(
+        node["repository"]["url"],
+        "git+https://git.example/acme/sdk"
+    );
+    for (name, line) in [
+        (
+            "java/pom.xml",
+            "<url>https://acme.example/?a=1&amp;b=2</url>",
+        ),
+        (
+            "java/pom.xml",
+            "<connection>scm:git:https://git.example/acme/sdk</connection>",
+        ),
+        ("java/pom.xml", "<email>sdk@acme.example</email>"),
+        (
+            "dotnet/Hooks.csproj",
+            "<RepositoryUrl>https://git.example/acme/sdk</RepositoryUrl>",
+        ),
+    ] {
+        assert!(files[name].contains(line), "{}", files[name]);
+    }
+    write(
+        dir.path(),
+        [(
+            "hookgen.toml",
+            "homepage = 'acme.example'\nauthors = ['A <b']",
+        )],
+    );
+    assert_refused(
+        dir.path(),
+        &["gen"],
+        &["hookgen.toml:1:", "hookgen.toml:2:"],
+    );
+}
+
+#[test]
+fn a_package_that_cannot_be_published_as_set_draws_a_warning() {
+    let dir = started();
+    let config = "license = 'Our terms'\nversion = '2.0.0'\n[generate.python]\n[generate.go]";
+    write(dir.path(), [("hookgen.toml", config)]);
+    let ran = hookgen(dir.path(), &["gen"]);
+    let told = [
+        "the python manifest has no licence",
+        "\"example.com/hooks/v2\"",
+    ];
+    assert!(
+        ran.status == 0 && told.iter().all(|it| ran.stderr.contains(it)),
+        "{ran:?}"
+    );
+    assert!(!texts(dir.path())["generated/python/pyproject.toml"].contains("license"));
 }

@@ -8,6 +8,7 @@ mod diff;
 mod e2e;
 mod fuzz;
 mod generate;
+mod generate_beside_others;
 mod hard_schemas;
 mod languages;
 mod layers;

@@ -5,6 +5,7 @@ use askama::Template;
 use super::escape::property;
 use crate::languages::{Files, Target, render};
 use crate::schema::model::{Envelope, Model};
+use crate::text::lang::Lang;
 
 #[derive(Template)]
 #[template(path = "dotnet/package.csproj.j2")]
@@ -12,6 +13,9 @@ struct Manifest<'a> {
     target: &'a Target,
     description: String,
     license: Option<String>,
+    homepage: Option<String>,
+    repository: Option<String>,
+    authors: Vec<String>,
 }
 
 #[derive(Template)]
@@ -31,7 +35,15 @@ pub fn files(model: &Model, target: &Target) -> Files {
     let manifest = Manifest {
         target,
         description: property(about.unwrap_or("Typed hooks.")),
-        license: target.license.as_deref().map(property),
+        license: target.license_for(Lang::Dotnet).map(property),
+        homepage: target.about.homepage.as_deref().map(property),
+        repository: target.about.repository.as_deref().map(property),
+        authors: target
+            .about
+            .authors
+            .iter()
+            .map(|it| property(&it.name))
+            .collect(),
     };
     let rpc = model.envelope == Envelope::Rpc;
     vec![

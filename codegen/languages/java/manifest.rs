@@ -4,6 +4,7 @@ use askama::Template;
 
 use super::escape;
 use super::imports::{HINT, Scope};
+use crate::languages::publishing::Author;
 use crate::languages::{Files, Target, render};
 use crate::schema::model::{Envelope, Model};
 use crate::text::lang::MARKER;
@@ -25,6 +26,9 @@ struct PomView<'a> {
     package: &'a Package<'a>,
     description: String,
     license: Option<String>,
+    homepage: Option<String>,
+    repository: Option<String>,
+    developers: Vec<Author>,
     jackson: &'a str,
 }
 
@@ -50,12 +54,24 @@ pub fn files(model: &Model, target: &Target, scope: &Scope, folder: &str) -> Fil
     let description = model.description.as_deref();
     let description = description.filter(|text| !text.trim().is_empty());
     let description = description.unwrap_or("Typed hook handlers.");
+    let about = &target.about;
+    let developer = |author: &Author| Author {
+        name: escape::pom(&author.name),
+        email: author.email.as_deref().map(escape::pom),
+    };
     let pom = PomView {
         marker: MARKER,
         hint: HINT,
         package,
         description: escape::pom(description),
         license: target.license.as_deref().map(escape::pom),
+        homepage: about
+            .homepage
+            .as_ref()
+            .or(about.repository.as_ref())
+            .map(|url| escape::pom(url)),
+        repository: about.repository.as_deref().map(escape::pom),
+        developers: about.authors.iter().map(developer).collect(),
         jackson: JACKSON,
     };
     let readme = ReadmeView {
@@ -85,6 +101,9 @@ pub fn jackson_pom() -> (&'static str, String) {
         },
         description: String::new(),
         license: None,
+        homepage: None,
+        repository: None,
+        developers: Vec::new(),
         jackson: JACKSON,
     };
     (JACKSON, render(&pom))

@@ -20,6 +20,9 @@ struct Manifest<'a> {
     version: String,
     description: String,
     license: Option<String>,
+    homepage: Option<String>,
+    repository: Option<String>,
+    authors: Vec<String>,
 }
 
 #[derive(Template)]
@@ -40,6 +43,7 @@ struct Readme<'a> {
 pub fn files(model: &Model, target: &Target) -> Files {
     let notice = notice();
     let rpc = model.envelope == Envelope::Rpc;
+    let about = &target.about;
     let manifest = Manifest {
         notice: &notice,
         typescript: TYPESCRIPT,
@@ -47,6 +51,16 @@ pub fn files(model: &Model, target: &Target) -> Files {
         version: string(&target.version),
         description: string(model.description.as_deref().unwrap_or("Typed hooks.")),
         license: target.license.as_deref().map(string),
+        homepage: about.homepage.as_deref().map(string),
+        repository: about
+            .repository
+            .as_ref()
+            .map(|url| string(&format!("git+{url}"))),
+        authors: about
+            .authors
+            .iter()
+            .map(|it| string(&it.to_string()))
+            .collect(),
     };
     let readme = Readme {
         notice: &notice,

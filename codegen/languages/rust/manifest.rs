@@ -6,6 +6,7 @@ use super::escape;
 use super::package::DESCRIPTION;
 use crate::languages::{Files, Target, render};
 use crate::schema::model::{Envelope, Model};
+use crate::text::lang::Lang;
 
 #[derive(Template)]
 #[template(path = "rust/manifest.j2")]
@@ -13,6 +14,9 @@ struct Manifest<'a> {
     target: &'a Target,
     description: String,
     license: Option<String>,
+    homepage: Option<String>,
+    repository: Option<String>,
+    authors: Vec<String>,
 }
 
 #[derive(Template)]
@@ -27,10 +31,18 @@ pub fn files(model: &Model, target: &Target) -> Files {
     let rpc = model.envelope == Envelope::Rpc;
     let description = model.description.as_deref().unwrap_or(DESCRIPTION);
     let doc = &escape::doc(description);
+    let about = &target.about;
     let manifest = Manifest {
         target,
         description: escape::manifest(description.split("\n\n").next().unwrap_or_default()),
-        license: target.license.as_deref().map(escape::manifest),
+        license: target.license_for(Lang::Rust).map(escape::manifest),
+        homepage: about.homepage.as_deref().map(escape::manifest),
+        repository: about.repository.as_deref().map(escape::manifest),
+        authors: about
+            .authors
+            .iter()
+            .map(|it| escape::manifest(&it.to_string()))
+            .collect(),
     };
     vec![
         ("Cargo.toml".to_owned(), render(&manifest)),
