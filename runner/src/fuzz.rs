@@ -7,13 +7,14 @@ use fastrand::Rng;
 use hookgen::internal::schema::model::Model;
 use serde_json::{Value, json};
 
+use crate::agent::Agent;
 use crate::check;
 use crate::event::Event;
 use crate::rules::RulesFile;
-use crate::rules::template::Template;
 use crate::scope;
 
-const SEEDS: [&str; 4] = [
+const SEEDS: [&str; 5] = [
+    include_str!("../examples/task-gate.json"),
     include_str!("../examples/circuit-breaker.json"),
     include_str!("../examples/session-flag.json"),
     include_str!("../examples/work-logger.json"),
@@ -24,7 +25,7 @@ const SEEDS: [&str; 4] = [
 const PIECES: &str = "${;};{;';\";\\;(;);();[;];[0];[-1];[::-1];[1:];.;.0;,;:;|;~;*;**;/;//;%;-;+;=; == ; != ; < ;\
     \x20in ; not ; is ; if ; else ; or ; and ;null;none;0;1e999;99999999999999999999;é;😀;\u{301};\n;\r\n;\t;\0;\
     state;toolInput;toolName;lastResultOf('x');merge(;|first;|list;|int;|round(400);|batch(0);|slice(3);|join;\
-    |map('upper');|format;|indent(9);|tojson;|default;&&;!;?.;.length;}};{{;{%; is odd; is divisibleby(0); is in ;[];{};''";
+    |map('upper');|format;|indent(9);|tojson;|default;|tally;fromUser;rejectedTools;&&;!;?.;.length;}};{{;{%; is odd; is divisibleby(0); is in ;[];{};''";
 
 fn splice(text: &mut String, random: &mut Rng) {
     let pieces: Vec<&str> = PIECES.split(';').collect();
@@ -60,9 +61,11 @@ fn mutate(value: &mut Value, random: &mut Rng) {
 /// Parses, checks, evaluates and reports. Returns whether the file is free of errors.
 fn exercise(text: &str, model: &Model) -> bool {
     let mut file = RulesFile::parse(Path::new("rules.json"), text.to_owned());
-    file.errors.extend(check::check(&file.rules, model));
+    file.errors
+        .extend(check::against_schema(&file.rules, model));
     let event = json!({"hook_event_name": "Stop", "session_id": "s", "tool_name": "Edit", "tool_input": {"a": [1, "é"]}, "prompt": "p"});
-    let mut scope = scope::Scope::new(&Event::read(event.to_string().as_bytes()).unwrap());
+    let mut scope =
+        scope::Scope::new(&Event::read(event.to_string().as_bytes(), &Agent::default()).unwrap());
     scope.set_results(vec![("x".to_owned(), "[1]".to_owned())]);
     let env = scope::environment();
     for rule in &file.rules.rules {
@@ -72,9 +75,9 @@ fn exercise(text: &str, model: &Model) -> bool {
                 .set_state
                 .iter()
                 .map(|(_, value)| value)
-                .chain(action.effect.template());
-            let exprs = templates.clone().flat_map(Template::exprs);
-            for expr in exprs.chain(&action.condition).chain(&rule.condition) {
+                .chain(&action.output)
+                .chain(action.call.iter().flat_map(|call| &call.args));
+            for expr in action.exprs(rule) {
                 // What passed the parser must still compile after our edits.
                 env.compile_expression(&expr.source).unwrap();
                 let _ = scope.holds(expr);
@@ -89,7 +92,7 @@ fn exercise(text: &str, model: &Model) -> bool {
 fn no_mutation_of_a_rules_file_panics() {
     let rounds =
         std::env::var("HOOKGEN_FUZZ_ROUNDS").map_or(1000, |rounds| rounds.parse().unwrap());
-    let model = check::schema().unwrap();
+    let agent = Agent::default();
     let mut valid = 0;
     for round in 0..rounds {
         let mut random = Rng::with_seed(round);
@@ -99,7 +102,7 @@ fn no_mutation_of_a_rules_file_panics() {
         if random.u8(..5) == 0 {
             splice(&mut text, &mut random);
         }
-        let outcome = catch_unwind(AssertUnwindSafe(|| exercise(&text, &model)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| exercise(&text, agent.model())));
         valid += u64::from(outcome.unwrap_or_else(|_| panic!("round {round}:\n{text}")));
     }
     assert!(
@@ -111,7 +114,7 @@ fn no_mutation_of_a_rules_file_panics() {
 /// A test's thread has a quarter of the usual stack.
 #[test]
 fn no_chain_overflows_a_small_stack() {
-    let model = check::schema().unwrap();
+    let agent = Agent::default();
     for (open, close) in [
         ("merge(", ")"),
         ("cwd[", "]"),
@@ -126,7 +129,7 @@ fn no_chain_overflows_a_small_stack() {
         let valid = |count: usize| {
             let condition = format!("{}toolInput{}", open.repeat(count), close.repeat(count));
             let rule = json!({"name": "r", "if": condition, "preToolUse": {"type": "respond", "output": {}}});
-            exercise(&json!({"hooks": [rule]}).to_string(), &model)
+            exercise(&json!({"hooks": [rule]}).to_string(), agent.model())
         };
         assert!(valid(20) && !valid(2000), "{open}{close}");
         for count in [62, 64, 149, 255, 511] {

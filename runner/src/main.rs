@@ -1,14 +1,23 @@
 //! Stateful rules, with MCP tool calls, for agents that run each hook as a process.
 
+mod agent;
 mod answer;
 mod check;
+mod claude_code;
 mod event;
+mod failure;
 #[cfg(test)]
 mod fuzz;
+mod inspect;
+mod log;
 mod mcp;
+mod output;
+mod private;
+mod project;
 mod rules;
 mod run;
 mod scope;
+mod settings;
 mod store;
 mod tool_result;
 mod transcript;
@@ -16,12 +25,13 @@ mod transcript;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{Args, Parser};
 use hookgen::internal::text::diagnostic::{Error, Result};
 
-use crate::event::Event;
-use crate::rules::RulesFile;
+use crate::agent::Agent;
+use crate::output::{Output, Status};
 use crate::store::Store;
 
 /// Stateful rules, with MCP tool calls, for agents that run each hook as a process.
@@ -32,20 +42,54 @@ enum Command {
     Run {
         #[command(flatten)]
         rules: RulesArg,
+        /// If a rule cannot be applied, give the event's `onError` answer, such as a denial
+        #[arg(long)]
+        fail_closed: bool,
+        /// Show why each rule does or does not fire; call no tool and store nothing
+        #[arg(long)]
+        dry_run: bool,
+        #[command(flatten)]
+        schema: SchemaArg,
         #[command(flatten)]
         state: StateArg,
     },
-    /// Test the rules against the hook schema
+    /// Test the rules against the hook schema and the agent's settings
     Check {
         #[command(flatten)]
         rules: RulesArg,
+        #[command(flatten)]
+        schema: SchemaArg,
+        /// The settings file that should register the rules [default: the project's and the user's]
+        #[arg(long, value_name = "FILE")]
+        settings: Option<PathBuf>,
     },
-    /// Print the state of each rule in a session
-    State {
-        /// The `session_id` of the session's events
-        session: String,
+    /// Register the rules with Claude Code, for exactly the events that they need
+    Install {
+        #[command(flatten)]
+        rules: RulesArg,
+        /// The settings file to change [default: .claude/settings.json in the project]
+        #[arg(long, value_name = "FILE")]
+        settings: Option<PathBuf>,
+    },
+    /// Print recent answers and failures, oldest first
+    Log {
+        /// Print only those of this session
+        session: Option<String>,
         #[command(flatten)]
         state: StateArg,
+    },
+    /// List the sessions, or print the state of each rule in one
+    State {
+        /// The `session_id` of the session's events
+        session: Option<String>,
+        #[command(flatten)]
+        state: StateArg,
+    },
+    /// Own a stdio MCP server on behalf of `run`
+    #[command(name = mcp::supervisor::COMMAND, hide = true)]
+    Supervise {
+        #[arg(long, value_name = "MILLISECONDS")]
+        idle: Option<u64>,
     },
 }
 
@@ -57,76 +101,84 @@ struct RulesArg {
 }
 
 #[derive(Args)]
+struct SchemaArg {
+    /// The hook schema of the agent [default: Claude Code's, which is built in]
+    #[arg(long, value_name = "FILE")]
+    schema: Option<PathBuf>,
+}
+
+#[derive(Args)]
 struct StateArg {
-    /// The state database [default: hookrun/state.db in the user's state directory]
+    /// The state database, with the log beside it [default: hookrun/state.db in the user's state directory]
     #[arg(long, value_name = "DB")]
     state: Option<PathBuf>,
 }
 
 impl StateArg {
-    fn path(self) -> Result<PathBuf> {
-        let default = || dirs::state_dir().or_else(dirs::data_local_dir);
-        self.state
-            .or_else(|| Some(default()?.join("hookrun").join("state.db")))
-            .ok_or_else(|| Error::new("this user has no state directory; pass --state"))
+    fn store(self) -> Store {
+        let folder = || dirs::state_dir().or_else(dirs::data_local_dir);
+        let default = || Some(folder()?.join("hookrun").join("state.db"));
+        Store::new(self.state.or_else(default))
     }
 }
 
-/// Every failure is status 1, usage errors too: to an agent, status 2 means "block".
 fn main() -> ExitCode {
-    let succeeded = match Command::try_parse() {
-        Ok(command) => execute(command).unwrap_or_else(|error| {
-            report(&error);
-            false
-        }),
-        Err(usage) => usage.print().is_ok() && !usage.use_stderr(),
+    let status = match Command::try_parse() {
+        Ok(command) => print(execute(command).unwrap_or_else(Output::from)),
+        // clap would end a usage error with status 2.
+        Err(usage) if usage.print().is_ok() && !usage.use_stderr() => Status::Success,
+        Err(_) => Status::Failure,
     };
-    ExitCode::from(u8::from(!succeeded))
+    ExitCode::from(status as u8)
 }
 
-fn execute(command: Command) -> Result<bool> {
+fn execute(command: Command) -> Result<Output> {
     match command {
-        Command::Run { rules, state } => {
-            // Reading the event first spares the agent a broken pipe when the rules are bad.
-            let event = Event::read(io::stdin().lock())?;
-            let file = RulesFile::read(&rules.rules)?.valid()?;
-            let outcome = run::apply(&file, &event, state.path());
-            outcome.failures.iter().for_each(report);
-            match outcome.answer {
-                // An agent heeds an answer only with status 0, so one rule's failure must not
-                // cancel another rule's denial.
-                Some(answer) => print(&answer.to_string()),
-                None => Ok(outcome.failures.is_empty()),
-            }
-        }
-        Command::Check { rules } => {
-            let mut file = RulesFile::read(&rules.rules)?;
-            file.errors
-                .extend(check::check(&file.rules, &check::schema()?));
-            let count = file.valid()?.rules.rules.len();
-            let noun = if count == 1 { "rule" } else { "rules" };
-            print(&format!(
-                "{}: {count} {noun}, no errors",
-                rules.rules.display()
-            ))
-        }
-        Command::State { session, state } => {
-            let states = match Store::open_existing(&state.path()?)? {
-                Some(store) => store.states(&session)?,
-                None => serde_json::Map::new(),
+        Command::Run {
+            rules,
+            fail_closed,
+            dry_run,
+            schema,
+            state,
+        } => {
+            let options = run::Options {
+                rules: &rules.rules,
+                schema: schema.schema.as_deref(),
+                fail_closed,
+                dry_run,
             };
-            print(&format!("{:#}", serde_json::Value::Object(states)))
+            Ok(run::run(&options, &state.store(), io::stdin().lock()))
+        }
+        Command::Check {
+            rules,
+            schema,
+            settings,
+        } => {
+            let agent = Agent::of(schema.schema.as_deref())?;
+            check::command(&rules.rules, &agent, settings.as_deref())
+        }
+        Command::Install { rules, settings } => settings::install(&rules.rules, settings),
+        Command::Log { session, state } => inspect::log(&state.store(), session.as_deref()),
+        Command::State { session, state } => inspect::state(&state.store(), session.as_deref()),
+        Command::Supervise { idle } => {
+            mcp::supervisor::run(idle.map(Duration::from_millis)).map_err(Error::new)?;
+            Ok(Output::default())
         }
     }
 }
 
-fn print(line: &str) -> Result<bool> {
-    writeln!(io::stdout(), "{line}")
-        .map(|()| true)
-        .map_err(|error| Error::new(format!("cannot write to stdout: {error}")))
-}
-
-fn report(error: &Error) {
-    // With stderr closed, only the exit status is left to tell.
-    let _ = writeln!(io::stderr(), "{error}");
+fn print(output: Output) -> Status {
+    for line in &output.stderr {
+        // With stderr closed, only the exit status is left to tell.
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+    let mut lines = output.stdout.iter();
+    match lines.try_for_each(|line| writeln!(io::stdout(), "{line}")) {
+        // The reader has had enough, as in `hookrun log | head`.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let _ = writeln!(io::stderr(), "error: cannot write to stdout: {error}");
+            Status::Failure
+        }
+        _ => output.status,
+    }
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use hookgen::internal::text::source::Span;
 use minijinja::value::{Enumerator, Object, Rest, Serde, Value as Jinja, ValueKind, merge_maps};
 use minijinja::{Environment, ErrorKind, State, UndefinedBehavior, filters};
 use serde_json::{Map, Value};
 
 use crate::event::{Event, wire_name};
+use crate::failure::{Cause, Failure};
 use crate::rules::expr::{self, Expr};
 use crate::rules::template::{Shape, Template};
 use crate::tool_result;
@@ -17,12 +17,6 @@ use crate::tool_result;
 /// The work that one expression may do. A unit pays for one step, or 64 bytes of data.
 const FUEL: u64 = 5_000_000;
 const MAX_VALUE_BYTES: usize = 16 << 20;
-
-/// Why an action failed, and where in the rules file.
-pub struct Failure {
-    pub span: Span,
-    pub message: String,
-}
 
 pub struct Scope {
     env: Environment<'static>,
@@ -40,6 +34,7 @@ pub fn environment() -> Environment<'static> {
     }
     env.add_global(expr::NULL, ());
     env.add_function(expr::MERGE, merge);
+    env.add_filter("tally", tally);
     // The built-in one escapes for HTML, and indents without end if asked to.
     env.add_filter("tojson", |value: &Jinja| {
         let json = to_json(value)
@@ -79,6 +74,19 @@ fn merge(Rest(mut objects): Rest<Jinja>) -> Result<Jinja, minijinja::Error> {
         ));
     }
     Ok(merge_maps(objects))
+}
+
+/// How often each text is in a list, added to the `counts` so far.
+fn tally(texts: Vec<String>, counts: Option<Jinja>) -> Result<Jinja, minijinja::Error> {
+    let counts = counts.unwrap_or_default();
+    let mut raised = BTreeMap::new();
+    for text in texts {
+        let before = counts.get_attr(&text).ok().filter(|count| !is_null(count));
+        let before = before.map_or(Ok(0), i64::try_from)?;
+        let count = raised.entry(text).or_insert(before);
+        *count = count.saturating_add(1);
+    }
+    merge(Rest(vec![counts, Jinja::from_pairs(raised)]))
 }
 
 impl Scope {
@@ -143,14 +151,14 @@ impl Scope {
         }))
     }
 
-    pub fn render_object(&self, template: &Template) -> Result<Map<String, Value>, Failure> {
-        match self.render(template)? {
-            Some(Value::Object(object)) => Ok(object),
-            _ => Err(Failure::new(
-                template.span,
-                "the expression must give an object",
-            )),
+    /// The value of a variable, or of the `keys` inside it, for a person to read.
+    pub fn peek(&self, variable: &str, keys: &[&str]) -> Option<Value> {
+        let mut value = lookup(&self.fields, variable)?;
+        for key in keys {
+            value = value.get_attr(key).ok()?;
         }
+        let json = to_json(&value).ok().filter(|_| !value.is_undefined())?;
+        serde_json::from_slice(&json).ok()
     }
 
     fn value(&self, expr: &Expr) -> Result<Option<Value>, Failure> {
@@ -160,7 +168,12 @@ impl Scope {
         }
         to_json(&value)
             .and_then(|json| serde_json::from_slice(&json).map(Some))
-            .map_err(|error| Failure::new(expr.span, format!("cannot use the value: {error}")))
+            .map_err(|error| {
+                Failure::new(
+                    expr.span,
+                    Cause::with_details("cannot use the value", error),
+                )
+            })
     }
 
     fn eval(&self, expr: &Expr) -> Result<Jinja, Failure> {
@@ -172,18 +185,12 @@ impl Scope {
             .and_then(|compiled| compiled.eval(Jinja::from_pairs(named)))
             .map_err(|error| {
                 let detail = error.detail().map(|text| format!(": {text}"));
-                Failure::new(
-                    expr.span,
-                    format!("{}{}", error.kind(), detail.unwrap_or_default()),
-                )
+                let cause = Cause {
+                    summary: error.kind().to_string(),
+                    details: detail.unwrap_or_default(),
+                };
+                Failure::new(expr.span, cause)
             })
-    }
-}
-
-impl Failure {
-    pub fn new(span: Span, message: impl ToString) -> Self {
-        let message = message.to_string();
-        Self { span, message }
     }
 }
 

@@ -1,12 +1,14 @@
-//! Pattern matches in the newest messages of a transcript.
+//! Searches of a transcript, from its end.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use memchr::memmem::Finder;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::claude_code;
 use crate::event::parse_agent_json;
 
 /// How far from its end a transcript is read.
@@ -16,18 +18,8 @@ const CHUNK_BYTES: u64 = 64 << 10;
 /// The last match in the newest of the last `messages` messages that has one: the group named
 /// `value` if the pattern has it, else the whole match.
 pub fn newest_match(path: &Path, pattern: &Regex, messages: usize) -> io::Result<Option<String>> {
-    let length = match fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() => metadata.len(),
-        Ok(_) => return Err(io::Error::other("it is not a regular file")),
-        // A session's first events come before its transcript.
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        Err(error) => return Err(error),
-    };
-    let mut lines = LinesBackwards {
-        file: File::open(path)?,
-        limit: length.saturating_sub(MAX_TAIL_BYTES),
-        position: length,
-        unread: Vec::new(),
+    let Some(mut lines) = LinesBackwards::open(path)? else {
+        return Ok(None);
     };
     let mut seen = 0;
     while seen < messages
@@ -47,23 +39,56 @@ pub fn newest_match(path: &Path, pattern: &Regex, messages: usize) -> io::Result
     Ok(None)
 }
 
-/// What the user or the assistant said in a line. A line that holds only tool calls or tool
-/// results is no message, and neither is one that is half written.
+/// Whether the assistant has called one of `tools` with an input that is `wanted`.
+pub fn has_call(path: &Path, tools: &[&str], wanted: impl Fn(&Value) -> bool) -> io::Result<bool> {
+    let Some(mut lines) = LinesBackwards::open(path)? else {
+        return Ok(false);
+    };
+    // Few lines name these tools, and the others need not be parsed.
+    let names = Vec::from_iter(tools.iter().map(Finder::new));
+    let is_wanted = |block: &Value| {
+        block["type"] == "tool_use"
+            && tools.iter().any(|tool| block["name"] == *tool)
+            && wanted(&block["input"])
+    };
+    while let Some(line) = lines.next()? {
+        if names.iter().any(|name| name.find(&line).is_some())
+            && let Some(entry) = entry(&line)
+            && let Some(blocks) = entry["message"]["content"].as_array()
+            && blocks.iter().any(is_wanted)
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// A line that is half written is no entry.
+fn entry(line: &[u8]) -> Option<Value> {
+    parse_agent_json(String::from_utf8_lossy(line).trim_start_matches('\u{feff}')).ok()
+}
+
+/// What the user or the assistant said in a line. Tool calls and tool results are no messages. Nor
+/// is what the agent itself writes in the user's place: a skill's text, a summary or a notice.
 fn message_text(line: &[u8]) -> Option<String> {
-    let line = String::from_utf8_lossy(line);
-    let entry = parse_agent_json(line.trim_start_matches('\u{feff}')).ok()?;
-    if entry["type"] != "user" && entry["type"] != "assistant" {
+    let entry = entry(line)?;
+    let by_user = entry["type"] == "user";
+    let injected = entry["isMeta"] == true
+        || entry["isCompactSummary"] == true
+        || entry["promptSource"] == "system";
+    if injected || !(by_user || entry["type"] == "assistant") {
         return None;
     }
-    match &entry["message"]["content"] {
-        Value::String(text) => Some(text.clone()),
+    let mut texts: Vec<&str> = match &entry["message"]["content"] {
+        Value::String(text) => vec![text],
         Value::Array(blocks) => {
             let said = blocks.iter().filter(|block| block["type"] == "text");
-            let texts: Vec<&str> = said.filter_map(|block| block["text"].as_str()).collect();
-            (!texts.is_empty()).then(|| texts.join("\n"))
+            said.filter_map(|block| block["text"].as_str()).collect()
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    texts.retain(|text| !(by_user && claude_code::is_notice(text)));
+    (!texts.is_empty()).then(|| texts.join("\n"))
 }
 
 struct LinesBackwards {
@@ -76,6 +101,22 @@ struct LinesBackwards {
 }
 
 impl LinesBackwards {
+    /// `None` if there is no file: a session's first events come before its transcript.
+    fn open(path: &Path) -> io::Result<Option<Self>> {
+        let length = match fs::metadata(path) {
+            Ok(metadata) if metadata.is_file() => metadata.len(),
+            Ok(_) => return Err(io::Error::other("it is not a regular file")),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            Err(error) => return Err(error),
+        };
+        Ok(Some(Self {
+            file: File::open(path)?,
+            limit: length.saturating_sub(MAX_TAIL_BYTES),
+            position: length,
+            unread: Vec::new(),
+        }))
+    }
+
     fn next(&mut self) -> io::Result<Option<Vec<u8>>> {
         loop {
             if let Some(line_break) = memchr::memrchr(b'\n', &self.unread) {

@@ -1,307 +1,109 @@
-//! Tests rules against the hook schema, before any event arrives.
+//! `hookrun check`: finds what is wrong with rules before any event arrives.
 
+mod futile;
+mod names;
 mod output;
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use hookgen::internal::schema::load;
-use hookgen::internal::schema::model::{Field, Hook, Kind, Model, Ty};
-use hookgen::internal::text::diagnostic::{Diagnostic, Result};
-use hookgen::internal::text::naming;
-use minijinja::Environment;
-use regex::Regex;
+use hookgen::internal::text::diagnostic::{Diagnostic, Result, render_warnings, suggest};
+use hookgen::internal::text::prose::counted;
 
-use crate::event::wire_name;
-use crate::rules::expr::{self, Expr, Use};
-use crate::rules::reader::Reader;
-use crate::rules::template::Template;
-use crate::rules::{Action, Effect, Name, Rule, Rules};
-use crate::scope;
+pub use self::names::check as against_schema;
+use crate::agent::Agent;
+use crate::failure::Cause;
+use crate::output::Output;
+use crate::project;
+use crate::rules::server::{Declaration, PROJECT_FILE, ProjectServers};
+use crate::rules::{Rules, RulesFile};
+use crate::settings::{self, Settings};
 
-pub fn schema() -> Result<Model> {
-    let text = include_str!("../../../schema/claude-code.schema.json");
-    load::text("claude-code.schema.json", text)
-}
+pub fn command(path: &Path, agent: &Agent, settings: Option<&Path>) -> Result<Output> {
+    let project = settings.and_then(project::holding);
+    let project = project.unwrap_or_else(|| project::of_rules(path));
+    let (file, mut warnings) = self::file(path, agent, &project)?;
+    let mut output = Output::default();
 
-pub fn check(rules: &Rules, model: &Model) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
-    let mut checker = Checker {
-        model,
-        rules,
-        env: scope::environment(),
-        report: Reader {
-            errors: &mut errors,
-        },
+    // Outside a project of Claude Code's, the rules are not expected to be registered.
+    let files = match settings {
+        Some(file) => vec![file.to_owned()],
+        None if agent.is_claude_code() && project.join(settings::FOLDER).is_dir() => {
+            settings::files(&project)
+        }
+        None => Vec::new(),
     };
-    checker.extracts();
-    for rule in &rules.rules {
-        checker.rule(rule);
-    }
-    errors
-}
-
-struct Checker<'a> {
-    model: &'a Model,
-    rules: &'a Rules,
-    env: Environment<'static>,
-    report: Reader<'a>,
-}
-
-/// Where an expression stands.
-struct Site<'a> {
-    rule: &'a Rule,
-    /// The events for which it is evaluated. None, if they are unknown.
-    hooks: &'a [&'a Hook],
-    after_call: bool,
-}
-
-impl<'a> Checker<'a> {
-    fn extracts(&mut self) {
-        let inputs = inputs(&self.model.hooks);
-        let taken: BTreeSet<&str> = self
-            .fields(&inputs)
-            .map(|field| field.wire.as_str())
-            .collect();
-        for (name, extract) in &self.rules.extracts {
-            if let Err(error) = Regex::new(&extract.pattern.text) {
-                let error = error.to_string();
-                let cause = error
-                    .lines()
-                    .last()
-                    .unwrap_or_default()
-                    .trim_start_matches("error: ");
-                let help =
-                    "patterns use the syntax of Rust's regex crate, which has no look-around";
-                self.report.error(
-                    extract.pattern.span,
-                    format!("invalid pattern: {cause}"),
-                    help,
-                );
+    let mut unregistered = settings::needed_events(&file.rules, agent.model());
+    for settings in &files {
+        match Settings::read(settings) {
+            Ok(settings) => {
+                for registration in settings.registrations(path, &project) {
+                    unregistered.remove(registration.event);
+                }
             }
-            // A name in camelCase hides only the second spelling of a field.
-            if taken.contains(name.as_str()) {
-                let message = format!("`{name}` would hide an event's field");
-                self.report.error(extract.span, message, "rename it");
-            }
+            Err(error) => output.stderr.push(format!(
+                "warning: cannot tell what a settings file registers: {}",
+                Cause::from(error)
+            )),
         }
     }
+    for (event, span) in unregistered.into_iter().filter(|_| !files.is_empty()) {
+        let message = format!("this needs `{event}`, for which the rules are not registered");
+        let help = format!("run `hookrun install --rules {}`", path.display());
+        warnings.push(Diagnostic::new(span, message, help));
+    }
 
-    fn rule(&mut self, rule: &Rule) {
-        for event in &rule.events {
-            self.hook(event);
-        }
-        let hooks: Vec<Option<&Hook>> = rule
-            .actions
-            .iter()
-            .map(|action| self.hook(&action.event))
-            .collect();
-        if let Some(condition) = &rule.condition {
-            let hooks: Option<Vec<&Hook>> = hooks.iter().copied().collect();
-            let site = Site {
-                rule,
-                hooks: &hooks.unwrap_or_default(),
-                after_call: false,
+    let rules = counted(file.rules.rules.len(), "rule");
+    let mut summary = format!("{}: {rules}, no errors", path.display());
+    match warnings.len() + output.stderr.len() {
+        0 => {}
+        count => summary += &format!(", {}", counted(count, "warning")),
+    }
+    output.stdout.push(summary);
+    let warnings = render_warnings(warnings, &file.sources);
+    let spaced = warnings.into_iter().map(|warning| warning + "\n");
+    output.stderr.extend(spaced);
+    Ok(output)
+}
+
+/// Reads a rules file and fails with all of its errors. Otherwise gives it with its warnings.
+pub fn file(path: &Path, agent: &Agent, project: &Path) -> Result<(RulesFile, Vec<Diagnostic>)> {
+    let mut file = RulesFile::read(path)?;
+    // A server whose entry is malformed is missing from the rules, and has been reported.
+    if file.errors.is_empty() {
+        file.errors = unknown_servers(&file.rules, project)?;
+    }
+    file.errors
+        .extend(against_schema(&file.rules, agent.model()));
+    let file = file.valid()?;
+    let warnings = match agent {
+        Agent::ClaudeCode(_) => futile::check(&file.rules, agent.model()),
+        Agent::Other { .. } => Vec::new(),
+    };
+    Ok((file, warnings))
+}
+
+/// The servers that actions call, and that neither the rules file nor `.mcp.json` describes.
+fn unknown_servers(rules: &Rules, project: &Path) -> Result<Vec<Diagnostic>> {
+    let is_own = |name: &str| matches!(rules.servers.get(name), Some(Declaration::Own(_)));
+    let calls = rules.actions().filter_map(|(_, it)| it.call.as_ref());
+    let borrowed = Vec::from_iter(calls.filter(|call| !is_own(&call.server.text)));
+    if borrowed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let in_project = ProjectServers::read(project)?;
+    let own = rules.servers.keys().map(String::as_str);
+    let known = Vec::from_iter(own.filter(|name| is_own(name)).chain(in_project.names()));
+    let (mut errors, mut seen) = (Vec::new(), BTreeSet::new());
+    for name in borrowed.iter().map(|call| &call.server) {
+        if seen.insert(&name.text) && in_project.server(&name.text)?.is_none() {
+            let help = match known.as_slice() {
+                [] => format!("declare it in `mcpServers`, or in the project's {PROJECT_FILE}"),
+                known => suggest(&name.text, known),
             };
-            self.expr(condition, &site);
-        }
-        for (action, hook) in rule.actions.iter().zip(hooks) {
-            self.action(rule, action, hook);
+            let message = format!("unknown server `{}`", name.text);
+            errors.push(Diagnostic::new(name.span, message, help));
         }
     }
-
-    fn hook(&mut self, event: &Name) -> Option<&'a Hook> {
-        let hooks = &self.model.hooks;
-        let found = hooks.iter().find(|hook| event.is_event(&hook.wire));
-        if found.is_none() {
-            let known: Vec<&str> = hooks.iter().map(|hook| hook.wire.as_str()).collect();
-            self.report.unknown("event", event, &known);
-        }
-        found
-    }
-
-    fn action(&mut self, rule: &Rule, action: &Action, hook: Option<&Hook>) {
-        let mut site = Site {
-            rule,
-            hooks: hook.as_slice(),
-            after_call: false,
-        };
-        let before = action
-            .effect
-            .template()
-            .into_iter()
-            .flat_map(Template::exprs);
-        for expr in before.chain(&action.condition) {
-            self.expr(expr, &site);
-        }
-        site.after_call = matches!(action.effect, Effect::Call { .. });
-        for (key, value) in &action.set_state {
-            self.state_key(rule, key);
-            for expr in value.exprs() {
-                self.expr(expr, &site);
-            }
-        }
-        if let (Effect::Respond(output), Some(hook)) = (&action.effect, hook) {
-            match hook.output {
-                Some(id) => output::check(self.model, output, &Ty::Named(id), &mut self.report),
-                None => {
-                    let message = format!("`{}` takes no answer", hook.wire);
-                    self.report
-                        .error(action.event.span, message, "use another type of action");
-                }
-            }
-        }
-    }
-
-    fn state_key(&mut self, rule: &Rule, key: &Name) {
-        let message = || format!("the rule's `state` does not declare `{}`", key.text);
-        if rule.initial.is_empty() {
-            self.report.error(
-                key.span,
-                message(),
-                "declare it there, with its initial value",
-            );
-        } else if !rule.initial.contains_key(&key.text) {
-            let known = || rule.initial.keys().map(String::as_str).collect();
-            self.report.refuse(key, message(), known);
-        }
-    }
-
-    fn expr(&mut self, expr: &Expr, site: &Site<'_>) {
-        for used in &expr.uses {
-            match used {
-                Use::Path(root, keys) => self.path(root, keys, site),
-                Use::Filter(name) => self.builtin("filter", name),
-                Use::Test(name) => self.builtin("test", name),
-                Use::Length(span) => self.report.error(
-                    *span,
-                    "values have no `.length`",
-                    "write `x | length`, or `x['length']` for a key of that name",
-                ),
-                Use::Function(_) => {}
-            }
-        }
-    }
-
-    /// Asks the language itself, whose tests `filter` and `test` say whether one exists.
-    fn builtin(&mut self, kind: &str, name: &Name) {
-        let exists = self
-            .env
-            .empty_state()
-            .perform_test(kind, &[name.text.as_str().into()]);
-        if !exists.unwrap_or(false) {
-            let help = format!("use one of minijinja's built-in {kind}s");
-            self.report
-                .error(name.span, format!("unknown {kind} `{}`", name.text), help);
-        }
-    }
-
-    fn path(&mut self, root: &Name, keys: &[Option<Name>], site: &Site<'_>) {
-        match root.text.as_str() {
-            expr::STATE => {
-                if let Some(Some(key)) = keys.first() {
-                    self.state_key(site.rule, key);
-                }
-            }
-            expr::LAST_RESULT if !site.after_call => self.report.error(
-                root.span,
-                "`lastResult` exists only in the `setState` of an `mcp_tool` action",
-                "for a result that the agent got, use `lastResultOf('tool')`",
-            ),
-            expr::LAST_RESULT | expr::NULL => {}
-            name if self.rules.extracts.contains_key(name) || site.hooks.is_empty() => {}
-            _ => self.event_path(root, keys, site),
-        }
-    }
-
-    fn event_path(&mut self, root: &Name, keys: &[Option<Name>], site: &Site<'_>) {
-        let mut types = inputs(site.hooks.iter().copied());
-        let events: Vec<&str> = site.hooks.iter().map(|hook| hook.wire.as_str()).collect();
-        let mut owner = events.join("` or `");
-        for (depth, key) in std::iter::once(Some(root))
-            .chain(keys.iter().map(Option::as_ref))
-            .enumerate()
-        {
-            let Some(next) = self.step(&types, key) else {
-                return;
-            };
-            match key {
-                Some(key) if next.is_empty() => {
-                    let mut known: BTreeSet<String> = self
-                        .fields(&types)
-                        .map(|field| spelt_like(key, &field.wire))
-                        .collect();
-                    if depth == 0 {
-                        known.extend([expr::STATE, expr::LAST_RESULT].map(str::to_owned));
-                    }
-                    let extracts = self.rules.extracts.keys().filter(|_| depth == 0);
-                    let known = || known.iter().chain(extracts).map(String::as_str).collect();
-                    let message = format!("`{owner}` has no field `{}`", key.text);
-                    return self.report.refuse(key, message, known);
-                }
-                Some(key) => owner.clone_from(&key.text),
-                None => {}
-            }
-            types = next;
-        }
-    }
-
-    /// The types that `key` can give from any of `types`. `None` if the schema does not say.
-    fn step(&self, types: &[Ty], key: Option<&Name>) -> Option<Vec<Ty>> {
-        let mut next = Vec::new();
-        for ty in types {
-            match (ty, key) {
-                (Ty::Any | Ty::AnyButNull, _) => return None,
-                (Ty::Map(inner), _) | (Ty::List(inner), None) => next.push((**inner).clone()),
-                (Ty::Nullable(inner), _) => {
-                    next.extend(self.step(std::slice::from_ref(inner), key)?)
-                }
-                (_, None) => return None,
-                (_, Some(key)) => {
-                    let wire = wire_name(&key.text);
-                    let fields = self.fields(std::slice::from_ref(ty));
-                    let fields =
-                        fields.filter(|field| field.wire == key.text || field.wire == wire);
-                    next.extend(fields.map(|field| field.ty.clone()));
-                }
-            }
-        }
-        Some(next)
-    }
-
-    /// The fields of the objects among `types`, and of the objects in unions among them.
-    fn fields(&self, types: &[Ty]) -> std::vec::IntoIter<&'a Field> {
-        let mut fields = Vec::new();
-        for ty in types {
-            let Ty::Named(id) = ty else { continue };
-            match &self.model.def(*id).kind {
-                Kind::Object(object) => fields.extend(&object.fields),
-                Kind::Union(union) => {
-                    let variants: Vec<Ty> = union
-                        .variants
-                        .iter()
-                        .map(|variant| variant.ty.clone())
-                        .collect();
-                    fields.extend(self.fields(&variants));
-                }
-                Kind::Enum(_) => {}
-            }
-        }
-        fields.into_iter()
-    }
-}
-
-fn inputs<'h>(hooks: impl IntoIterator<Item = &'h Hook>) -> Vec<Ty> {
-    hooks
-        .into_iter()
-        .map(|hook| Ty::Named(hook.input))
-        .collect()
-}
-
-/// A field's name in the spelling that the user seems to be after.
-fn spelt_like(written: &Name, wire: &str) -> String {
-    if written.text.contains('_') {
-        wire.to_owned()
-    } else {
-        naming::camel(&naming::words(wire))
-    }
+    Ok(errors)
 }

@@ -67,7 +67,7 @@ fn fields(model: &Model, template: &Template, object: &Object, report: &mut Read
         }
     }
     for field in &object.fields {
-        if field.required && member(template, &field.wire).is_none() {
+        if field.required && template.member(&field.wire).is_none() {
             let help = match &field.constant {
                 Some(constant) => format!("add \"{}\": {constant}", field.wire),
                 None => "add it".to_owned(),
@@ -82,7 +82,7 @@ fn variant(model: &Model, template: &Template, union: &Union, report: &mut Reade
     let Some(tag) = &union.tag else { return };
     let tags = union.variants.iter().flat_map(|variant| &variant.tags);
     let known: Vec<&str> = tags.map(String::as_str).collect();
-    let Some(value) = member(template, tag) else {
+    let Some(value) = template.member(tag) else {
         let help = format!(
             "write an object whose `{tag}` is one of: {}",
             known.join(", ")
@@ -110,14 +110,4 @@ fn one_of<'t>(template: &'t Template, known: &[&str], report: &mut Reader<'_>) -
     }
     report.unknown("value", &Name::new(word, template.span), known);
     None
-}
-
-fn member<'t>(template: &'t Template, key: &str) -> Option<&'t Template> {
-    let Shape::Object(members) = &template.shape else {
-        return None;
-    };
-    members
-        .iter()
-        .find(|(name, _)| name.text == key)
-        .map(|(_, value)| value)
 }

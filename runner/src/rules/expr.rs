@@ -13,9 +13,15 @@ use super::syntax::{self, MAX_DEPTH, Place, too_deep};
 pub const STATE: &str = "state";
 pub const LAST_RESULT: &str = "lastResult";
 pub const LAST_RESULT_OF: &str = "lastResultOf";
+pub const FROM_USER: &str = "fromUser";
+pub const REJECTED_TOOLS: &str = "rejectedTools";
 pub const MERGE: &str = "merge";
 pub const NULL: &str = "null";
 pub const FUNCTIONS: [&str; 2] = [LAST_RESULT_OF, MERGE];
+
+/// The second line of help for a name that nothing defines.
+pub const EXTRACT_HINT: &str =
+    "to take a value from the conversation, declare its name in `extract`";
 
 pub struct Expr {
     /// What is evaluated: the user's text, after the edits of [`Walk`].
@@ -32,6 +38,8 @@ pub enum Use {
     Test(Name),
     /// A `.length`, which names a key and counts nothing.
     Length(Span),
+    /// A text that the event's tool name is compared with.
+    ToolName(Name),
 }
 
 impl Expr {
@@ -59,7 +67,7 @@ impl Expr {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.uses.iter().filter_map(|used| match used {
             Use::Path(name, _) | Use::Function(name) => Some(name.text.as_str()),
-            Use::Filter(_) | Use::Test(_) | Use::Length(_) => None,
+            Use::Filter(_) | Use::Test(_) | Use::Length(_) | Use::ToolName(_) => None,
         })
     }
 }
@@ -189,11 +197,8 @@ impl Walk<'_> {
             self.uses.push(Use::Path(name, Vec::new()));
         } else {
             let message = format!("unknown function `{}`", var.id);
-            return Err(Diagnostic::new(
-                name.span,
-                message,
-                suggest(var.id, &FUNCTIONS),
-            ));
+            let help = format!("{}\n{EXTRACT_HINT}", suggest(var.id, &FUNCTIONS));
+            return Err(Diagnostic::new(name.span, message, help));
         }
         Ok(arguments(&call.args).collect())
     }
@@ -201,13 +206,36 @@ impl Walk<'_> {
     fn operands<'n, 's>(&mut self, op: &'n ast::BinOp<'s>) -> Vec<&'n Node<'s>> {
         match op.op {
             BinOpKind::Eq | BinOpKind::Ne => {
+                self.tool_names(&op.left, std::slice::from_ref(&op.right));
+                self.tool_names(&op.right, std::slice::from_ref(&op.left));
                 self.missing_as_null(&op.left);
                 self.missing_as_null(&op.right);
             }
-            BinOpKind::In => self.missing_as_null(&op.left),
+            BinOpKind::In => {
+                match &op.right {
+                    Node::List(list) => self.tool_names(&op.left, &list.items),
+                    Node::Tuple(tuple) => self.tool_names(&op.left, &tuple.items),
+                    _ => {}
+                }
+                self.missing_as_null(&op.left);
+            }
             _ => {}
         }
         vec![&op.left, &op.right]
+    }
+
+    /// Notes the literal texts among `others`, if `subject` is the event's tool name.
+    fn tool_names(&mut self, subject: &Node<'_>, others: &[Node<'_>]) {
+        if !matches!(subject, Node::Var(var) if ["toolName", "tool_name"].contains(&var.id)) {
+            return;
+        }
+        for other in others {
+            if let Node::Const(literal) = other
+                && let Some(text) = literal.value.as_str()
+            {
+                self.uses.push(Use::ToolName(self.name_at(text, other)));
+            }
+        }
     }
 
     fn missing_as_null(&mut self, node: &Node<'_>) {

@@ -11,12 +11,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use hookgen::internal::text::diagnostic::{Diagnostic, Error, Result};
-use hookgen::internal::text::json;
 use hookgen::internal::text::source::{self, Sources, Span};
 use serde_json::{Map, Value};
 
 use self::expr::Expr;
-use self::server::Server;
+use self::server::Declaration;
 use self::template::Template;
 
 const MAX_BYTES: usize = 8 << 20;
@@ -31,7 +30,7 @@ pub struct RulesFile {
 
 #[derive(Default)]
 pub struct Rules {
-    pub servers: BTreeMap<String, Server>,
+    pub servers: BTreeMap<String, Declaration>,
     pub extracts: BTreeMap<String, Extract>,
     pub rules: Vec<Rule>,
 }
@@ -63,20 +62,19 @@ pub struct Rule {
 pub struct Action {
     pub event: Name,
     pub condition: Option<Expr>,
-    pub effect: Effect,
+    /// The tool to call before anything else is evaluated.
+    pub call: Option<Call>,
+    pub output: Option<Template>,
+    /// What must hold after the call for `output` to be given.
+    pub output_condition: Option<Expr>,
     pub set_state: Vec<(Name, Template)>,
 }
 
-/// What an action does besides setting state.
-pub enum Effect {
-    Nothing,
-    Respond(Template),
-    Call {
-        /// A key of [`Rules::servers`].
-        server: String,
-        tool: String,
-        args: Option<Template>,
-    },
+pub struct Call {
+    /// A key of [`Rules::servers`], or else the name of a server in the project's `.mcp.json`.
+    pub server: Name,
+    pub tool: String,
+    pub args: Option<Template>,
 }
 
 impl RulesFile {
@@ -93,7 +91,7 @@ impl RulesFile {
         let mut sources = Sources::default();
         let file = sources.add(path, text);
         let mut errors = Vec::new();
-        let rules = json::parse(&sources, file, &mut errors)
+        let rules = parse::json(&sources, file, &mut errors)
             .map(|root| parse::rules(&root, &mut errors))
             .unwrap_or_default();
         Self {
@@ -131,13 +129,45 @@ fn event_key(name: &str) -> String {
     key
 }
 
-impl Effect {
-    /// The template that is filled in before anything else happens.
-    pub fn template(&self) -> Option<&Template> {
-        match self {
-            Self::Nothing => None,
-            Self::Respond(output) => Some(output),
-            Self::Call { args, .. } => args.as_ref(),
-        }
+impl Rules {
+    /// Each action, with its rule.
+    pub fn actions(&self) -> impl Iterator<Item = (&Rule, &Action)> {
+        let rules = self.rules.iter();
+        rules.flat_map(|rule| rule.actions.iter().map(move |action| (rule, action)))
+    }
+
+    /// The first expression that reads the results of the agent's own tool calls.
+    pub fn reader_of_results(&self) -> Option<&Expr> {
+        let mut exprs = self.actions().flat_map(|(rule, action)| action.exprs(rule));
+        exprs.find(|expr| expr.names().any(|name| name == expr::LAST_RESULT_OF))
+    }
+}
+
+impl Action {
+    /// The rule's `if`, then the action's own.
+    pub fn conditions<'r>(&'r self, rule: &'r Rule) -> impl Iterator<Item = &'r Expr> {
+        rule.condition.iter().chain(&self.condition)
+    }
+
+    pub fn args_exprs(&self) -> impl Iterator<Item = &Expr> {
+        let args = self.call.iter().flat_map(|call| &call.args);
+        args.flat_map(Template::exprs)
+    }
+
+    pub fn output_exprs(&self) -> impl Iterator<Item = &Expr> {
+        let output = self.output.iter().flat_map(Template::exprs);
+        self.output_condition.iter().chain(output)
+    }
+
+    pub fn state_exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.set_state.iter().flat_map(|(_, value)| value.exprs())
+    }
+
+    /// Every expression that running the action may evaluate.
+    pub fn exprs<'r>(&'r self, rule: &'r Rule) -> impl Iterator<Item = &'r Expr> {
+        self.conditions(rule)
+            .chain(self.args_exprs())
+            .chain(self.output_exprs())
+            .chain(self.state_exprs())
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use hookgen::internal::text::diagnostic::{Diagnostic, closest};
-use hookgen::internal::text::json::{Json, Member};
-use hookgen::internal::text::source::Span;
+use hookgen::internal::text::json::{self, Json, Member};
+use hookgen::internal::text::source::{Sources, Span};
 
 use super::expr::{self, Expr};
 use super::reader::{MATCHER, Reader};
-use super::server::Server;
+use super::server::Declaration;
 use super::template::{self, Template};
-use super::{Action, Effect, Extract, Name, Rule, Rules, event_key};
+use super::{Action, Call, Extract, Name, Rule, Rules, event_key};
 
 const MAX_DEPTH: usize = 64;
 const DEFAULT_MESSAGES: u32 = 20;
@@ -18,6 +18,17 @@ const MAX_MESSAGES: u32 = 100_000;
 
 /// Any other key of a rule names an event, and holds its action.
 const RULE_KEYS: [&str; 5] = ["name", "description", "events", "state", "if"];
+
+/// The JSON of a rules file. The shared parser's help names a depth that rules may not have.
+pub fn json(sources: &Sources, file: u32, errors: &mut Vec<Diagnostic>) -> Option<Json> {
+    let root = json::parse(sources, file, errors);
+    if let (None, Some(syntax_error)) = (&root, errors.last_mut()) {
+        syntax_error.help = format!(
+            "write plain JSON, nested at most {MAX_DEPTH} deep, with no comments or trailing commas"
+        );
+    }
+    root
+}
 
 pub fn rules(root: &Json, errors: &mut Vec<Diagnostic>) -> Rules {
     let reader = &mut Reader { errors };
@@ -36,7 +47,7 @@ pub fn rules(root: &Json, errors: &mut Vec<Diagnostic>) -> Rules {
 
     let servers = reader.members(root, "mcpServers");
     for Member { key, value, .. } in servers {
-        let server = Server::parse(reader, value);
+        let server = Declaration::parse(reader, key, value);
         rules
             .servers
             .extend(server.map(|server| (key.clone(), server)));
@@ -143,7 +154,7 @@ fn rule(
         initial: state
             .map(|member| (member.key.clone(), member.value.to_value()))
             .collect(),
-        condition: condition(reader, json),
+        condition: condition(reader, json, "if"),
         actions: keys
             .values()
             .filter_map(|member| action(reader, member, servers))
@@ -151,45 +162,46 @@ fn rule(
     })
 }
 
-fn condition(reader: &mut Reader<'_>, parent: &Json) -> Option<Expr> {
-    let text = reader.optional_text(parent, "if")?;
+fn condition(reader: &mut Reader<'_>, parent: &Json, key: &str) -> Option<Expr> {
+    let text = reader.optional_text(parent, key)?;
     reader.keep(template::condition(&text))
 }
 
 fn action(reader: &mut Reader<'_>, member: &Member, servers: &[&str]) -> Option<Action> {
     let json = &member.value;
     let kind = reader.required_text(json, "type")?;
-    let (own_keys, effect): (&[&str], _) = match kind.text.as_str() {
-        "state" => (
-            &[],
-            reader.required(json, "setState").map(|_| Effect::Nothing),
-        ),
-        "respond" => {
-            let output = reader.required(json, "output");
-            let output = output.and_then(|json| object_template(reader, json));
-            (&["output"], output.map(Effect::Respond))
-        }
-        "mcp_tool" => (
-            &["server", "tool", "args", "input"],
-            call(reader, json, servers),
-        ),
+    let own_keys: &[&str] = match kind.text.as_str() {
+        "state" => &[],
+        "respond" => &["output"],
+        "mcp_tool" => &["server", "tool", "args", "input", "output", "outputIf"],
         _ => {
             reader.unknown("action type", &kind, &["mcp_tool", "state", "respond"]);
             return None;
         }
     };
     reader.only(json, &[&["type", "if", "setState"], own_keys].concat());
-    let condition = condition(reader, json);
-    let set_state = template::members(reader.members(json, "setState"), reader.errors);
-    Some(Action {
+    let output = json.get("output").filter(|_| kind.text != "state");
+    let mut action = Action {
         event: Name::new(&member.key, member.key_span),
-        condition,
-        effect: effect?,
-        set_state,
-    })
+        condition: condition(reader, json, "if"),
+        call: None,
+        output: output.and_then(|json| object_template(reader, json)),
+        output_condition: condition(reader, json, "outputIf"),
+        set_state: template::members(reader.members(json, "setState"), reader.errors),
+    };
+    if kind.text == "respond" || action.output_condition.is_some() {
+        reader.required(json, "output")?;
+    }
+    if kind.text == "state" {
+        reader.required(json, "setState")?;
+    }
+    if kind.text == "mcp_tool" {
+        action.call = Some(call(reader, json, servers)?);
+    }
+    Some(action)
 }
 
-fn call(reader: &mut Reader<'_>, json: &Json, servers: &[&str]) -> Option<Effect> {
+fn call(reader: &mut Reader<'_>, json: &Json, servers: &[&str]) -> Option<Call> {
     if let (Some(_), Some(input)) = (json.get("args"), json.member("input")) {
         reader.error(
             input.key_span,
@@ -205,37 +217,28 @@ fn call(reader: &mut Reader<'_>, json: &Json, servers: &[&str]) -> Option<Effect
         reader.error(tool.span, "`tool` cannot hold an expression", help);
     }
     let server = server(reader, json, servers);
-    Some(Effect::Call {
+    Some(Call {
         server: server?,
         tool: tool?.text,
         args,
     })
 }
 
-/// The name of the server that an action calls. `servers` is sorted.
-fn server(reader: &mut Reader<'_>, action: &Json, servers: &[&str]) -> Option<String> {
-    match (action.get("server"), servers) {
-        (named, []) => {
-            let span = named.unwrap_or(action).span;
-            reader.error(
-                span,
-                "there is no server to call",
-                "declare it in `mcpServers`",
-            );
-        }
-        (None, [only]) => return Some((*only).to_owned()),
-        (None, _) => {
-            let help = "with several `mcpServers`, an action must name its own";
-            reader.error(action.span, "`server` is missing", help);
-        }
-        (Some(json), _) => {
-            let name = reader.text(json)?;
-            if servers.binary_search(&name.text.as_str()).is_ok() {
-                return Some(name.text);
-            }
-            reader.unknown("server", &name, servers);
-        }
-    }
+/// The server that an action calls. One of `.mcp.json` is never taken by default.
+fn server(reader: &mut Reader<'_>, action: &Json, servers: &[&str]) -> Option<Name> {
+    let (message, help) = match (action.get("server"), servers) {
+        (Some(json), _) => return reader.text(json),
+        (None, [only]) => return Some(Name::new(*only, action.span)),
+        (None, []) => (
+            "there is no server to call",
+            "declare it in `mcpServers`, or name one of the project's .mcp.json in `server`",
+        ),
+        (None, _) => (
+            "`server` is missing",
+            "with several `mcpServers`, an action must name its own",
+        ),
+    };
+    reader.error(action.span, message, help);
     None
 }
 

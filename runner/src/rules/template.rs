@@ -44,6 +44,19 @@ impl Template {
         Self { shape, span }
     }
 
+    /// The members of an object; none for any other shape.
+    pub fn members(&self) -> &[(Name, Template)] {
+        match &self.shape {
+            Shape::Object(members) => members,
+            _ => &[],
+        }
+    }
+
+    pub fn member(&self, key: &str) -> Option<&Self> {
+        let found = self.members().iter().find(|(name, _)| name.text == key);
+        found.map(|(_, value)| value)
+    }
+
     /// Every expression in the template.
     pub fn exprs(&self) -> Vec<&Expr> {
         match &self.shape {

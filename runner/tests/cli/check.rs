@@ -135,6 +135,19 @@ fn other_mistakes_are_named() {
             "cwd.size",
             "`cwd` has no field `size`",
         ),
+        ("${mentioned}", "${taskId()}", "in `extract`"),
+        ("${mentioned}", "${taskId(3)}", "in `extract`"),
+        ("${mentioned}", "${fromUser}", "no field `fromUser`"),
+        (
+            "\"tool\": \"log\"",
+            "\"tool\": \"log\", \"outputIf\": \"1\"",
+            "`output` is missing",
+        ),
+        (
+            "\"tool\": \"log\"",
+            "\"tool\": \"log\", \"output\": {\"reasn\": \"${lastResult}\"}",
+            "did you mean `reason`",
+        ),
         ("${mentioned}", "${lastResult}", "`lastResult` exists only"),
         ("${mentioned}", "${mentioned", "never closed"),
         ("${mentioned}", "${}", "invalid expression"),
@@ -178,6 +191,7 @@ fn other_mistakes_are_named() {
             "unknown server type `sse`",
         ),
         ("}]", "},]", "invalid JSON"),
+        ("}]", "},]", "at most 64 deep"),
     ] {
         Project::new(RULES.replacen(right, wrong, 1))
             .check()

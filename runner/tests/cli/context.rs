@@ -134,6 +134,24 @@ fn extract_finds_the_newest_match_in_what_was_said() {
 }
 
 #[test]
+fn extract_passes_over_what_the_agent_wrote_in_the_user_s_place() {
+    let project = showing("${task}", json!({"pattern": "T-\\d+", "messages": 1}));
+    let marked = |mark: Value| {
+        let entry = json!({"type": "user", "message": {"content": "T-2"}});
+        format!("{}\n", with(entry, mark))
+    };
+    let lines = [
+        line("user", json!("T-1")),
+        marked(json!({"isMeta": true})),
+        marked(json!({"isCompactSummary": true})),
+        marked(json!({"promptSource": "system"})),
+        line("user", json!("<task-notification>T-3")),
+    ];
+    project.write("transcript.jsonl", lines.concat());
+    assert_eq!(shown(&project), json!("T-1"));
+}
+
+#[test]
 fn a_transcript_is_read_from_its_end() {
     let project = showing("${task}", json!({"pattern": "task (?<value>\\d+)"}));
     let mut file = File::create(project.path("transcript.jsonl")).unwrap();

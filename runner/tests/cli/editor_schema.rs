@@ -44,6 +44,13 @@ struct Server {
     args: Option<Vec<String>>,
     /// Variables to add to its environment.
     env: Option<BTreeMap<String, String>>,
+    /// Its working directory, from the project's folder; that folder by default.
+    cwd: Option<String>,
+    /// Milliseconds for which it stays running after its last call, to serve later events.
+    #[schemars(range(min = 1, max = 86_400_000))]
+    keep_alive: Option<u32>,
+    /// Takes the server of this name from the project's file. Only `timeout` and `keepAlive` may stand beside it.
+    from: Option<ServerFile>,
     /// The address of an HTTP server.
     url: Option<String>,
     /// Headers to send to it.
@@ -63,6 +70,12 @@ enum ServerType {
     Stdio,
     Http,
     StreamableHttp,
+}
+
+#[derive(JsonSchema)]
+enum ServerFile {
+    #[schemars(rename = ".mcp.json")]
+    Project,
 }
 
 /// The newest match of a pattern in what the user and the assistant said.
@@ -97,12 +110,12 @@ struct Rule {
 #[derive(JsonSchema)]
 #[schemars(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 enum Action {
-    /// Calls a tool, and then sets state.
+    /// Calls a tool, and then may answer and set state.
     #[schemars(rename_all = "camelCase")]
     McpTool {
         /// An expression that must hold for the action to run.
         r#if: Option<String>,
-        /// A key of `mcpServers`. It may be left out when there is only one.
+        /// A key of `mcpServers`, here or in the project's `.mcp.json`. It may be left out when this file has only one.
         server: Option<String>,
         /// The tool's name on that server.
         tool: String,
@@ -110,6 +123,10 @@ enum Action {
         args: Option<Template>,
         /// Another name for `args`.
         input: Option<Template>,
+        /// The hook's answer. It can use `lastResult`.
+        output: Option<Template>,
+        /// An expression that must hold after the call for `output` to be given. It can use `lastResult`.
+        output_if: Option<String>,
         /// New values for keys of the state. They can use `lastResult`.
         set_state: Option<Map<String, Value>>,
     },
@@ -171,11 +188,12 @@ fn the_schema_and_check_agree() {
             "{example}"
         );
     }
-    let call = json!({"type": "mcp_tool", "if": "1", "server": "a", "tool": "t", "setState": {}});
+    let call = json!({"type": "mcp_tool", "if": "1", "server": "a", "tool": "t", "output": {}, "outputIf": "1", "setState": {}});
     let every_key = json!({
         "$schema": "",
         "mcpServers": {
-            "a": {"type": "stdio", "command": "a", "args": [""], "env": {"A": ""}, "timeout": 1},
+            "a": {"type": "stdio", "command": "a", "args": [""], "env": {"A": ""}, "cwd": "", "timeout": 1, "keepAlive": 1},
+            "c": {"from": ".mcp.json"},
             "b": {"type": "streamable-http", "url": "b", "headers": {"A": ""}},
         },
         "extract": {"found": {"pattern": "x", "messages": 1}},

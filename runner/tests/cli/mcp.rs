@@ -1,94 +1,68 @@
 //! Calls to real MCP servers: the npm memory server, and `board-server.mjs` on the npm SDK.
 
+use std::fs;
 use std::io::{BufRead, BufReader};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::LazyLock;
-use std::time::Duration;
-use std::{env, fs, thread};
 
 use serde_json::{Value, json};
 
+use crate::npm::SERVERS;
 use crate::support::*;
 
-const PACKAGES: [&str; 2] = [
-    "@modelcontextprotocol/server-memory@2026.8.31",
-    "@modelcontextprotocol/sdk@1.32.3",
-];
-
-/// The folder that has `board-server` and `mcp-server-memory`, installed on first use.
-static BIN: LazyLock<PathBuf> = LazyLock::new(|| {
-    let tools = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("tools/mcp");
-    let stamp = tools.join("installed");
-    if fs::read_to_string(&stamp).ok() != Some(PACKAGES.join(" ")) {
-        fs::create_dir_all(&tools).unwrap();
-        let flags = [
-            "install",
-            "--ignore-scripts",
-            "--no-audit",
-            "--no-fund",
-            "--prefix",
-        ];
-        let npm = Command::new("npm")
-            .args(flags)
-            .arg(&tools)
-            .args(PACKAGES)
-            .output();
-        let npm = npm.expect("these tests need Node and npm");
-        assert!(
-            npm.status.success(),
-            "{}",
-            String::from_utf8_lossy(&npm.stderr)
-        );
-        fs::write(stamp, PACKAGES.join(" ")).unwrap();
-    }
-    fs::copy(
-        file("tests/fixtures/board-server.mjs"),
-        tools.join("board-server.mjs"),
-    )
-    .unwrap();
-    let bin = tools.join("node_modules/.bin");
-    let launcher = bin.join("board-server");
-    fs::write(
-        &launcher,
-        "#!/bin/sh\nexec node \"$(dirname \"$0\")/../../board-server.mjs\" \"$@\"\n",
-    )
-    .unwrap();
-    fs::set_permissions(launcher, fs::Permissions::from_mode(0o755)).unwrap();
-    bin
-});
-
-fn project(rules: impl ToString) -> Project {
+/// A project in which `board-server` and `mcp-server-memory` are on `PATH`.
+pub fn project(rules: impl ToString) -> Project {
     let mut project = Project::new(rules);
-    project.env.push((
-        "PATH",
-        format!("{}:{}", BIN.display(), env::var("PATH").unwrap()),
-    ));
+    let path = format!("{}:{}", SERVERS.display(), std::env::var("PATH").unwrap());
+    project.env.push(("PATH", path));
     project
 }
 
-fn board() -> Value {
+pub fn board() -> Value {
     json!({"command": "board-server", "timeout": 60_000})
 }
 
+/// An example that calls the board. On a busy machine Node can take longer to start than the
+/// example allows, and no server should stay for long after its test.
+pub fn example(name: &str) -> Value {
+    let mut rules: Value = serde_json::from_str(&read(name)).unwrap();
+    rules["mcpServers"]["board"] = with(board(), json!({"keepAlive": 20_000}));
+    rules
+}
+
 /// A rule that calls a tool on `Stop`, and keeps the result.
-fn caller(name: &str, tool: &str, args: Value) -> Value {
+pub fn caller(name: &str, tool: &str, args: Value) -> Value {
     let set = json!({"result": "${lastResult}"});
     json!({"name": name, "state": {"result": null}, "stop": {"type": "mcp_tool", "tool": tool, "input": args, "setState": set}})
 }
 
 fn calls(project: &Project) -> Vec<Value> {
-    let text = fs::read_to_string(project.path("calls.jsonl")).unwrap_or_default();
-    text.lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
+    project.lines("calls.jsonl")
+}
+
+#[test]
+fn an_action_answers_from_its_tool_s_result() {
+    let gate = project(example("examples/task-gate.json"));
+    let edit = tool_event("PreToolUse", "Edit");
+    let denial = permission("deny", "Claim a task on the board before you edit.");
+    assert_eq!(gate.run(&edit).answer(), denial);
+    gate.write("claimed", "T-1");
+    gate.run(&edit).silent();
+
+    let output = "${ {'reason': lastResult.why} if lastResult.why }";
+    let args = json!({"content": [], "structuredContent": "${toolInput}"});
+    let action = json!({"type": "mcp_tool", "tool": "reply", "args": args, "output": output});
+    let project = project(
+        json!({"mcpServers": {"b": board()}, "hooks": [{"name": "r", "preToolUse": action}]}),
+    );
+    project.run(&edit).silent();
+    let why = with(edit, json!({"tool_input": {"why": "because"}}));
+    assert_eq!(project.run(&why).answer(), json!({"reason": "because"}));
 }
 
 #[test]
 fn the_first_release_s_rules_file_runs() {
     let project = project(read("tests/fixtures/board-rules.json"));
-    project.check().succeeded();
+    assert_has(&project.check().stdout, &["no errors, 1 warning"]);
     project
         .run(&with(
             tool_result("Edit", json!({})),
@@ -112,10 +86,7 @@ fn the_first_release_s_rules_file_runs() {
 
 #[test]
 fn the_work_logger_logs_edits_against_the_claimed_task() {
-    let mut rules: Value = serde_json::from_str(&read("examples/work-logger.json")).unwrap();
-    // On a busy machine Node can take longer to start than the example allows.
-    rules["mcpServers"]["board"]["timeout"] = board()["timeout"].take();
-    let project = project(rules);
+    let project = project(example("examples/work-logger.json"));
     let edit = with(
         tool_result("Edit", json!({})),
         json!({"tool_input": {"file_path": "a.rs"}, "duration_ms": 5}),
@@ -156,7 +127,7 @@ fn the_memory_server_stores_and_refuses() {
         "read": {"result": {"entities": [entity("s")], "relations": []}},
     });
     assert_eq!(project.state("s"), expected);
-    assert!(project.path("memory.jsonl").exists());
+    assert!(project.has("home/memory.jsonl"));
 }
 
 #[test]
@@ -224,9 +195,7 @@ fn no_lock_is_held_during_a_call_and_no_update_is_lost() {
         json!({"mcpServers": {"b": board()}, "hooks": [with(counter("r"), json!({"sessionStart": slow}))]}),
     );
     let mut waiting = send(project.spawn_run(), &event("SessionStart", json!({})));
-    while !project.path("waiting").exists() && waiting.try_wait().unwrap().is_none() {
-        thread::sleep(Duration::from_millis(20));
-    }
+    eventually(|| project.has("waiting") || waiting.try_wait().unwrap().is_some());
     project.run(&stop()).silent();
     project.write("release", "");
     Exit::of(waiting).silent();
@@ -236,7 +205,7 @@ fn no_lock_is_held_during_a_call_and_no_update_is_lost() {
 #[test]
 fn streamable_http_works_and_fails_clearly() {
     let mut project = project("");
-    let mut command = Command::new(BIN.join("board-server"));
+    let mut command = Command::new(SERVERS.join("board-server"));
     command
         .arg("--http")
         .current_dir(project.path(""))

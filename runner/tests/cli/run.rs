@@ -49,6 +49,10 @@ fn templates_keep_types_and_leave_out_what_is_missing() {
         ("${['<a>'] | tojson}", json!(r#"["<a>"]"#)),
         ("${merge(no)}", json!({})),
         (
+            "${[['a', 'b', 'a'] | tally({'a': 1, 'c': 5}), ['a'] | tally, [] | tally(null)]}",
+            json!([{"a": 3, "b": 1, "c": 5}, {"a": 1}, {}]),
+        ),
+        (
             "${[(no or no.such) == null, no in [null], no not in [null], no in 'text']}",
             json!([true, true, false, false]),
         ),
@@ -180,7 +184,8 @@ fn no_error_is_status_2() {
         "run",
         "run --rules",
         "run --rules rules.json --what",
-        "state",
+        "install",
+        "log a b",
     ] {
         Exit::of(project.spawn(args)).failed(&["--help"]);
     }

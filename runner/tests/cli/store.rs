@@ -196,3 +196,77 @@ fn only_the_user_can_read_the_state() {
         );
     }
 }
+
+/// A frozen session, a guard that reads that, one without state, and rules that have to write.
+fn guarded() -> Project {
+    let mut rules: serde_json::Value =
+        serde_json::from_str(&read("examples/session-flag.json")).unwrap();
+    let count = json!({"n": "${state.n + 1}"});
+    let mut stateless = responding("stateless", "PreToolUse", permission("deny", "no shell"));
+    stateless["if"] = json!("toolName == 'Bash'");
+    let hooks = rules["hooks"].as_array_mut().unwrap();
+    hooks.insert(
+        0,
+        json!({"name": "counter", "state": {"n": 0}, "preToolUse": {"type": "state", "setState": count}}),
+    );
+    hooks.extend([
+        stateless,
+        json!({"name": "counting guard", "state": {"n": 0}, "if": "toolName == 'Agent'",
+               "preToolUse": {"type": "respond", "output": permission("deny", "no agents"), "setState": count}}),
+    ]);
+    let project = Project::new(rules);
+    let freeze = event("UserPromptSubmit", json!({"prompt": "#freeze"}));
+    project.run(&freeze).silent();
+    project
+}
+
+#[track_caller]
+fn assert_guards_hold(run: impl Fn(&serde_json::Value) -> Exit) {
+    for tool in ["Edit", "Bash", "Agent"] {
+        let exit = run(&tool_event("PreToolUse", tool));
+        let decision = &exit.json()["hookSpecificOutput"]["permissionDecision"];
+        assert_eq!(decision, "deny", "{tool}");
+        assert_has(&exit.stderr, &["rule `counter`: cannot use the state"]);
+    }
+}
+
+#[test]
+fn guards_hold_while_the_database_is_locked() {
+    let project = guarded();
+    let holder = database(&project);
+    holder.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_guards_hold(|event| project.run(event));
+    assert_has(&project.log(), &["database is locked"]);
+    assert_eq!(project.state("s"), json!({"read-only": {"frozen": true}}));
+}
+
+#[test]
+fn with_no_answer_waiting_an_update_outlasts_a_long_lock() {
+    let project = Project::of_rules(&[counter("r")]);
+    project.run(&stop()).silent();
+    let holder = database(&project);
+    holder.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let waiting = send(project.spawn_run(), &stop());
+    thread::sleep(std::time::Duration::from_secs(3));
+    drop(holder);
+    Exit::of(waiting).silent();
+    assert_eq!(project.state("s"), json!({"r": {"n": 2}}));
+}
+
+/// A limit of 0 on the size of files stands in for the full disk.
+#[cfg(unix)]
+#[test]
+fn guards_hold_on_a_full_disk() {
+    let project = guarded();
+    let run = |event: &serde_json::Value| {
+        let script =
+            "trap '' XFSZ; ulimit -f 0; exec \"$0\" run --rules rules.json --state state.db";
+        let child = project.command("sh").args(["-c", script, HOOKRUN]).spawn();
+        Exit::of(send(child.unwrap(), event))
+    };
+    assert_guards_hold(run);
+    // Closing this connection moves the write-ahead log into the database, and removes it.
+    let checkpoint = database(&project).execute_batch("SELECT * FROM sessions");
+    assert!(checkpoint.is_ok() && !project.has("state.db-wal"));
+    assert_guards_hold(run);
+}

@@ -1,12 +1,15 @@
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-/// A folder with `rules.json`, which is also the user's home.
+pub const HOOKRUN: &str = env!("CARGO_BIN_EXE_hookrun");
+
+/// A folder with `rules.json`, and with the user's home in `home`.
 pub struct Project {
     dir: TempDir,
     pub env: Vec<(&'static str, String)>,
@@ -63,6 +66,34 @@ pub fn counter(name: &str) -> Value {
     json!({"name": name, "state": {"n": 0}, "stop": {"type": "state", "setState": {"n": "${state.n + 1}"}}})
 }
 
+/// A rule that gives `output` to every `event`.
+pub fn responding(name: &str, event: &str, output: Value) -> Value {
+    json!({"name": name, event: {"type": "respond", "output": output}})
+}
+
+/// An answer to `PreToolUse`.
+pub fn permission(decision: &str, reason: &str) -> Value {
+    let specific = json!({"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason});
+    json!({"hookSpecificOutput": specific})
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
+
+/// Waits for something that another process does.
+#[track_caller]
+pub fn eventually(mut done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !done() {
+        assert!(start.elapsed().as_secs() < 60, "it never happened");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
 impl Project {
     pub fn new(rules: impl ToString) -> Self {
         let project = Self {
@@ -70,6 +101,7 @@ impl Project {
             env: Vec::new(),
         };
         project.write("rules.json", rules.to_string());
+        fs::create_dir(project.path("home")).unwrap();
         project
     }
 
@@ -82,22 +114,63 @@ impl Project {
     }
 
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::write(self.path(name), content).unwrap();
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.path(name).exists()
+    }
+
+    /// The values in a file of JSON lines, which need not exist.
+    pub fn lines(&self, name: &str) -> Vec<Value> {
+        let text = fs::read_to_string(self.path(name)).unwrap_or_default();
+        let lines = text.lines();
+        lines
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
+    }
+
+    /// A command that sees this project's folders, and none of the real user's.
+    pub fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.dir.path())
+            .env("HOME", self.path("home"))
+            .env("XDG_STATE_HOME", self.path("xdg"))
+            .env("XDG_RUNTIME_DIR", self.path("home"))
+            .env("CLAUDE_CONFIG_DIR", self.path("home/.claude"))
+            .env_remove("CLAUDE_PROJECT_DIR")
+            .envs(self.env.iter().cloned())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
     }
 
     /// Starts hookrun, which waits for its stdin.
     pub fn spawn(&self, args: &str) -> Child {
-        Command::new(env!("CARGO_BIN_EXE_hookrun"))
-            .args(args.split_whitespace())
-            .current_dir(self.dir.path())
-            .env("HOME", self.dir.path())
-            .env("XDG_STATE_HOME", self.path("xdg"))
-            .envs(self.env.iter().cloned())
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap()
+        let mut command = self.command(HOOKRUN);
+        command.args(args.split_whitespace()).spawn().unwrap()
+    }
+
+    /// Runs a command that reads no event.
+    pub fn hookrun(&self, args: &str) -> Exit {
+        Exit::of(self.spawn(args))
+    }
+
+    pub fn run_with(&self, flags: &str, event: &(impl ToString + ?Sized)) -> Exit {
+        let args = format!("run --rules rules.json --state state.db {flags}");
+        Exit::of(send(self.spawn(&args), event))
+    }
+
+    pub fn log(&self) -> String {
+        self.hookrun("log --state state.db").stdout
     }
 
     pub fn spawn_run(&self) -> Child {
@@ -124,7 +197,8 @@ impl Project {
     }
 
     pub fn state(&self, session: &str) -> Value {
-        Exit::of(self.spawn(&format!("state {session} --state state.db"))).answer()
+        self.hookrun(&format!("state {session} --state state.db"))
+            .json()
     }
 }
 
@@ -164,6 +238,13 @@ impl Exit {
         serde_json::from_str(self.succeeded()).unwrap()
     }
 
+    /// The answer, whatever is on stderr.
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        assert_eq!(self.status, 0, "{}", self.stderr);
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+
     /// Status 1, nothing on stdout, and each of `parts` on stderr.
     #[track_caller]
     pub fn failed(&self, parts: &[&str]) {
@@ -173,12 +254,6 @@ impl Exit {
             "{}",
             self.stderr
         );
-        for part in parts {
-            assert!(
-                self.stderr.contains(part),
-                "no `{part}` in:\n{}",
-                self.stderr
-            );
-        }
+        assert_has(&self.stderr, parts);
     }
 }
