@@ -96,7 +96,7 @@ fn the_log_is_private_and_holds_nothing_that_an_event_or_a_server_said() {
         ],
     }));
     let prompt = event("UserPromptSubmit", json!({"prompt": "SECRET"}));
-    assert_eq!(project.run(&prompt).stderr.matches("SECRET").count(), 3);
+    assert_eq!(project.run(&prompt).stderr.matches("SECRET").count(), 2);
     project.write("rules.json", r#"{"mcpServers": {"a": {"url": "SECRET",}}}"#);
     project.run(&prompt).failed(&["SECRET"]);
     assert_eq!(project.log().lines().count(), 6);

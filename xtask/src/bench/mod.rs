@@ -2,6 +2,7 @@
 
 mod dispatch;
 mod generate;
+mod hookrun;
 mod measure;
 mod tools;
 
@@ -61,7 +62,7 @@ pub fn part(args: &[String]) -> Result {
         ["gen", ..] => generate::against_quicktype(),
         ["scale", ..] => generate::scaling(),
         ["check", sdks @ ..] => tools::check_against_grep(sdks),
-        ["hookrun", ..] => tools::hookrun_against_python(),
+        ["hookrun", ..] => hookrun::run(),
         _ => dispatch::against_untyped_json(),
     }
 }

@@ -1,18 +1,15 @@
-//! `check` against grep, and `hookrun` against starting Python.
+//! `check` against grep.
 
-use std::fs::{self, File};
 use std::process::Command;
 
 use hookgen::internal::schema::load;
-use hookgen::internal::text::process;
-use serde_json::json;
 
 use super::measure::{Cost, once, side_by_side};
 use super::{release, table};
 use crate::Result;
 use crate::root;
 
-fn report(title: &str, names: [&str; 2], (ours, theirs): (Cost, Cost)) {
+pub fn report(title: &str, names: [&str; 2], (ours, theirs): (Cost, Cost)) {
     table(title, &[names[0], names[1], "Ratio"]);
     println!(
         "| {ours} | {theirs} | {:.2} |",
@@ -49,42 +46,6 @@ pub fn check_against_grep(sdks: &[&str]) -> Result {
         "check against grep",
         ["`hookgen check`", "`grep -rci`"],
         side_by_side(15, || once(&mut check, 1), || once(&mut grep, 1))?,
-    );
-    Ok(())
-}
-
-pub fn hookrun_against_python() -> Result {
-    let dir = tempfile::tempdir()?;
-    let action = json!({"type": "state", "setState": {"calls": "${state.calls + 1}"}});
-    let rules = json!({"hooks": [{"name": "counter", "events": ["PostToolUse"], "state": {"calls": 0}, "postToolUse": action}]});
-    let event = json!({
-        "hook_event_name": "PostToolUse", "session_id": "session", "transcript_path": "transcript.jsonl", "cwd": "/project",
-        "tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": {"stdout": ""}, "tool_use_id": "call",
-    });
-    fs::write(dir.path().join("rules.json"), rules.to_string())?;
-    fs::write(dir.path().join("event.json"), event.to_string())?;
-    let mut hookrun = release("hookrun");
-    hookrun
-        .args(["run", "--rules", "rules.json", "--state", "state.db"])
-        .current_dir(&dir);
-    // The interpreter itself, since `python3` may be a version manager's slow script.
-    let mut python = Command::new(
-        process::run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?
-            .trim(),
-    );
-    python.args(["-c", "import json"]);
-    let costs = side_by_side(
-        201,
-        || once(hookrun.stdin(File::open(dir.path().join("event.json"))?), 0),
-        || once(&mut python, 0),
-    )?;
-    report(
-        "hookrun against starting Python",
-        [
-            "An event that updates state",
-            "`python3 -c \"import json\"`",
-        ],
-        costs,
     );
     Ok(())
 }
