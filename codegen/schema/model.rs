@@ -119,7 +119,7 @@ pub enum Ty {
 }
 
 /// A type that gets a declaration of its own.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct TypeDef {
     /// The language-neutral name: ASCII `PascalCase`, unique even when case is ignored.
     pub name: String,
@@ -137,7 +137,7 @@ pub enum Direction {
     Output,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Kind {
     Object(Object),
     /// Known strings, in the schema's order. Other strings are kept. Never empty.
@@ -145,7 +145,7 @@ pub enum Kind {
     Union(Union),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Object {
     /// Sorted by public name, so that a new wire name under the same `x-name` moves nothing.
     pub fields: Vec<Field>,
@@ -153,7 +153,7 @@ pub struct Object {
     pub extra: Ty,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Field {
     pub wire: String,
     /// The `x-name`, else the wire name. Any text.
@@ -173,7 +173,7 @@ pub struct Field {
 }
 
 /// A definition that only names a scalar, a list or a map, as one field refers to it.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Alias {
     pub name: String,
     pub span: Span,
@@ -183,7 +183,7 @@ pub struct Alias {
     pub listed: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct EnumValue {
     pub wire: String,
     pub doc: Doc,
@@ -197,17 +197,17 @@ pub struct EnumValue {
 /// a guard whose property holds another value of the guard's JSON type. If that leaves none, the
 /// value is kept whole as an unknown variant. Else the first that decodes wins, and if all fail,
 /// the error is that of the first.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Union {
     /// In the order to try them. No variant is a union, accepts `null` or is `AnyButNull`, and
     /// at most one is a string or enum, one a number or instant, and one a boolean. There is a
-    /// single variant where a list or map contains itself.
+    /// single variant where a list or map contains itself, or a parent has one child.
     pub variants: Vec<Variant>,
     /// The wire name of the required string property that tells all object variants apart.
     pub tag: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Variant {
     /// ASCII `PascalCase`, unique in its union.
     pub name: String,
@@ -264,20 +264,7 @@ impl Model {
 
     /// The one JSON type that all values of `ty` have. Every union variant has one.
     pub fn json_type(&self, ty: &Ty) -> Option<JsonType> {
-        match ty {
-            Ty::Any | Ty::AnyButNull | Ty::Nullable(_) => None,
-            Ty::Null => Some(JsonType::Null),
-            Ty::Bool => Some(JsonType::Bool),
-            Ty::Integer | Ty::Number | Ty::Instant => Some(JsonType::Number),
-            Ty::String => Some(JsonType::String),
-            Ty::List(_) => Some(JsonType::Array),
-            Ty::Map(_) => Some(JsonType::Object),
-            Ty::Named(id) => match self.def(*id).kind {
-                Kind::Object(_) => Some(JsonType::Object),
-                Kind::Enum(_) => Some(JsonType::String),
-                Kind::Union(_) => None,
-            },
-        }
+        ty.json_type(&self.types)
     }
 }
 
@@ -301,6 +288,32 @@ impl Ty {
         match self {
             Self::Nullable(inner) => inner,
             _ => self,
+        }
+    }
+
+    /// See [`Model::json_type`].
+    pub fn json_type(&self, types: &[TypeDef]) -> Option<JsonType> {
+        match self {
+            Self::Any | Self::AnyButNull | Self::Nullable(_) => None,
+            Self::Null => Some(JsonType::Null),
+            Self::Bool => Some(JsonType::Bool),
+            Self::Integer | Self::Number | Self::Instant => Some(JsonType::Number),
+            Self::String => Some(JsonType::String),
+            Self::List(_) => Some(JsonType::Array),
+            Self::Map(_) => Some(JsonType::Object),
+            Self::Named(id) => match types[id.0].kind {
+                Kind::Object(_) => Some(JsonType::Object),
+                Kind::Enum(_) => Some(JsonType::String),
+                Kind::Union(_) => None,
+            },
+        }
+    }
+
+    fn repoint(&mut self, replace: &impl Fn(TypeId) -> TypeId) {
+        match self {
+            Self::List(inner) | Self::Map(inner) | Self::Nullable(inner) => inner.repoint(replace),
+            Self::Named(id) => *id = replace(*id),
+            _ => {}
         }
     }
 
@@ -337,6 +350,24 @@ impl Ty {
 }
 
 impl Kind {
+    /// Replaces each named type that this definition holds.
+    pub fn repoint(&mut self, replace: &impl Fn(TypeId) -> TypeId) {
+        match self {
+            Self::Object(object) => {
+                object
+                    .fields
+                    .iter_mut()
+                    .for_each(|field| field.ty.repoint(replace));
+                object.extra.repoint(replace);
+            }
+            Self::Enum(_) => {}
+            Self::Union(union) => union
+                .variants
+                .iter_mut()
+                .for_each(|it| it.ty.repoint(replace)),
+        }
+    }
+
     /// The types that this definition holds directly.
     pub fn members(&self) -> Vec<&Ty> {
         match self {
@@ -354,6 +385,33 @@ impl Object {
     /// The field with this wire name.
     pub fn field(&self, wire: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.wire == wire)
+    }
+}
+
+impl Field {
+    /// An optional field of which nothing else is known yet.
+    pub fn new(wire: &str, ty: Ty, span: Span) -> Self {
+        Self {
+            wire: wire.to_owned(),
+            name: wire.to_owned(),
+            ty,
+            required: false,
+            constant: None,
+            doc: Doc::default(),
+            span,
+            alias: None,
+            combine: None,
+        }
+    }
+
+    /// Makes `value` the field's constant.
+    pub fn fix(&mut self, value: Value) {
+        self.ty = match value {
+            Value::String(_) => Ty::String,
+            Value::Bool(_) => Ty::Bool,
+            _ => Ty::Integer,
+        };
+        self.constant = Some(value);
     }
 }
 

@@ -77,6 +77,16 @@ impl<'m> Variations<'m> {
         });
     }
 
+    /// Like [`Variations::add`], for a value that the type at this place refuses. Another variant
+    /// of a union may take it, and need not keep it.
+    fn add_invalid(&mut self, place: Place<'_>, change: &str, sent: Value) {
+        self.found.push(Variation {
+            label: format!("{} {change}", place.path),
+            sent: (place.embed)(sent),
+            kept: None,
+        });
+    }
+
     fn visit(&mut self, ty: &Ty, place: Place<'_>) {
         if place.depth > MAX_DEPTH || self.sampler.is_exhausted() {
             return;
@@ -146,12 +156,7 @@ impl<'m> Variations<'m> {
             .filter(|value| !accepts(self.model, ty, value))
             .take(tried)
         {
-            let label = format!("{} is wrongly {value}", place.path);
-            self.found.push(Variation {
-                label,
-                sent: (place.embed)(value),
-                kept: None,
-            });
+            self.add_invalid(place, &format!("is wrongly {value}"), value);
         }
         self.visit(ty, place);
     }
@@ -208,7 +213,7 @@ impl<'m> Variations<'m> {
             without
                 .as_object_mut()
                 .map(|entries| entries.remove(&field.wire));
-            self.add(
+            self.add_invalid(
                 Place {
                     path: place.path,
                     ..object
@@ -219,8 +224,10 @@ impl<'m> Variations<'m> {
         } else if !field.ty.accepts_null() {
             self.add(place, "is empty", self.sampler.minimal(&field.ty));
         }
-        if field.required || field.ty.accepts_null() {
+        if field.ty.accepts_null() {
             self.add(place, "is null", Value::Null);
+        } else if field.required {
+            self.add_invalid(place, "is null", Value::Null);
         } else if !place.is_contested {
             let (sent, kept) = (
                 (place.embed)(Value::Null),

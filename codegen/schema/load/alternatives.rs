@@ -2,105 +2,17 @@
 //! It never looks into properties or items, so it ends on recursive types.
 
 use std::collections::HashSet;
-use std::ops::{BitAnd, BitOr};
 use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::conditions::excluded_type;
+use super::discriminator::Discriminator;
 use super::documents::Definition;
-use super::keywords::{INSTANT_FORMAT, SHAPE};
+use super::keywords::INSTANT_FORMAT;
+use super::kinds::{Kinds, own_kinds};
+use super::structure::{branches, gives_shape, is_never};
 use super::{Loader, MAX_REFERENCE_DEPTH, MAX_VARIANTS, address};
 use crate::text::json::{Data, Json};
-
-/// A set of JSON types, with numbers split into integers and the rest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Kinds(u8);
-
-impl Kinds {
-    pub const NONE: Self = Self(0);
-    pub const NULL: Self = Self(1);
-    pub const BOOL: Self = Self(2);
-    pub const INTEGER: Self = Self(4);
-    pub const NUMBER: Self = Self(4 | 8);
-    pub const STRING: Self = Self(16);
-    pub const ARRAY: Self = Self(32);
-    pub const OBJECT: Self = Self(64);
-    pub const ALL: Self = Self(127);
-
-    pub fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "null" => Self::NULL,
-            "boolean" => Self::BOOL,
-            "integer" => Self::INTEGER,
-            "number" => Self::NUMBER,
-            "string" => Self::STRING,
-            "array" => Self::ARRAY,
-            "object" => Self::OBJECT,
-            _ => return None,
-        })
-    }
-
-    fn of(value: &Json) -> Self {
-        match &value.data {
-            Data::Null => Self::NULL,
-            Data::Bool(_) => Self::BOOL,
-            Data::Number(number) if crate::schema::decode::integer(number).is_some() => {
-                Self::INTEGER
-            }
-            Data::Number(_) => Self::NUMBER,
-            Data::String(_) => Self::STRING,
-            Data::Array(_) => Self::ARRAY,
-            Data::Object(_) => Self::OBJECT,
-        }
-    }
-
-    /// What the value of a `type` keyword allows.
-    pub fn listed(value: &Json) -> Option<Self> {
-        let names = std::iter::once(value).chain(value.items());
-        names
-            .filter_map(|name| Self::named(name.as_str()?))
-            .reduce(BitOr::bitor)
-    }
-
-    pub fn meets(self, other: Self) -> bool {
-        self & other != Self::NONE
-    }
-
-    pub fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    /// Each JSON type in the set but `null`.
-    pub fn split(self) -> impl Iterator<Item = Self> {
-        let all = [
-            Self::STRING,
-            Self::NUMBER,
-            Self::BOOL,
-            Self::ARRAY,
-            Self::OBJECT,
-        ];
-        all.into_iter()
-            .map(move |kind| self & kind)
-            .filter(|kind| *kind != Self::NONE)
-    }
-}
-
-impl BitAnd for Kinds {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Kinds {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
 
 /// One form of a value: it has one of `kinds` and satisfies the plain keywords of all `parts`.
 #[derive(Clone)]
@@ -142,7 +54,11 @@ impl<'a> Alternative<'a> {
 
     /// Whether anything but the JSON type bears on the generated type.
     pub fn has_shape(&self) -> bool {
-        SHAPE.iter().any(|keyword| self.has(keyword)) || self.is_instant()
+        self.parts
+            .iter()
+            .flat_map(|part| part.members())
+            .any(gives_shape)
+            || self.is_instant()
     }
 
     /// The values that every `enum` and `const` allows, if there is such a keyword.
@@ -249,13 +165,36 @@ impl<'a> Loader<'a> {
         };
         if all.is_empty() && self.errors.len() > errors_before {
             all.push(Alternative::anything());
+        } else if all.is_empty() {
+            self.note_never(schema);
         }
         let all: Alternatives<'a> = all.into();
         self.known_alternatives.insert(address(schema), all.clone());
         all
     }
 
-    fn expand(&mut self, schema: &'a Json) -> Vec<Alternative<'a>> {
+    /// Whether a schema says outright that no value satisfies it. One whose keywords merely
+    /// contradict each other does not, since that is more likely a mistake.
+    pub(super) fn is_never(&mut self, schema: &'a Json) -> bool {
+        self.alternatives(schema).is_empty() && self.nevers.contains(&address(schema))
+    }
+
+    /// Notes a schema without forms as `never`, if that is where it has them from.
+    fn note_never(&mut self, schema: &'a Json) {
+        let target = schema.get("$ref").and_then(|it| self.resolve(it));
+        let is_noted = |schema: &Json| self.nevers.contains(&address(schema));
+        let mut members = schema.get("allOf").into_iter().flat_map(Json::items);
+        if is_never(schema)
+            || target.is_some_and(|target| is_noted(target.node))
+            || members.any(is_noted)
+            || (branches(schema).next().is_some() && branches(schema).all(is_noted))
+        {
+            self.nevers.insert(address(schema));
+        }
+    }
+
+    /// The forms of a schema without its own `oneOf`, `anyOf` and children.
+    fn shared_alternatives(&mut self, schema: &'a Json) -> Vec<Alternative<'a>> {
         self.check_keywords(schema);
         let own = Alternative {
             kinds: own_kinds(schema),
@@ -263,6 +202,9 @@ impl<'a> Loader<'a> {
             definition: None,
             branch: None,
         };
+        if let Some(cases) = self.case_alternatives(&own) {
+            return cases;
+        }
         let mut all = Vec::from_iter((own.kinds != Kinds::NONE).then_some(own));
         // A later member refines an earlier one, so its words come first.
         for member in schema
@@ -278,23 +220,69 @@ impl<'a> Loader<'a> {
             let next = self.referenced_alternatives(reference);
             all = self.product(&all, &next, reference);
         }
-        for branches in ["oneOf", "anyOf"]
-            .into_iter()
-            .filter_map(|keyword| schema.get(keyword))
-        {
-            let mut next = Vec::new();
-            for branch in branches.items() {
-                let forms = self.nested_alternatives(branch, branch);
-                next.extend(forms.iter().map(|form| Alternative {
-                    branch: form.branch.or(Some(branch)),
-                    ..form.clone()
-                }));
-                if next.len() > MAX_VARIANTS {
-                    break;
-                }
+        all
+    }
+
+    /// The forms of all of `branches`, or as many as show that there are too many.
+    pub(super) fn branch_alternatives(
+        &mut self,
+        branches: impl IntoIterator<Item = &'a Json>,
+    ) -> Vec<Alternative<'a>> {
+        let mut all = Vec::new();
+        for branch in branches {
+            let forms = self.nested_alternatives(branch, branch);
+            all.extend(forms.iter().map(|form| Alternative {
+                branch: form.branch.or(Some(branch)),
+                ..form.clone()
+            }));
+            if all.len() > MAX_VARIANTS {
+                break;
             }
-            if !branches.items().is_empty() {
-                all = self.product(&all, &next, branches);
+        }
+        all
+    }
+
+    /// The forms of a parent's children. The parent is one of them if its `mapping` says so.
+    fn child_alternatives(
+        &mut self,
+        parent: &'a Json,
+        shared: &[Alternative<'a>],
+    ) -> Option<Vec<Alternative<'a>>> {
+        let family = self.family(parent).filter(|it| !it.unlisted.is_empty())?;
+        let mut all = Vec::new();
+        for child in family.unlisted.iter().take(MAX_VARIANTS + 1) {
+            let forms = self.branch_alternatives([child.node]);
+            let is_one = forms.len() == 1;
+            all.extend(forms.into_iter().map(|form| Alternative {
+                definition: is_one.then(|| child.clone()).or(form.definition),
+                ..form
+            }));
+        }
+        let mapping = Discriminator::of(parent)?.mapping.iter();
+        let mut targets = mapping.filter_map(|entry| self.documents.peek(&entry.value));
+        if targets.any(|target| std::ptr::eq(target.node, parent)) {
+            all.extend_from_slice(shared);
+        }
+        Some(self.product(&[Alternative::anything()], &all, parent))
+    }
+
+    fn expand(&mut self, schema: &'a Json) -> Vec<Alternative<'a>> {
+        let mut all = self.shared_alternatives(schema);
+        if let Some(children) = self.child_alternatives(schema, &all) {
+            all = children;
+        }
+        let lists = ["oneOf", "anyOf"]
+            .into_iter()
+            .filter_map(|it| schema.get(it));
+        for list in lists.filter(|list| !list.items().is_empty()) {
+            // A branch that includes this schema is complete, and stays its definition's type.
+            let is_heir =
+                |form: &Alternative<'_>| form.parts.iter().any(|it| std::ptr::eq(*it, schema));
+            let forms = self.branch_alternatives(list.items());
+            let (heirs, others): (Vec<_>, Vec<_>) = forms.into_iter().partition(is_heir);
+            all = self.product(&all, &others, list);
+            if !heirs.is_empty() {
+                all = self.product(&[Alternative::anything()], &[heirs, all].concat(), list);
             }
         }
         // OpenAPI 3.0 spells a nullable type this way, whatever stands beside it.
@@ -328,20 +316,25 @@ impl<'a> Loader<'a> {
         let Some(definition) = self.resolve(reference) else {
             return vec![Alternative::anything()];
         };
+        let family = self.family(definition.node);
+        if family.is_some_and(|it| it.inclusions.contains(&address(reference))) {
+            return self.shared_alternatives(definition.node);
+        }
+        let leads_on = self.takes_titles && definition.place.is_some();
         let mut all = self
             .nested_alternatives(definition.node, reference)
             .to_vec();
         let mut forms = all.iter_mut().filter(|form| form.kinds != Kinds::NULL);
         if let (Some(form), None) = (forms.next(), forms.next())
             && form.kinds.split().count() == 1
-            && (form.definition.is_none() || form.branch.is_none())
+            && (form.definition.is_none() || (form.branch.is_none() && !leads_on))
         {
             form.definition = Some(definition);
         }
         all
     }
 
-    fn product(
+    pub(super) fn product(
         &mut self,
         left: &[Alternative<'a>],
         right: &[Alternative<'a>],
@@ -371,40 +364,4 @@ impl<'a> Loader<'a> {
         }
         vec![Alternative::anything()]
     }
-}
-
-fn allows_anything(schema: &Json) -> bool {
-    schema.as_bool() == Some(true) || (schema.is_object() && schema.members().is_empty())
-}
-
-/// The JSON types that a schema's own keywords allow.
-fn own_kinds(schema: &Json) -> Kinds {
-    let mut kinds = schema
-        .get("type")
-        .and_then(Kinds::listed)
-        .unwrap_or(Kinds::ALL);
-    if schema.get("not").is_some_and(allows_anything) {
-        return Kinds::NONE;
-    }
-    if let Some(excluded) = schema
-        .get("not")
-        .and_then(|not| Kinds::listed(excluded_type(not)?))
-    {
-        kinds = kinds.without(excluded);
-    }
-    let lists = [
-        schema.get("const").map(std::slice::from_ref),
-        schema.get("enum").map(Json::items),
-    ];
-    for list in lists.into_iter().flatten() {
-        let mut listed = list.iter().map(Kinds::of).fold(Kinds::NONE, BitOr::bitor);
-        if schema.get("type").is_some()
-            && kinds & Kinds::NUMBER == Kinds::NUMBER
-            && listed.meets(Kinds::NUMBER)
-        {
-            listed = listed | Kinds::NUMBER;
-        }
-        kinds = kinds & listed;
-    }
-    kinds
 }

@@ -68,6 +68,17 @@ fn parse(value: &Json) -> Option<Combine> {
 }
 
 impl<'a> Written<'a> {
+    /// Gives a field of the type `copy` what stands on the same field of `original`.
+    pub fn copy_field(&mut self, original: TypeId, copy: TypeId, wire: &str) {
+        if let Some(value) = self
+            .by_holder
+            .get(&Holder::Field(original, wire.to_owned()))
+        {
+            self.by_holder
+                .insert(Holder::Field(copy, wire.to_owned()), value);
+        }
+    }
+
     /// Puts into the model each `x-combine` that combining some hook's outputs reaches.
     pub fn apply(
         mut self,

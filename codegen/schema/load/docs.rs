@@ -4,8 +4,10 @@ use std::collections::HashSet;
 
 use super::alternatives::Alternative;
 use super::conditions::excluded_type;
+use super::contents::{matches_every_key, tuple};
 use super::keywords::{CONSTRAINTS, INSTANT_FORMAT};
 use super::literal;
+use super::structure::{branches, is_neutral, is_never};
 use crate::schema::model::Doc;
 use crate::text::json::Json;
 
@@ -27,7 +29,16 @@ fn clean(text: &str) -> Option<String> {
 }
 
 pub fn is_deprecated(schema: &Json) -> bool {
-    schema.get("deprecated").and_then(Json::as_bool) == Some(true)
+    let value = schema.get("deprecated");
+    value.is_some_and(|value| value.as_bool() == Some(true) || value.as_str().is_some())
+}
+
+/// The words on a hook.
+pub fn hook_doc(hook: &Json) -> Doc {
+    Doc {
+        text: with_notes(&[hook], None, &[]),
+        deprecated: is_deprecated(hook),
+    }
 }
 
 pub fn type_doc(schemas: &[&Json]) -> Doc {
@@ -71,9 +82,13 @@ fn with_notes(
         notes.push(format!("Not enforced: {}.", constraints.join(", ")));
     }
     notes.extend(forms.iter().flat_map(item_notes));
+    let deprecation = schemas
+        .iter()
+        .find_map(|schema| clean(schema.get("deprecated")?.as_str()?));
     let paragraphs: Vec<String> = type_doc(schemas)
         .text
         .into_iter()
+        .chain(deprecation.map(|reason| format!("Reason for deprecation: {reason}")))
         .chain(clean(&notes.join(" ")))
         .collect();
     (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
@@ -81,14 +96,29 @@ fn with_notes(
 
 /// What a list or a map says of its plain values, which have no type to hold the words.
 fn item_notes(form: &Alternative<'_>) -> Vec<String> {
-    let mut notes = Vec::new();
-    for (keyword, each) in [("items", "item"), ("additionalProperties", "extra value")] {
+    let mut notes = Vec::from_iter(form.parts.iter().filter_map(|part| positions(part)));
+    for pattern in form.patterns().filter(|it| !matches_every_key(&it.key)) {
+        notes.push(format!(
+            "Keys that match {} hold: {}.",
+            pattern.key,
+            summary(&pattern.value)
+        ));
+    }
+    for (keyword, each) in [
+        ("items", "item"),
+        ("additionalProperties", "extra value"),
+        ("unevaluatedProperties", "extra value"),
+    ] {
         let declares = |item: &Json| {
             ["properties", "enum", "oneOf", "anyOf", "allOf"]
                 .iter()
                 .any(|key| item.get(key).is_some())
         };
-        for item in form.all(keyword).filter(|item| !declares(item)) {
+        for item in form
+            .all(keyword)
+            .filter(|item| !declares(item) && !is_never(item))
+        {
+            notes.extend(positions(item).map(|text| format!("Each {each} is a list. {text}")));
             notes.extend(description(item).map(|text| format!("Each {each}: {text}")));
             let stated = stated(item).join(", ");
             if !stated.is_empty() {
@@ -97,6 +127,57 @@ fn item_notes(form: &Alternative<'_>) -> Vec<String> {
         }
     }
     notes
+}
+
+/// What each position of a tuple holds.
+fn positions(schema: &Json) -> Option<String> {
+    let (positions, rest) = tuple(schema).filter(|(positions, _)| !positions.is_empty())?;
+    let numbered = positions.iter().enumerate();
+    let mut all = Vec::from_iter(numbered.map(|(at, it)| format!("item {at} is {}", summary(it))));
+    let rest = rest.filter(|rest| !is_never(rest));
+    all.extend(rest.map(|rest| format!("any later item is {}", summary(rest))));
+    Some(format!("By position: {}.", all.join("; ")))
+}
+
+/// A schema in a few words: its type, then its title and description.
+fn summary(schema: &Json) -> String {
+    let names = schema
+        .get("type")
+        .into_iter()
+        .flat_map(|it| std::iter::once(it).chain(it.items()));
+    let mut kinds = Vec::from_iter(names.filter_map(Json::as_str).map(str::to_owned));
+    let target = schema.get("$ref").and_then(Json::as_str);
+    kinds.extend(
+        target
+            .and_then(|it| it.rsplit('/').next())
+            .map(str::to_owned),
+    );
+    kinds.extend(branches(schema).map(summary));
+    let values = schema
+        .get("const")
+        .into_iter()
+        .chain(schema.get("enum").into_iter().flat_map(Json::items));
+    let values = Vec::from_iter(values.map(|value| literal(value).to_string()));
+    let kind = match (values.is_empty(), kinds.is_empty()) {
+        (false, _) => values.join(" or "),
+        (true, false) => kinds.join(" or "),
+        _ if is_neutral(schema) => "any JSON".to_owned(),
+        _ => literal(schema).to_string(),
+    };
+    kind + &aside(schema)
+}
+
+/// A schema's title and description in brackets, if it has either.
+fn aside(schema: &Json) -> String {
+    let title = schema
+        .get("title")
+        .and_then(Json::as_str)
+        .map(str::to_owned);
+    let words = Vec::from_iter(title.into_iter().chain(description(schema))).join(": ");
+    match words.trim_end_matches('.').replace('\n', " ") {
+        words if words.is_empty() => words,
+        words => format!(" ({words})"),
+    }
 }
 
 /// The constraints among a schema's own keywords.
@@ -122,7 +203,12 @@ fn constraints(form: &Alternative<'_>) -> Vec<String> {
         .collect();
     others.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
     if !others.is_empty() {
-        all.push(format!("value {}", others.join(" or ")));
+        let named = form.branch.filter(|_| others.len() == 1).map(aside);
+        all.push(format!(
+            "value {}{}",
+            others.join(" or "),
+            named.unwrap_or_default()
+        ));
     }
     all
 }

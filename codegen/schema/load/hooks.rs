@@ -3,15 +3,13 @@
 use serde_json::Value;
 
 use super::combine::Holder;
-use super::docs::{description, is_deprecated};
+use super::docs::hook_doc;
 use super::keywords::{ROOT_KEYWORDS, near_miss};
-use super::lower::{Role, Site};
 use super::names::Name;
+use super::site::{Role, Site};
 use super::{Loader, literal};
 use crate::schema::decode;
-use crate::schema::model::{
-    Direction, Doc, Envelope, Hook, MAX_TIMEOUT, Model, Origin, Ty, TypeId,
-};
+use crate::schema::model::{Direction, Envelope, Hook, MAX_TIMEOUT, Model, Origin, Ty, TypeId};
 use crate::text::diagnostic::{Diagnostic, suggest};
 use crate::text::json::{Json, Member};
 
@@ -39,6 +37,19 @@ impl<'a> Loader<'a> {
                 );
             }
         }
+    }
+
+    /// Whether `x-naming` asks that types take their titles.
+    pub(super) fn naming(&mut self, root: &Json) -> bool {
+        const CHOICES: &[&str] = &["titles", "places"];
+        let Some(value) = root.get("x-naming") else {
+            return false;
+        };
+        let choice = value.as_str().unwrap_or_default();
+        if !CHOICES.contains(&choice) {
+            self.error(value.span, "invalid `x-naming`", suggest(choice, CHOICES));
+        }
+        choice == "titles"
     }
 
     pub(super) fn envelope(&mut self, root: &Json) -> Envelope {
@@ -148,10 +159,7 @@ impl<'a> Loader<'a> {
             combine: None,
             input: self.payload(member, "input", Direction::Input)?,
             wire: wire.clone(),
-            doc: Doc {
-                text: description(hook),
-                deprecated: is_deprecated(hook),
-            },
+            doc: hook_doc(hook),
             output,
             origin,
             on_error: hook.get("onError").map(literal),

@@ -1,20 +1,10 @@
 //! Which keywords a schema may use, and what their values must look like.
 
-use super::Loader;
-use super::alternatives::Kinds;
 use super::conditions::excluded_type;
+use super::kinds::Kinds;
+use super::{Loader, literal};
 use crate::text::diagnostic::suggest;
 use crate::text::json::{Json, Member};
-
-/// Keywords that give a value structure, beyond its JSON type.
-pub const SHAPE: &[&str] = &[
-    "properties",
-    "required",
-    "additionalProperties",
-    "items",
-    "enum",
-    "const",
-];
 
 /// Keywords that are documented and not enforced.
 pub const CONSTRAINTS: &[&str] = &[
@@ -47,7 +37,7 @@ pub const CONSTRAINTS: &[&str] = &[
     "dependencies",
 ];
 
-pub const ROOT_KEYWORDS: &[&str] = &["x-hooks", "x-protocol", "x-state"];
+pub const ROOT_KEYWORDS: &[&str] = &["x-hooks", "x-protocol", "x-state", "x-naming"];
 
 pub const INSTANT_FORMAT: &str = "unix-millis";
 
@@ -87,32 +77,75 @@ pub fn near_miss(key: &str, keywords: &[&'static str]) -> Option<&'static str> {
         .find(|keyword| strsim::osa_distance(&key, &squash(keyword)) <= 1)
 }
 
-/// The way out for a keyword that no generated type can express.
-fn unsupported(member: &Member) -> Option<&'static str> {
-    let value = &member.value;
-    Some(match member.key.as_str() {
-        "patternProperties" => "give the values' type with `additionalProperties`",
-        "prefixItems" => "use an object with named properties, or one `items` schema for all items",
-        "items" if value.is_array() => {
-            "use an object with named properties, or one `items` schema for all items"
-        }
-        "$dynamicRef" | "$recursiveRef" => "use `$ref`",
-        "unevaluatedProperties" if value.as_bool().is_none() => "use `additionalProperties`",
-        "unevaluatedItems" if value.as_bool().is_none() => "use `items`",
-        _ => return None,
-    })
-}
-
 impl Loader<'_> {
     /// Reports what is wrong with the keywords of one schema, not looking into its subschemas.
     pub(super) fn check_keywords(&mut self, schema: &Json) {
-        for member in schema.members() {
-            if let Some(help) = unsupported(member) {
-                let message = format!("hookgen cannot represent `{}` as a type", member.key);
-                self.error(member.key_span, message, help);
-            } else {
-                self.check_value(member);
-            }
+        schema
+            .members()
+            .iter()
+            .for_each(|member| self.check_value(member));
+        self.check_width(schema);
+    }
+
+    /// Warns of an integer format that has values which no package takes.
+    fn check_width(&mut self, schema: &Json) {
+        let Some(format) = schema.get("format") else {
+            return;
+        };
+        let is_wide = matches!(format.as_str(), Some("uint64" | "uint128" | "int128"));
+        let kinds = schema.get("type").and_then(Kinds::listed);
+        let is_integer = kinds.is_some_and(|kinds| kinds & Kinds::NUMBER == Kinds::INTEGER);
+        let is_bounded = schema
+            .get("maximum")
+            .is_some_and(|max| literal(max).is_i64());
+        if is_wide && is_integer && !is_bounded {
+            let message =
+                "integers are signed 64-bit, so a value of 2^63 or more is a decode error";
+            let help = "if such values occur, send them as strings; if not, add a `maximum`";
+            self.warn(format.span, message, help);
+        }
+    }
+
+    /// Reports a keyword that hookgen does not read, if it looks like a slip.
+    fn check_unknown(&mut self, member: &Member) {
+        let Member {
+            key,
+            key_span,
+            value,
+        } = member;
+        // Any other file may come from another tool, which has `x-` keywords of its own.
+        let is_ours = key_span.file == 0;
+        let misplaced = format!("`{key}` has no meaning here");
+        let into_hook = "move it into the hook, beside `input`";
+        let near_name = near_miss(key, &["x-name"]).filter(|_| key.starts_with(['x', 'X']));
+        let is_schema = ["type", "properties", "$ref"]
+            .iter()
+            .any(|it| value.get(it).is_some());
+        let is_root_keyword = match key.as_str() {
+            "x-state" => is_schema,
+            other => ROOT_KEYWORDS.contains(&other),
+        };
+        if let Some(near) = near_name.filter(|_| is_ours) {
+            self.error(
+                *key_span,
+                format!("unknown keyword `{key}`"),
+                format!("did you mean `{near}`?"),
+            );
+        } else if is_ours && is_root_keyword && key != "x-naming" {
+            self.error(*key_span, misplaced, "move it to the root of the schema");
+        } else if key == "onError" || (key == "origin" && value.as_str() == Some("sdk")) {
+            self.error(*key_span, misplaced, into_hook);
+        } else if key == "timeout" {
+            self.warn(*key_span, "`timeout` is ignored here", into_hook);
+        } else if let Some(near) = near_name
+            .or(near_miss(key, STRUCTURAL))
+            .or(near_miss(key, &["x-combine"]))
+        {
+            self.warn(
+                *key_span,
+                format!("unknown keyword `{key}` is ignored"),
+                format!("did you mean `{near}`?"),
+            );
         }
     }
 
@@ -133,61 +166,43 @@ impl Loader<'_> {
                     .for_each(|names| self.check_type(names));
             }
             "format" => return self.check_format(value),
-            "x-combine" => return self.check_combine(value),
+            "x-combine"
+                if key_span.file == 0
+                    || ["strongest", "join"]
+                        .iter()
+                        .any(|it| value.get(it).is_some()) =>
+            {
+                return self.check_combine(value);
+            }
+            "$dynamicRef" | "$recursiveRef" => {
+                let message = format!("hookgen cannot represent `{key}` as a type");
+                return self.error(*key_span, message, "use `$ref`");
+            }
+            "x-name" if key_span.file != 0 && value.as_str().is_none() => return,
+            "discriminator" if value.get("propertyName").and_then(Json::as_str).is_none() => {
+                let help = r#"write { "propertyName": "kind" }"#;
+                return self.warn(*key_span, "this `discriminator` is ignored", help);
+            }
             "$ref" | "description" | "title" => (value.as_str().is_some(), "a string"),
             "x-name" => (
                 value.as_str().is_some_and(|name| !name.trim().is_empty()),
                 "a name",
             ),
-            "deprecated" => (value.as_bool().is_some(), "true or false"),
-            "properties" => (value.is_object(), "an object"),
+            "deprecated" => (
+                value.as_bool().is_some() || value.as_str().is_some(),
+                "true, false or the reason as a string",
+            ),
+            "properties" | "patternProperties" => (value.is_object(), "an object"),
             "required" => (
                 all_strings(value),
                 "an array of property names, on the object that has them",
             ),
-            "enum" => (value.is_array(), "an array"),
+            "enum" | "prefixItems" => (value.is_array(), "an array"),
             "allOf" | "anyOf" | "oneOf" => {
                 (!value.items().is_empty(), "an array of one or more schemas")
             }
             known if STRUCTURAL.contains(&known) || CONSTRAINTS.contains(&known) => return,
-            _ => {
-                if let Some(near) =
-                    near_miss(key, &["x-name"]).filter(|_| key.starts_with(['x', 'X']))
-                {
-                    self.error(
-                        *key_span,
-                        format!("unknown keyword `{key}`"),
-                        format!("did you mean `{near}`?"),
-                    );
-                } else if ROOT_KEYWORDS.contains(&key.as_str()) {
-                    self.error(
-                        *key_span,
-                        format!("`{key}` has no meaning here"),
-                        "move it to the root of the schema",
-                    );
-                } else if key == "onError" || (key == "origin" && value.as_str() == Some("sdk")) {
-                    self.error(
-                        *key_span,
-                        format!("`{key}` has no meaning here"),
-                        "move it into the hook, beside `input`",
-                    );
-                } else if key == "timeout" {
-                    self.warn(
-                        *key_span,
-                        "`timeout` is ignored here",
-                        "move it into the hook, beside `input`",
-                    );
-                } else if let Some(near) =
-                    near_miss(key, STRUCTURAL).or_else(|| near_miss(key, &["x-combine"]))
-                {
-                    self.warn(
-                        *key_span,
-                        format!("unknown keyword `{key}` is ignored"),
-                        format!("did you mean `{near}`?"),
-                    );
-                }
-                return;
-            }
+            _ => return self.check_unknown(member),
         };
         if !valid {
             self.error(

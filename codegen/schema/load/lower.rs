@@ -2,42 +2,18 @@
 
 use std::rc::Rc;
 
-use super::alternatives::{Alternative, Kinds};
+use super::alternatives::Alternative;
 use super::docs::{description, object_doc, type_doc};
 use super::documents::Definition;
-use super::keywords::{INSTANT_FORMAT, SHAPE};
+use super::keywords::INSTANT_FORMAT;
+use super::kinds::Kinds;
 use super::names::Name;
+use super::site::{Enclosing, Role, Site, title};
+use super::structure::{bare_reference, is_neutral};
 use super::{Loader, MAX_TYPE_DEPTH, address};
 use crate::schema::model::{Doc, EnumValue, Kind, Ty, TypeDef, TypeId, Union, Variant};
 use crate::text::json::Json;
-
-/// What a schema is used for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Role {
-    Value,
-    /// A hook's input or output, which is an object whatever its schema leaves open.
-    Payload,
-}
-
-/// Where a type is wanted.
-#[derive(Clone)]
-pub struct Site<'a> {
-    /// The schemas that all apply. There is at least one.
-    pub schemas: Vec<&'a Json>,
-    pub name: Name,
-    pub role: Role,
-    /// The site that this one lies in, back to the nearest definition.
-    pub outer: Option<Rc<Enclosing>>,
-}
-
-/// A site whose type is being worked out or is known. Meeting the same schemas again inside it is
-/// recursion.
-pub struct Enclosing {
-    key: Vec<usize>,
-    slot: usize,
-    outer: Option<Rc<Enclosing>>,
-    depth: usize,
-}
+use crate::text::source::Span;
 
 pub enum Slot {
     /// A list or map whose items are being lowered, with the union made for it if they contain it.
@@ -55,39 +31,6 @@ pub enum Pending<'a> {
     Union(TypeId, Vec<Vec<Alternative<'a>>>, Site<'a>),
 }
 
-impl<'a> Site<'a> {
-    pub fn root(schema: &'a Json, name: Name, role: Role) -> Self {
-        Self {
-            schemas: vec![schema],
-            name,
-            role,
-            outer: None,
-        }
-    }
-
-    /// The site of a member. Its name is this one's followed by `suffix`.
-    pub fn inner(&self, schemas: Vec<&'a Json>, suffix: &str) -> Self {
-        Self {
-            schemas,
-            name: self.name.child(suffix),
-            role: Role::Value,
-            outer: self.outer.clone(),
-        }
-    }
-
-    /// Takes the `x-name` of the site's own schemas as the name of its type.
-    pub fn with_own_name(mut self) -> Self {
-        if let Some(name) = self.schemas.iter().find_map(|schema| x_name(schema)) {
-            self.name = Name::chosen(name);
-        }
-        self
-    }
-}
-
-pub fn x_name(schema: &Json) -> Option<&str> {
-    schema.get("x-name")?.as_str()
-}
-
 fn nullable_if(nullable: bool, ty: Ty) -> Ty {
     match ty {
         Ty::AnyButNull if nullable => Ty::Any,
@@ -96,40 +39,22 @@ fn nullable_if(nullable: bool, ty: Ty) -> Ty {
     }
 }
 
-/// The keywords of a schema that bear on its type.
-fn structure(schema: &Json) -> impl Iterator<Item = &str> {
-    const COMPOSITION: &[&str] = &[
-        "type",
-        "not",
-        "if",
-        "dependentSchemas",
-        "dependencies",
-        "$ref",
-        "allOf",
-        "anyOf",
-        "oneOf",
-    ];
-    let is_instant = schema.get("format").and_then(Json::as_str) == Some(INSTANT_FORMAT);
-    let keys = schema.members().iter().map(|member| member.key.as_str());
-    keys.filter(move |key| {
-        SHAPE.contains(key) || COMPOSITION.contains(key) || (is_instant && *key == "format")
-    })
-}
-
-/// Whether a schema only annotates or constrains.
-fn is_neutral(schema: &Json) -> bool {
-    schema.as_bool() != Some(false) && structure(schema).next().is_none()
-}
-
 impl<'a> Loader<'a> {
     /// The type of the values at a site.
     pub(super) fn lower(&mut self, site: Site<'a>) -> Ty {
         let forms = self.alternatives_of_all(&site.schemas);
+        let schemas = site.schemas.clone();
+        let ty = self.lower_site(&forms, site);
+        self.note_discriminators(&ty, &schemas, &forms);
+        ty
+    }
+
+    fn lower_site(&mut self, forms: &[Alternative<'a>], site: Site<'a>) -> Ty {
         let kinds = forms
             .iter()
             .fold(Kinds::NONE, |kinds, form| kinds | form.kinds);
         let nullable = kinds.meets(Kinds::NULL) && site.role == Role::Value;
-        if let Some(definition) = self.sole_definition(&site.schemas, &forms) {
+        if let Some(definition) = self.sole_definition(&site.schemas, forms) {
             let ty = self.lower_definition(&definition, site.role);
             return nullable_if(nullable, ty);
         }
@@ -138,7 +63,7 @@ impl<'a> Loader<'a> {
             std::iter::successors(site.outer.as_deref(), |site| site.outer.as_deref());
         match enclosing.find(|outer| outer.key == key) {
             Some(outer) => self.revisit(outer.slot, site.schemas[0]),
-            None => self.lower_forms(&forms, site),
+            None => self.lower_forms(forms, site),
         }
     }
 
@@ -146,7 +71,7 @@ impl<'a> Loader<'a> {
         let forms = self.alternatives(definition.node);
         if forms
             .iter()
-            .all(|form| form.kinds == Kinds::OBJECT && (forms.len() > 1 || !is_map(form, true)))
+            .all(|form| form.kinds == Kinds::OBJECT && (forms.len() > 1 || !form.is_map(true)))
         {
             role = Role::Value;
         }
@@ -156,8 +81,9 @@ impl<'a> Loader<'a> {
         }
         let site =
             Site::root(definition.node, Name::defined(&definition.name), role).with_own_name();
-        // A definition that only makes another one nullable is that other type.
-        if forms.len() > 1
+        // A definition that only makes another one nullable is that other type. So is a place that
+        // only leads to one.
+        if (forms.len() > 1 || (self.takes_titles && definition.place.is_some()))
             && self.lowering < MAX_TYPE_DEPTH
             && self.sole_definition(&site.schemas, &forms).is_some()
         {
@@ -203,8 +129,8 @@ impl<'a> Loader<'a> {
                 wrapper,
             } => {
                 let (nullable, name) = (*nullable, name.clone());
-                let id =
-                    wrapper.unwrap_or_else(|| self.declare(name.clone(), Doc::default(), schema));
+                let id = wrapper
+                    .unwrap_or_else(|| self.declare(name.clone(), Doc::default(), schema.span));
                 self.slots[slot] = Slot::Open {
                     nullable,
                     name,
@@ -284,7 +210,7 @@ impl<'a> Loader<'a> {
             );
             return Ty::Any;
         }
-        forms.iter().for_each(|form| self.check_conditions(form));
+        self.check_conditions(forms);
         let free = forms
             .iter()
             .filter(|form| !form.has_shape())
@@ -292,13 +218,23 @@ impl<'a> Loader<'a> {
         if free == Kinds::ALL && site.role == Role::Value {
             return Ty::AnyButNull;
         }
-        let mut groups = self.group(forms, site);
+        let forms = self.possible_variants(forms);
+        let mut groups = self.group(&forms, site);
         match groups.len() {
             0 if site.role == Role::Value => Ty::Null,
             0 => Ty::Any,
-            1 => self.lower_group(&groups.remove(0), site.clone()),
+            // A parent with one child stays a union, so that it keeps the tags of later ones.
+            1 if self.family(schema).is_none_or(|it| it.unlisted.is_empty()) => {
+                let mut site = site.clone();
+                if let ([only], None) = (&groups[0][..], title(schema)) {
+                    only.branch
+                        .and_then(title)
+                        .inspect(|title| site.name.prefer(title));
+                }
+                self.lower_group(&groups.remove(0), site)
+            }
             _ => {
-                let id = self.declare(site.name.clone(), type_doc(&site.schemas), schema);
+                let id = self.declare(site.name.clone(), type_doc(&site.schemas), schema.span);
                 self.pending.push(Pending::Union(id, groups, site.clone()));
                 Ty::Named(id)
             }
@@ -317,8 +253,8 @@ impl<'a> Loader<'a> {
                     ..form.clone()
                 };
                 let is_open = |form: &Alternative<'_>| match kinds {
-                    Kinds::OBJECT => is_map(form, false) && !form.has("additionalProperties"),
-                    Kinds::ARRAY => !form.has("items"),
+                    Kinds::OBJECT => form.is_map(false) && !form.describes_values(),
+                    Kinds::ARRAY => !form.describes_items(),
                     _ => true,
                 };
                 let same_type = |group: &&mut Vec<Alternative<'a>>| {
@@ -367,7 +303,11 @@ impl<'a> Loader<'a> {
                 r#"write "type": "integer" or "type": "number""#,
             );
         } else if is_untyped && !form.has("enum") {
-            let wanted = if form.has("items") { "array" } else { "object" };
+            let wanted = if form.describes_items() {
+                "array"
+            } else {
+                "object"
+            };
             let message =
                 "a schema without `type` allows every JSON type, so this becomes a union of them";
             self.warn(span, message, format!(r#"add "type": "{wanted}""#));
@@ -381,15 +321,15 @@ impl<'a> Loader<'a> {
         match form.kinds {
             Kinds::BOOL => Ty::Bool,
             Kinds::STRING => self.lower_strings(group, site),
-            Kinds::ARRAY => Ty::List(Box::new(self.lower_member(form, "items", &site, "Item"))),
-            Kinds::OBJECT if site.role == Role::Value && is_map(form, site.name.is_own()) => {
+            Kinds::ARRAY => Ty::List(Box::new(self.lower_items(form, &site))),
+            Kinds::OBJECT if site.role == Role::Value && form.is_map(site.name.is_own()) => {
                 Ty::Map(Box::new(self.lower_extra(form, &site)))
             }
             Kinds::OBJECT => {
                 let id = self.declare(
                     site.name.clone(),
                     object_doc(&site.schemas, form),
-                    site.schemas[0],
+                    site.schemas[0].span,
                 );
                 self.pending.push(Pending::Object(id, form.clone(), site));
                 Ty::Named(id)
@@ -427,43 +367,22 @@ impl<'a> Loader<'a> {
         if values.is_empty() || !self.spend(values.len(), site.schemas[0].span) {
             return Ty::String;
         }
-        let id = self.declare(site.name, type_doc(&site.schemas), site.schemas[0]);
+        let id = self.declare(site.name, type_doc(&site.schemas), site.schemas[0].span);
         self.types[id.0].kind = Kind::Enum(values);
         Ty::Named(id)
     }
 
-    /// The type of an object's undeclared properties. They are kept even where the schema forbids them.
-    pub(super) fn lower_extra(&mut self, form: &Alternative<'a>, site: &Site<'a>) -> Ty {
-        self.lower_member(form, "additionalProperties", site, "Value")
-    }
-
-    /// The type that `keyword` gives a form's members. `true` and `false` give none.
-    fn lower_member(
-        &mut self,
-        form: &Alternative<'a>,
-        keyword: &'static str,
-        site: &Site<'a>,
-        suffix: &str,
-    ) -> Ty {
-        let schemas = Vec::from_iter(form.all(keyword).filter(|it| it.as_bool().is_none()));
-        if schemas.is_empty() {
-            Ty::Any
-        } else {
-            self.lower(site.inner(schemas, suffix).with_own_name())
-        }
-    }
-
     /// Adds a type whose kind is filled in afterwards.
-    pub(super) fn declare(&mut self, name: Name, doc: Doc, schema: &Json) -> TypeId {
-        self.spend(super::STEPS_PER_TYPE, schema.span);
-        self.spend_on_text(&name.text, &doc, schema.span);
+    pub(super) fn declare(&mut self, name: Name, doc: Doc, span: Span) -> TypeId {
+        self.spend(super::STEPS_PER_TYPE, span);
+        self.spend_on_text(&name.text, &doc, span);
         self.names.push(name);
         self.types.push(TypeDef {
             name: String::new(),
             payload_of: None,
             doc,
             kind: Kind::Enum(Vec::new()),
-            span: schema.span,
+            span,
         });
         TypeId(self.types.len() - 1)
     }
@@ -476,56 +395,10 @@ impl<'a> Loader<'a> {
                     (id, Kind::Object(self.lower_object(id, &form, &site)))
                 }
                 Pending::Union(id, groups, site) => {
-                    (id, Kind::Union(self.lower_union(&groups, &site)))
+                    (id, Kind::Union(self.lower_union(id, &groups, &site)))
                 }
             };
             self.types[id.0].kind = kind;
         }
-    }
-}
-
-/// Whether an object is a map. One that has a name and says nothing of its keys is not, so that
-/// giving it a first property breaks nothing.
-pub fn is_map(form: &Alternative<'_>, is_named: bool) -> bool {
-    let declares = form
-        .all("properties")
-        .any(|properties| !properties.members().is_empty())
-        || form
-            .all("required")
-            .any(|required| !required.items().is_empty());
-    let mut extras = form.all("additionalProperties").peekable();
-    if extras.peek().is_none() {
-        return !declares && !is_named && !form.has("properties");
-    }
-    !declares && extras.all(|schema| schema.as_bool() != Some(false))
-}
-
-/// The `$ref` in a schema that is nothing more, apart from words, a `type` and a `null` branch.
-fn bare_reference(schema: &Json) -> Option<&Json> {
-    let is_null = |branch: &Json| {
-        structure(branch).eq(["type"])
-            && branch.get("type").and_then(Kinds::listed) == Some(Kinds::NULL)
-    };
-    let keys: Vec<&str> = structure(schema).collect();
-    let members: Vec<&Json> = match keys[..] {
-        ["$ref"] | ["$ref", "type"] => return schema.get("$ref"),
-        ["allOf"] => schema
-            .get("allOf")?
-            .items()
-            .iter()
-            .filter(|member| !is_neutral(member))
-            .collect(),
-        [key @ ("anyOf" | "oneOf")] => schema
-            .get(key)?
-            .items()
-            .iter()
-            .filter(|branch| !is_null(branch))
-            .collect(),
-        _ => return None,
-    };
-    if let [only] = members[..] {
-        bare_reference(only)
-    } else {
-        None
     }
 }

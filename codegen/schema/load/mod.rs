@@ -3,20 +3,29 @@
 mod alternatives;
 mod combine;
 mod conditions;
+mod contents;
+mod discriminator;
 mod docs;
 mod documents;
+mod fixed_tags;
 mod hooks;
+mod identifiers;
+mod inheritance;
 mod keywords;
+mod kinds;
 mod lower;
 mod names;
 mod objects;
+mod site;
 mod state;
+mod structure;
 mod tags;
 mod unions;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::path::Path;
+use std::rc::Rc;
 
 use serde_json::Value;
 use typed_arena::Arena;
@@ -24,8 +33,9 @@ use typed_arena::Arena;
 use self::alternatives::Alternatives;
 pub use self::documents::Read;
 use self::documents::{Definition, Documents};
-use self::lower::{Pending, Role, Slot};
+use self::lower::{Pending, Slot};
 use self::names::Name;
+use self::site::Role;
 use crate::schema::decode;
 use crate::schema::model::{Doc, Model, Ty, TypeDef, TypeId};
 use crate::schema::sample::least_depths;
@@ -71,7 +81,7 @@ pub fn with(path: &Path, read: Read<'_>) -> Result<Model> {
     let mut documents = Documents::new(&arena, read);
     let mut errors = Vec::new();
     match documents
-        .open(path, &mut errors)
+        .open_root(path, &mut errors)
         .map_err(|cause| Error::io("read", path, cause))?
     {
         Some(root) => Loader::new(documents, errors).load(root),
@@ -103,11 +113,20 @@ struct Loader<'a> {
     documents: Documents<'a>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// Whether `x-naming` is `titles`.
+    takes_titles: bool,
     steps: usize,
     is_exhausted: bool,
     /// What each `$ref` points to.
     targets: HashMap<usize, Option<Definition<'a>>>,
     known_alternatives: HashMap<usize, Alternatives<'a>>,
+    /// The schemas that are `never`, among those whose alternatives are known.
+    nevers: HashSet<usize>,
+    /// The schema that stands for the union of each list of schemas, such as a tuple's positions.
+    made_up_unions: HashMap<Vec<usize>, &'a Json>,
+    families: HashMap<usize, Rc<inheritance::Family<'a>>>,
+    heirs: HashMap<usize, inheritance::Heirs<'a>>,
+    choices: BTreeMap<TypeId, discriminator::Choice<'a>>,
     /// The schemas whose alternatives are being worked out, outermost first.
     expanding: Vec<usize>,
     /// How many types are being lowered inside one another.
@@ -121,8 +140,7 @@ struct Loader<'a> {
     names: Vec<Name>,
     /// The `default` of each field that has one.
     defaults: HashMap<(TypeId, String), &'a Json>,
-    /// The required properties whose `enum` is one number or boolean, which may tell variants apart.
-    sole_values: HashMap<(TypeId, String), serde_json::Value>,
+    sole_values: tags::SoleValues,
     /// The members of the `default` of `x-state` as a whole.
     state_defaults: Vec<(String, &'a Json)>,
     combines: combine::Written<'a>,
@@ -134,10 +152,16 @@ impl<'a> Loader<'a> {
             documents,
             errors,
             warnings: Vec::new(),
+            takes_titles: false,
             steps: 0,
             is_exhausted: false,
             targets: HashMap::new(),
             known_alternatives: HashMap::new(),
+            nevers: HashSet::new(),
+            made_up_unions: HashMap::new(),
+            families: HashMap::new(),
+            heirs: HashMap::new(),
+            choices: BTreeMap::new(),
             expanding: Vec::new(),
             lowering: 0,
             slots: Vec::new(),
@@ -154,26 +178,29 @@ impl<'a> Loader<'a> {
 
     fn load(mut self, root: &'a Json) -> Result<Model> {
         self.check_root(root);
+        self.takes_titles = self.naming(root);
         let envelope = self.envelope(root);
-        let hooks = self.hooks(root, &envelope);
+        let mut hooks = self.hooks(root, &envelope);
         let state = self.declare_state(root, &envelope);
         self.lower_pending();
         let state = state.map(|ty| self.state(ty));
+        if !self.is_exhausted {
+            self.settle_unions(&mut hooks, state.as_ref().map(|state| state.ty));
+        }
         let Self {
             documents,
             mut errors,
             mut warnings,
-            mut types,
-            names,
+            types,
+            mut names,
             is_exhausted,
-            sole_values,
+            takes_titles,
             combines,
             ..
         } = self;
         if is_exhausted {
             return Err(Error::at(errors, &documents.sources));
         }
-        tags::discriminate(&mut types, &names, &sole_values);
         let description = docs::description(root);
         let mut model = Model {
             description,
@@ -189,6 +216,9 @@ impl<'a> Loader<'a> {
         state::check_state(&model, &mut errors);
         check_finite(&model, &mut errors);
         Error::unless_empty(errors, &model.sources)?;
+        if takes_titles {
+            names = names::with_titles(&model, &names);
+        }
         names::finish(&mut model, &names, &mut warnings);
         model.warnings = render_warnings(warnings, &model.sources);
         Ok(model)
@@ -199,11 +229,21 @@ impl<'a> Loader<'a> {
             targets,
             documents,
             errors,
+            takes_titles,
             ..
         } = self;
+        let resolve = || {
+            let mut definition = documents.resolve(reference, errors)?;
+            if *takes_titles {
+                // The brackets of a generic type, as in `Page<Node>`, are no words.
+                let name = definition.place.as_ref().unwrap_or(&definition.name);
+                definition.name = name.replace(['<', '>'], " ");
+            }
+            Some(definition)
+        };
         targets
             .entry(address(reference))
-            .or_insert_with(|| documents.resolve(reference, errors))
+            .or_insert_with(resolve)
             .clone()
     }
 

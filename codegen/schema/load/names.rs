@@ -15,6 +15,8 @@ const MAX_NAME_LENGTH: usize = 96;
 pub struct Name {
     pub text: String,
     origin: Origin,
+    /// The name under `"x-naming": "titles"`, where a title stands on the type or around it.
+    preferred: Option<String>,
     /// A digest of the schema's own spelling, which tells apart names that read alike.
     spelling: String,
 }
@@ -32,6 +34,7 @@ impl Name {
         Self {
             text: type_name(text),
             origin,
+            preferred: None,
             spelling: fingerprint(text, 0),
         }
     }
@@ -57,12 +60,17 @@ impl Name {
     /// The name of a type that is written inline in this one.
     pub fn child(&self, suffix: &str) -> Self {
         let spelling = fingerprint(&format!("{}/{suffix}", self.spelling), 0);
-        let text = shorten(format!("{}{}", self.text, type_name(suffix)));
+        let extend = |name: &String| shorten(format!("{name}{}", type_name(suffix)));
         Self {
-            text,
+            text: extend(&self.text),
             origin: Origin::Derived,
+            preferred: self.preferred.as_ref().map(extend),
             spelling,
         }
+    }
+
+    pub fn prefer(&mut self, title: &str) {
+        self.preferred = Some(type_name(title));
     }
 
     /// Whether the schema gives the name, rather than the type's place.
@@ -96,15 +104,48 @@ fn shorten(name: String) -> String {
     )
 }
 
-/// Merges equal types of one name, drops unused ones, settles clashes and sorts by name.
-pub fn finish(model: &mut Model, names: &[Name], warnings: &mut Vec<Diagnostic>) {
+/// Gives each type the name that its title asks for, unless a different type would have it too.
+pub fn with_titles(model: &Model, plain: &[Name]) -> Vec<Name> {
+    let titled = |name: &Name| Name {
+        text: name.preferred.as_ref().unwrap_or(&name.text).clone(),
+        ..name.clone()
+    };
+    let mut names = Vec::from_iter(plain.iter().map(titled));
+    let mut contested = Vec::new();
+    for rivals in by_name(model, &names).into_values() {
+        if !rivals[1..]
+            .iter()
+            .all(|id| equal(model, &names, rivals[0], *id))
+        {
+            contested.extend(rivals);
+        }
+    }
+    contested
+        .into_iter()
+        .for_each(|id| names[id.0] = plain[id.0].clone());
+    names
+}
+
+/// The types in use, by their names in lower case.
+fn by_name(model: &Model, names: &[Name]) -> BTreeMap<String, Vec<TypeId>> {
+    let payloads = model
+        .hooks
+        .iter()
+        .flat_map(|hook| hook.payloads().map(|(_, id)| id));
+    let roots = payloads.chain(model.state.as_ref().map(|state| state.ty));
     let mut by_name: BTreeMap<String, Vec<TypeId>> = BTreeMap::new();
-    for id in reachable(model) {
+    for id in reachable_from(&model.types, roots.collect()) {
         by_name
             .entry(names[id.0].text.to_lowercase())
             .or_default()
             .push(id);
     }
+    by_name
+}
+
+/// Merges equal types of one name, drops unused ones, settles clashes and sorts by name.
+pub fn finish(model: &mut Model, names: &[Name], warnings: &mut Vec<Diagnostic>) {
+    let by_name = by_name(model, names);
     let mut taken: HashSet<String> = by_name.keys().cloned().collect();
     let mut stands_for: Vec<TypeId> = (0..model.types.len()).map(TypeId).collect();
     let mut order = Vec::new();
@@ -196,27 +237,14 @@ fn mark_payloads(model: &mut Model, names: &[Name], stands_for: &[TypeId]) {
     }
 }
 
-fn reachable(model: &Model) -> Vec<TypeId> {
-    let payloads = model
-        .hooks
-        .iter()
-        .flat_map(|hook| hook.payloads().map(|(_, id)| id));
-    let mut queue: Vec<TypeId> = payloads
-        .chain(model.state.as_ref().map(|state| state.ty))
-        .collect();
-    let mut seen = vec![false; model.types.len()];
+/// The types in `queue` and all that they hold, in the order of their ids.
+pub fn reachable_from(types: &[TypeDef], mut queue: Vec<TypeId>) -> Vec<TypeId> {
+    let mut seen = vec![false; types.len()];
     let mut found = Vec::new();
     while let Some(id) = queue.pop() {
         if !std::mem::replace(&mut seen[id.0], true) {
             found.push(id);
-            queue.extend(
-                model
-                    .def(id)
-                    .kind
-                    .members()
-                    .into_iter()
-                    .filter_map(Ty::named),
-            );
+            queue.extend(types[id.0].kind.members().into_iter().filter_map(Ty::named));
         }
     }
     found.sort();
@@ -291,13 +319,6 @@ fn equal(model: &Model, names: &[Name], a: TypeId, b: TypeId) -> bool {
 
 /// Keeps only the types in `order`, and points every reference at its new place.
 fn renumber(model: &mut Model, order: &[TypeId], stands_for: &[TypeId]) {
-    fn update(ty: &mut Ty, place: &impl Fn(TypeId) -> TypeId) {
-        match ty {
-            Ty::List(inner) | Ty::Map(inner) | Ty::Nullable(inner) => update(inner, place),
-            Ty::Named(id) => *id = place(*id),
-            _ => {}
-        }
-    }
     let mut places = vec![0; model.types.len()];
     order
         .iter()
@@ -307,20 +328,7 @@ fn renumber(model: &mut Model, order: &[TypeId], stands_for: &[TypeId]) {
     let mut old: Vec<Option<TypeDef>> = model.types.drain(..).map(Some).collect();
     model.types = order.iter().filter_map(|id| old[id.0].take()).collect();
     for def in &mut model.types {
-        match &mut def.kind {
-            Kind::Object(object) => {
-                object
-                    .fields
-                    .iter_mut()
-                    .for_each(|field| update(&mut field.ty, &place));
-                update(&mut object.extra, &place);
-            }
-            Kind::Enum(_) => {}
-            Kind::Union(union) => union
-                .variants
-                .iter_mut()
-                .for_each(|variant| update(&mut variant.ty, &place)),
-        }
+        def.kind.repoint(&place);
     }
     for hook in &mut model.hooks {
         hook.input = place(hook.input);

@@ -8,8 +8,9 @@ use super::Loader;
 use super::alternatives::Alternative;
 use super::combine::Holder;
 use super::docs::field_doc;
-use super::lower::{Site, x_name};
-use crate::schema::model::{Alias, Doc, Field, Object, Ty, TypeId};
+use super::site::{Site, x_name};
+use crate::schema::model::{Alias, Field, Object, Ty, TypeId};
+use crate::text::diagnostic::{MAX_SHOWN, closest};
 use crate::text::json::Json;
 use crate::text::naming::words;
 use crate::text::source::Span;
@@ -44,6 +45,14 @@ pub fn properties<'a>(form: &Alternative<'a>) -> BTreeMap<&'a str, Property<'a>>
     all
 }
 
+/// Whether the `title` of a property's schema only repeats the property's name, as pydantic writes
+/// on every property. The title of an object with fields is always meant for its type.
+fn is_label(schema: &Json, wire: &str) -> bool {
+    let title = schema.get("title").and_then(Json::as_str);
+    schema.get("properties").is_none()
+        && title.is_some_and(|title| words(title).concat() == words(wire).concat())
+}
+
 impl<'a> Loader<'a> {
     pub(super) fn lower_object(
         &mut self,
@@ -54,10 +63,7 @@ impl<'a> Loader<'a> {
         let extra = self.lower_extra(form, site);
         let mut fields = Vec::new();
         for (wire, property) in properties(form) {
-            let is_forbidden = property
-                .schemas
-                .iter()
-                .any(|schema| schema.as_bool() == Some(false));
+            let is_forbidden = property.schemas.iter().any(|schema| self.is_never(schema));
             if (is_forbidden && !property.required)
                 || !self.spend(super::STEPS_PER_FIELD, property.span)
             {
@@ -69,18 +75,20 @@ impl<'a> Loader<'a> {
                 .find_map(|schema| x_name(schema))
                 .unwrap_or(wire);
             let mut field = Field {
-                wire: wire.to_owned(),
                 name: name.to_owned(),
-                ty: extra.clone(),
                 required: property.required,
-                constant: None,
-                doc: Doc::default(),
-                span: property.span,
-                alias: None,
-                combine: None,
+                ..Field::new(wire, extra.clone(), property.span)
             };
-            if !property.schemas.is_empty() {
-                self.lower_field(id, &mut field, site.inner(property.schemas, name));
+            if property.schemas.is_empty() {
+                self.check_undeclared(&field, form);
+            } else {
+                let site = site.inner(property.schemas, name);
+                let is_untitled = site.schemas.iter().any(|it| is_label(it, wire));
+                self.lower_field(
+                    id,
+                    &mut field,
+                    if is_untitled { site } else { site.with_title() },
+                );
             }
             self.spend_on_text(&field.wire, &field.doc, field.span);
             fields.push(field);
@@ -103,23 +111,20 @@ impl<'a> Loader<'a> {
             self.defaults.insert((owner, field.wire.clone()), default);
         }
         if let [form] = &forms[..] {
-            match form.only_value().filter(|_| field.required) {
-                value if form.has("const") => field.constant = value,
+            match form.only_value() {
+                Some(value) if field.required && form.has("const") => field.fix(value),
                 Some(Value::String(_)) | None => {}
                 Some(value) => _ = self.sole_values.insert((owner, field.wire.clone()), value),
             }
         }
         self.note_combine(Holder::Field(owner, field.wire.clone()), &forms);
         field.doc = field_doc(&speakers, &forms);
-        field.ty = match &field.constant {
-            Some(Value::String(_)) => Ty::String,
-            Some(Value::Bool(_)) => Ty::Bool,
-            Some(_) => Ty::Integer,
-            None => self.lower(site),
-        };
+        if field.constant.is_none() {
+            field.ty = self.lower(site);
+        }
         let (definition, ty, listed) = match (definition, field.ty.non_null()) {
             (None, Ty::List(item)) => {
-                let items = Vec::from_iter(forms.iter().flat_map(|form| form.all("items")));
+                let items = Vec::from_iter(forms.iter().flat_map(|form| self.item_schemas(form)));
                 let forms = self.alternatives_of_all(&items);
                 (self.sole_definition(&items, &forms), item.non_null(), true)
             }
@@ -134,6 +139,24 @@ impl<'a> Loader<'a> {
                 listed,
             })
         });
+    }
+
+    /// Warns of a name in `required` that has no schema, where the object declares others.
+    fn check_undeclared(&mut self, field: &Field, form: &Alternative<'a>) {
+        let members = || form.all("properties").flat_map(Json::members);
+        if members().next().is_none() || self.warnings.len() > MAX_SHOWN {
+            return;
+        }
+        let help = match closest(&field.wire, members().map(|member| member.key.as_str())) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None if field.ty == Ty::Any => "declare it under `properties`".to_owned(),
+            None => return,
+        };
+        let message = format!(
+            "`{}` is required, but no property has this name",
+            field.wire
+        );
+        self.warn(field.span, message, help);
     }
 
     fn check_field_names(&mut self, fields: &[Field]) {

@@ -2,10 +2,12 @@
 
 use serde_json::{Map, Value};
 
-use super::alternatives::{Alternative, Kinds};
+use super::alternatives::Alternative;
 use super::docs::type_doc;
-use super::lower::{Pending, Role, Site};
+use super::kinds::Kinds;
+use super::lower::Pending;
 use super::names::Name;
+use super::site::{Role, Site};
 use super::{Loader, literal};
 use crate::schema::decode;
 use crate::schema::model::{Doc, Envelope, Kind, Model, Object, State, Ty, TypeId};
@@ -34,7 +36,7 @@ impl<'a> Loader<'a> {
                 text: Some("What handlers remember about one session.".to_owned()),
                 deprecated: false,
             };
-            let id = self.declare(name, doc, root);
+            let id = self.declare(name, doc, root.span);
             self.types[id.0].kind = Kind::Object(Object {
                 fields: Vec::new(),
                 extra: Ty::Any,
@@ -68,13 +70,13 @@ impl<'a> Loader<'a> {
         let id = self.declare(
             site.name.clone(),
             type_doc(&[schema, site.schemas[0]]),
-            site.schemas[0],
+            site.schemas[0].span,
         );
         for member in form.all("default").take(1).flat_map(Json::members) {
             self.state_defaults
                 .push((member.key.clone(), &member.value));
         }
-        self.check_conditions(&form);
+        self.check_conditions(std::slice::from_ref(&form));
         self.pending.push(Pending::Object(id, form, site));
         Some(id)
     }

@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::Loader;
-use super::alternatives::{Alternative, Kinds};
+use super::alternatives::Alternative;
 use super::docs::description;
-use super::lower::{Role, Site, is_map, x_name};
+use super::kinds::Kinds;
 use super::names::type_name;
-use super::objects::properties;
-use crate::schema::model::{Doc, Ty, Union, Variant};
+use super::objects::{Property, properties};
+use super::site::{Role, Site, title, x_name};
+use super::structure::bare_reference;
+use crate::schema::model::{Doc, Ty, TypeId, Union, Variant};
 use crate::text::json::Json;
 use crate::text::naming::{allocate_by, pascal};
 
@@ -23,8 +25,33 @@ enum Trait {
 }
 
 impl<'a> Loader<'a> {
+    /// `forms` without the objects that require a property which can have no value. Multiplying two
+    /// unions out gives these. If no other form is left, all stay, and the property is reported.
+    pub(super) fn possible_variants(&mut self, forms: &[Alternative<'a>]) -> Vec<Alternative<'a>> {
+        let mut possible = forms.to_vec();
+        if forms.len() > 1 {
+            possible.retain(|form| {
+                let mut properties = properties(form).into_values();
+                let is_impossible = |it: Property<'a>| {
+                    it.required
+                        && match it.schemas[..] {
+                            [only] => self.is_never(only),
+                            _ => self.alternatives_of_all(&it.schemas).is_empty(),
+                        }
+                };
+                form.kinds != Kinds::OBJECT || !properties.any(is_impossible)
+            });
+        }
+        if possible.iter().all(|form| form.kinds == Kinds::NULL) {
+            forms.to_vec()
+        } else {
+            possible
+        }
+    }
+
     pub(super) fn lower_union(
         &mut self,
+        id: TypeId,
         groups: &[Vec<Alternative<'a>>],
         site: &Site<'a>,
     ) -> Union {
@@ -36,12 +63,22 @@ impl<'a> Loader<'a> {
             .for_each(|found| *counts.entry(found).or_default() += 1);
         let objects = traits.iter().filter(|own| !own.is_empty()).count();
 
-        let mut variants = Vec::new();
+        let mut labels = Vec::new();
         for (group, own) in groups.iter().zip(&traits) {
-            let telling = own.iter().filter(|found| {
+            let telling = Vec::from_iter(own.iter().filter(|found| {
                 counts[found] < objects || matches!((objects, found), (1, Trait::Tag { .. }))
-            });
-            let label = label(group, &telling.collect::<Vec<_>>());
+            }));
+            labels.push(
+                self.referred_name(group, &telling)
+                    .unwrap_or_else(|| label(group, &telling)),
+            );
+        }
+        if self.takes_titles {
+            tell_apart(&mut labels, groups, &traits);
+        }
+
+        let mut variants = Vec::new();
+        for (group, label) in groups.iter().zip(labels) {
             let ty = self.lower_variant(group, site, &label);
             let name = match &ty {
                 Ty::List(item) | Ty::Map(item)
@@ -80,16 +117,39 @@ impl<'a> Loader<'a> {
             .iter_mut()
             .zip(names)
             .for_each(|(variant, name)| variant.name = name);
+        let forms = variants
+            .iter()
+            .zip(groups)
+            .map(|(it, group)| (it.name.clone(), group[0].clone()));
+        self.choices.entry(id).or_default().forms = forms.collect();
         Union {
             variants,
             tag: None,
         }
     }
 
+    /// Under `x-naming`, the definition that a branch refers to names its variant, even where the
+    /// union adds properties to it.
+    fn referred_name(&mut self, group: &[Alternative<'a>], traits: &[&Trait]) -> Option<String> {
+        let is_tagged = matches!(traits.first(), Some(Trait::Tag { .. }));
+        match group {
+            [form]
+                if self.takes_titles
+                    && !is_tagged
+                    && form.definition.is_none()
+                    && form.kinds == Kinds::OBJECT =>
+            {
+                let branch = form.branch.filter(|branch| x_name(branch).is_none())?;
+                Some(type_name(&self.resolve(bare_reference(branch)?)?.name))
+            }
+            _ => None,
+        }
+    }
+
     fn lower_variant(&mut self, group: &[Alternative<'a>], site: &Site<'a>, label: &str) -> Ty {
         let form = &group[0];
         let is_declared = match form.kinds {
-            Kinds::OBJECT => !is_map(form, true),
+            Kinds::OBJECT => !form.is_map(true),
             Kinds::STRING => group.len() == 1,
             _ => false,
         };
@@ -99,11 +159,11 @@ impl<'a> Loader<'a> {
                 ty => ty,
             };
         }
-        let schemas = form
-            .branch
-            .filter(|_| group.len() == 1)
-            .map_or_else(|| site.schemas.clone(), |branch| vec![branch]);
-        self.lower_group(group, site.inner(schemas, label))
+        let site = match form.branch.filter(|_| group.len() == 1) {
+            Some(branch) => site.inner(vec![branch], label).with_title(),
+            None => site.inner(site.schemas.clone(), label),
+        };
+        self.lower_group(group, site)
     }
 
     fn traits(&mut self, form: &Alternative<'a>) -> Vec<Trait> {
@@ -190,7 +250,7 @@ fn label(group: &[Alternative<'_>], traits: &[&Trait]) -> String {
             telling.iter().take(2).map(|text| type_name(text)).collect()
         }
         // An optional property never names a variant, since adding one must rename nothing.
-        Kinds::OBJECT if is_map(form, false) => "Map".to_owned(),
+        Kinds::OBJECT if form.is_map(false) => "Map".to_owned(),
         Kinds::OBJECT => "Object".to_owned(),
         Kinds::ARRAY => "List".to_owned(),
         Kinds::BOOL => "Boolean".to_owned(),
@@ -199,5 +259,30 @@ fn label(group: &[Alternative<'_>], traits: &[&Trait]) -> String {
         _ if group.iter().all(Alternative::is_instant) => "Instant".to_owned(),
         _ if group.iter().all(|form| form.kinds == Kinds::INTEGER) => "Integer".to_owned(),
         _ => "Number".to_owned(),
+    }
+}
+
+/// Extends the labels that several objects share, as the variants of a union inside a union do.
+/// Each gets a tag that the others lack, else the title of its innermost branch.
+fn tell_apart(labels: &mut [String], groups: &[Vec<Alternative<'_>>], traits: &[Vec<Trait>]) {
+    let mut sharers: HashMap<String, Vec<usize>> = HashMap::new();
+    for (at, label) in labels
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| groups[*at][0].kinds == Kinds::OBJECT)
+    {
+        sharers.entry(label.clone()).or_default().push(at);
+    }
+    for sharers in sharers.values().filter(|sharers| sharers.len() > 1) {
+        for &at in sharers {
+            let tag = traits[at].iter().find_map(|own| match own {
+                Trait::Tag { value, .. } if !sharers.iter().all(|it| traits[*it].contains(own)) => {
+                    Some(value.clone())
+                }
+                _ => None,
+            });
+            let word = tag.or_else(|| title(groups[at][0].branch?));
+            labels[at].extend(word.map(|word| type_name(&word)));
+        }
     }
 }
