@@ -136,9 +136,7 @@ fn rules_for_every_hook(model: &Model) -> Vec<Case> {
 }
 
 fn recorded_requests() -> Vec<Case> {
-    let text = support::shared("wire.jsonl")
-        .map(|path| std::fs::read_to_string(path).unwrap())
-        .unwrap_or_default();
+    let text = support::read("tests/cases/wire.jsonl");
     let case = |(index, line): (usize, &str)| {
         let params = serde_json::from_str::<Value>(line).unwrap()["params"].take();
         Case {

@@ -62,11 +62,6 @@ fn trials_in(folder: &Path) -> Vec<(String, Trial)> {
 
 static JOINED: LazyLock<(Model, Vec<(String, Trial)>)> = LazyLock::new(|| {
     let mut trials = trials_in(&root().join("tests/hard"));
-    trials.extend(
-        support::shared("cases")
-            .iter()
-            .flat_map(|folder| trials_in(folder)),
-    );
     trials.extend(random_schemas::trials());
     let dir = support::scratch();
     let mut hooks = Map::new();

@@ -22,18 +22,6 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// A file or folder of outside test data beside the checkout, if it is there.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = root().join("../shared").join(path);
-    if !path.exists() {
-        announce(&format!(
-            "{} is not there, so the tests on it did not run",
-            path.display()
-        ));
-    }
-    path.exists().then_some(path)
-}
-
 /// The build cache of the tests.
 pub fn cache() -> PathBuf {
     root().join("target/hookgen-cache")
@@ -64,7 +52,11 @@ pub fn tools(name: &str, install: impl FnOnce(&Path)) -> PathBuf {
 }
 
 /// The language, if its toolchain is on `PATH`. A skip is announced, and fails under `CI=true`.
+/// `cargo xtask quick` skips every language, and says so itself.
 pub fn toolchain(id: &str) -> Option<Lang> {
+    if std::env::var_os("HOOKGEN_QUICK").is_some() {
+        return None;
+    }
     let lang: Lang = id.parse().unwrap();
     let missing = program::missing_tools(lang).join(", ");
     if !missing.is_empty() {

@@ -13,6 +13,7 @@ Tasks:
   gen     Regenerate generated/ and the editor schemas in schema/
   check   Fail if any generated package lacks a hook or is stale
   test    Run every test; arguments go to `cargo test`
+  quick   Run the tests that need no toolchain but Rust's; arguments go to `cargo test`
   bench   Measure speed and memory; arguments pick among gen, scale, check, dispatch and hookrun";
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         "gen" => write_editor_schemas().and_then(|()| hookgen(&["gen"])),
         "check" => hookgen(&["check", "--deny-warnings"]),
         "test" => test(rest),
+        "quick" => quick(rest),
         "bench" => bench::run(rest).map(|()| ExitCode::SUCCESS),
         bench::PART => bench::part(rest).map(|()| ExitCode::SUCCESS),
         _ => Err(USAGE.into()),
@@ -68,13 +70,31 @@ fn write_editor_schemas() -> Result {
     Ok(())
 }
 
+fn cargo_test(args: &[String]) -> Command {
+    let mut command = cargo();
+    command
+        .args(["test", "--workspace", "--no-fail-fast"])
+        .args(args);
+    command
+}
+
+fn quick(args: &[String]) -> Result<ExitCode> {
+    let separator = (!args.iter().any(|arg| arg == "--")).then_some("--");
+    let status = cargo_test(args)
+        .args(separator)
+        // hookrun's MCP tests install their servers from npm.
+        .args(["--skip", "mcp::"])
+        .env("HOOKGEN_QUICK", "1")
+        .status()?;
+    eprintln!(
+        "*** Tests that build a package or install a tool did not run. `cargo xtask test` runs them."
+    );
+    Ok(ExitCode::from(u8::from(!status.success())))
+}
+
 fn test(args: &[String]) -> Result<ExitCode> {
     let toolchains = toolchains::provide()?;
-    let status = cargo()
-        .args(["test", "--workspace", "--no-fail-fast"])
-        .args(args)
-        .envs(toolchains.env.clone())
-        .status()?;
+    let status = cargo_test(args).envs(toolchains.env.clone()).status()?;
     for lang in &toolchains.missing {
         eprintln!(
             "*** SKIPPED {}: its toolchain is not on PATH, and could not be provided",

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{NOTHING, Project, brief, json};
-use crate::support::{hookgen, root, shared};
+use crate::support::{hookgen, root};
 
 const ARGS: &str = "--schema schema.json --traffic t.jsonl";
 
@@ -111,9 +111,7 @@ fn a_file_that_is_no_recording_is_bad_input() {
 
 #[test]
 fn the_canonical_schema_fits_the_real_runtime() {
-    let Some(wire) = shared("wire.jsonl") else {
-        return;
-    };
+    let wire = root().join("tests/cases/wire.jsonl");
     assert_eq!(
         brief(&hookgen(
             root(),
