@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Project, Verdict, print};
+use super::{Project, Verdict, print, tell};
 use crate::commands::check::finding::Finding;
 use crate::commands::check::{Request, check, report};
 use crate::config::check::HandWritten;
@@ -20,6 +20,9 @@ pub struct Args {
     /// Exit with 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
+    /// Show how each hand-written SDK was read: its list of hooks, and each part and payload
+    #[arg(long)]
+    explain: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }
@@ -53,8 +56,15 @@ pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
         sdks: &args.sdks,
         traffic: args.traffic.as_deref(),
         gen_command,
+        explains: args.explain,
     };
     let report = check(&config, &model, &request)?;
+    // The other formats are read by programs, which expect nothing before them.
+    match args.format {
+        Format::Text => print(&report::explanation(&report))?,
+        _ if args.explain => tell(report::explanation(&report)),
+        _ => {}
+    }
     print(&match args.format {
         Format::Text => report::text(&report),
         Format::Json => report::json(&report),

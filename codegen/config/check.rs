@@ -33,6 +33,10 @@ pub struct SdkFile {
     /// The member that carries a property, where the checker cannot see the renaming.
     #[serde(default)]
     field_names: BTreeMap<String, String>,
+    /// The declaration that lists the hooks, as `Name` or `file:Name`. Default: the likeliest one.
+    declaration: Option<String>,
+    /// Whether payloads are serialized, so that fields need their wire names. Default: as the source shows.
+    wire: Option<bool>,
 }
 
 /// A known gap and its cause. `*` in a name stands for any text, and `?` for one character.
@@ -78,6 +82,8 @@ pub struct HandWritten {
     pub exclude: Vec<String>,
     pub hook_names: BTreeMap<String, String>,
     pub field_names: BTreeMap<String, String>,
+    pub declaration: Option<String>,
+    pub wire: Option<bool>,
 }
 
 #[derive(Debug)]
@@ -100,6 +106,8 @@ impl HandWritten {
             exclude: Vec::new(),
             hook_names: BTreeMap::new(),
             field_names: BTreeMap::new(),
+            declaration: None,
+            wire: None,
         }
     }
 }
@@ -117,6 +125,8 @@ impl SdkFile {
             exclude: self.exclude.clone(),
             hook_names: self.hook_names.clone(),
             field_names: self.field_names.clone(),
+            declaration: self.declaration.clone(),
+            wire: self.wire,
         })
     }
 }

@@ -50,7 +50,7 @@ pub const RULES: [(&str, Severity, &str); 10] = [
     (
         "unparsed-source",
         Severity::Warning,
-        "A file that mentions a hook parsed only in part.",
+        "A part of a hook could not be parsed.",
     ),
     (
         "stale-output",

@@ -7,22 +7,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use crate::config::rules::{RULES, Rule, Severity};
-use crate::schema::model::{Direction, Model};
+pub use crate::reader::surface::Part;
+use crate::schema::model::Model;
 use crate::text::lang::Lang;
 pub use crate::text::paths::Place;
 pub use crate::text::prose::{counted, enumerate};
-
-/// One of the things that an SDK has for each hook.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Part {
-    Input,
-    Output,
-    Handler,
-    Registration,
-    Dispatch,
-    Activation,
-}
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Finding {
@@ -53,6 +42,29 @@ pub struct Finding {
     /// What to change, and where.
     #[serde(skip)]
     pub steps: Vec<(String, Place)>,
+    /// What the user may have meant, and where. The message ends with it too.
+    #[serde(skip)]
+    pub suggestion: Option<(String, Place)>,
+}
+
+/// Something that the checker could not tell. It never fails a run.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Unverified {
+    /// The SDK's language.
+    #[schemars(with = "String")]
+    pub sdk: Option<Lang>,
+    /// A wire name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hook: Option<String>,
+    /// A wire name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    #[serde(flatten)]
+    pub place: Option<Place>,
+    pub message: String,
+    /// An index into [`Report::sdks`].
+    #[serde(skip)]
+    pub column: Option<usize>,
 }
 
 /// An SDK that was checked.
@@ -63,6 +75,8 @@ pub struct Sdk {
     pub generated: bool,
     /// Where it has each part of each hook, by the hook's wire name.
     pub parts: BTreeMap<String, Vec<(Part, Place)>>,
+    /// The lines that tell how it was read, if they were asked for.
+    pub explanation: Option<Vec<String>>,
 }
 
 pub struct Report<'a> {
@@ -70,30 +84,9 @@ pub struct Report<'a> {
     pub sdks: Vec<Sdk>,
     pub findings: Vec<Finding>,
     pub waived: Vec<Finding>,
+    pub unverified: Vec<Unverified>,
     /// How many recorded requests were read.
     pub requests: Option<usize>,
-}
-
-impl Part {
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Input => "input",
-            Self::Output => "output",
-            Self::Handler => "handler",
-            Self::Registration => "registration",
-            Self::Dispatch => "dispatch",
-            Self::Activation => "activation",
-        }
-    }
-}
-
-impl From<Direction> for Part {
-    fn from(direction: Direction) -> Self {
-        match direction {
-            Direction::Input => Self::Input,
-            Direction::Output => Self::Output,
-        }
-    }
 }
 
 impl Finding {
@@ -110,6 +103,30 @@ impl Finding {
             reason: None,
             column: None,
             steps: Vec::new(),
+            suggestion: None,
+        }
+    }
+
+    pub fn suggest(&mut self, text: String, place: Place) {
+        self.message = format!("{}; {text}", self.message);
+        self.suggestion = Some((text, place));
+    }
+}
+
+impl Unverified {
+    pub fn new(
+        hook: Option<&str>,
+        field: Option<&str>,
+        place: Option<Place>,
+        message: String,
+    ) -> Self {
+        Self {
+            sdk: None,
+            hook: hook.map(str::to_owned),
+            field: field.map(str::to_owned),
+            place,
+            message,
+            column: None,
         }
     }
 }

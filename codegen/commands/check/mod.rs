@@ -2,9 +2,8 @@
 
 pub mod finding;
 pub mod report;
-mod sdk;
+pub mod sdk;
 mod stale;
-pub mod syntax;
 mod traffic;
 
 use std::path::Path;
@@ -26,6 +25,8 @@ pub struct Request<'a> {
     pub traffic: Option<&'a Path>,
     /// The command that mends stale output.
     pub gen_command: String,
+    /// Whether to tell how each hand-written SDK was read.
+    pub explains: bool,
 }
 
 pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Result<Report<'a>> {
@@ -53,16 +54,21 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
         sdks: Vec::new(),
         findings: Vec::new(),
         waived: Vec::new(),
+        unverified: Vec::new(),
         requests: None,
     };
     let mut found = Vec::new();
     let checked = hand_written
         .par_iter()
         .with_max_len(1)
-        .map(|sdk| sdk::check(model, sdk));
+        .map(|sdk| sdk::check(model, sdk, args.explains));
     for checked in checked.collect::<Vec<_>>() {
-        let (sdk, findings) = checked?;
-        found.extend(add(&mut report, sdk, findings));
+        let (sdk, mut verdicts) = checked?;
+        for unverified in &mut verdicts.unverified {
+            (unverified.sdk, unverified.column) = (Some(sdk.lang), Some(report.sdks.len()));
+        }
+        report.unverified.extend(verdicts.unverified);
+        found.extend(add(&mut report, sdk, verdicts.findings));
     }
     if generated {
         let mut stale = stale::check(config, model, &args.gen_command)?;
@@ -75,6 +81,7 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
                 path: package.out.clone(),
                 generated: true,
                 parts: [].into(),
+                explanation: None,
             };
             found.extend(add(&mut report, sdk, own));
         }

@@ -8,10 +8,10 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::finding::{Finding, Place, Rule};
-use super::sdk::Names;
 use crate::config::Config;
 use crate::languages::LangExt;
 use crate::output::{self, Change, Status};
+use crate::reader::names::HookNames;
 use crate::schema::model::{Model, Ty};
 use crate::text::diagnostic::Result;
 use crate::text::lang::Lang;
@@ -24,7 +24,7 @@ enum Subject {
 }
 
 struct Subjects {
-    hooks: Names,
+    hooks: HookNames,
     /// By the name in any language.
     types: HashMap<String, usize>,
     /// For each type, the hooks and types that hold it.
@@ -112,7 +112,7 @@ impl Subjects {
         }
         let wires = model.hooks.iter().map(|hook| hook.wire.clone());
         Self {
-            hooks: Names::new(wires.collect(), &[].into()),
+            hooks: HookNames::new(wires.collect(), &[].into()),
             types,
             holders,
         }

@@ -246,12 +246,3 @@ impl Extent {
         self.start <= other.end && other.start <= self.end
     }
 }
-
-impl From<tree_sitter::Node<'_>> for Extent {
-    fn from(node: tree_sitter::Node<'_>) -> Self {
-        Self {
-            start: node.start_byte() as u32,
-            end: node.end_byte() as u32,
-        }
-    }
-}

@@ -71,3 +71,83 @@ pub struct Parameter {
     pub rest: bool,
     pub extent: Extent,
 }
+
+impl TypeExpr {
+    pub fn list(item: Self) -> Self {
+        Self::List(Box::new(item))
+    }
+
+    pub fn map(key: Self, value: Self) -> Self {
+        Self::Map(Box::new(key), Box::new(value))
+    }
+
+    pub fn opaque(what: &str) -> Self {
+        Self::Opaque(what.to_owned())
+    }
+
+    /// A function whose parameters have only types.
+    pub fn function(parameters: impl IntoIterator<Item = (Self, Extent)>, returns: Self) -> Self {
+        let parameter = |(ty, extent)| Parameter {
+            ty,
+            extent,
+            ..Parameter::default()
+        };
+        Self::Function(Box::new(Signature {
+            parameters: parameters.into_iter().map(parameter).collect(),
+            returns,
+        }))
+    }
+
+    pub fn nullable(self) -> Self {
+        match self {
+            Self::Nullable(_) | Self::Null => self,
+            _ => Self::Nullable(Box::new(self)),
+        }
+    }
+
+    /// Any one of these. `null` among them makes the rest [`Self::Nullable`].
+    pub fn union(alternatives: impl IntoIterator<Item = Self>) -> Self {
+        let (mut all, mut has_null) = (Vec::new(), false);
+        for mut alternative in alternatives {
+            if let Self::Nullable(inner) = alternative {
+                (alternative, has_null) = (*inner, true);
+            }
+            match alternative {
+                Self::Null => has_null = true,
+                Self::Union(inner) => all.extend(inner),
+                // As in `T | Promise<T>`.
+                _ if all.iter().rev().take(4).any(|it| *it == alternative) => {}
+                _ => all.push(alternative),
+            }
+        }
+        let rest = match all.len() {
+            0 if has_null => Self::Null,
+            1 => all.remove(0),
+            _ => Self::Union(all),
+        };
+        if has_null { rest.nullable() } else { rest }
+    }
+
+    /// The last segment of its name, if it is a name.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Named(path, _) => path.last().map(String::as_str),
+            _ => None,
+        }
+    }
+}
+
+impl Signature {
+    /// Gives each parameter whose type is one of the function's own type parameters that one's bound.
+    pub fn bound_by(mut self, bounds: &[(&str, TypeExpr)]) -> Self {
+        for parameter in &mut self.parameters {
+            if let Some((_, bound)) = bounds
+                .iter()
+                .find(|(name, _)| Some(*name) == parameter.ty.name())
+            {
+                parameter.ty = bound.clone();
+            }
+        }
+        self
+    }
+}

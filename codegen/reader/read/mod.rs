@@ -2,15 +2,19 @@
 
 mod code;
 mod dotnet;
+pub mod expressions;
 mod go;
+pub mod items;
 mod java;
 mod node;
 mod python;
 mod rust;
-mod tree;
+mod spelling;
+pub mod tree;
 
-use tree_sitter::{Node, Parser};
+use tree_sitter::Parser;
 
+use self::tree::Node;
 use super::facts::FileFacts;
 use crate::text::lang::Lang;
 
@@ -27,7 +31,7 @@ pub trait Syntax: Sync {
     }
 
     /// All of a file's facts but its `code` and `damage`.
-    fn declarations(&self, root: Node<'_>, text: &str) -> FileFacts;
+    fn declarations(&self, root: Node<'_>) -> FileFacts;
 
     /// Words of which a file holds at least one if it has any [`FileFacts::settings`].
     fn setting_marks(&self) -> &'static [&'static str] {
@@ -75,10 +79,10 @@ pub fn parse(lang: Lang, text: &str) -> tree_sitter::Tree {
 
 pub fn read(lang: Lang, text: &str) -> FileFacts {
     let parsed = parse(lang, text);
-    let root = parsed.root_node();
+    let root = Node::root(&parsed, text);
     FileFacts {
-        code: code::read(lang, root, text),
-        damage: tree::damage(root),
-        ..syntax(lang).declarations(root, text)
+        code: code::read(lang, root),
+        damage: root.damage(),
+        ..syntax(lang).declarations(root)
     }
 }

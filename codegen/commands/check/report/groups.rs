@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::matrix::label;
 use crate::commands::check::finding::{
-    Finding, Part, Place, Report, Rule, Severity, counted, enumerate,
+    Finding, Part, Place, Report, Rule, Severity, Unverified, counted, enumerate,
 };
 
 use crate::text::lang::Lang;
@@ -235,13 +235,22 @@ fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
         ),
         Rule::UnusedWaiver => (first.message.clone(), messages()),
     };
-    if lines.len() > MAX_LINES {
-        let more = lines.drain(MAX_LINES..).count();
-        lines.push(Line {
-            place: None,
-            text: format!("and {more} more; `--format json` lists them all"),
-        });
-    }
+    // A line that is a finding's whole message ends with its suggestion already.
+    let is_told =
+        |text: &str| title.contains(text) || lines.iter().any(|line| line.text.contains(text));
+    let suggestions = findings
+        .iter()
+        .filter_map(|it| it.suggestion.as_ref())
+        .filter(|(text, _)| !is_told(text));
+    let suggestions: Vec<Line> = gather(suggestions, |(text, _)| text)
+        .iter()
+        .map(|same| Line {
+            place: Some(&same[0].1),
+            text: same[0].0.clone(),
+        })
+        .collect();
+    lines.extend(suggestions);
+    shorten(&mut lines);
     Group {
         severity: first.severity,
         rule: first.rule,
@@ -363,6 +372,44 @@ pub fn waivers(report: &Report<'_>) -> Vec<(String, String)> {
         .collect()
 }
 
+/// What could not be told. Entries of one SDK that have the same cause make one line.
+pub fn unverified<'a>(report: &'a Report<'_>) -> Vec<Line<'a>> {
+    let cause = |it: &&'a Unverified| (it.column, it.message.rsplit(": ").next());
+    let line = |same: Vec<&'a Unverified>| {
+        let sdk = same[0]
+            .column
+            .map_or_else(String::new, |column| label(report, column));
+        let hook = same[0]
+            .hook
+            .as_ref()
+            .map_or_else(String::new, |hook| format!(", `{hook}`"));
+        let more = match same.len() {
+            1 => String::new(),
+            count => format!(" (and {} more like it)", count - 1),
+        };
+        Line {
+            place: same[0].place.as_ref(),
+            text: format!("{sdk}{hook}: {}{more}", same[0].message),
+        }
+    };
+    let mut lines: Vec<Line> = gather(&report.unverified, cause)
+        .into_iter()
+        .map(line)
+        .collect();
+    shorten(&mut lines);
+    lines
+}
+
+fn shorten(lines: &mut Vec<Line<'_>>) {
+    if lines.len() > MAX_LINES {
+        let more = lines.drain(MAX_LINES..).count();
+        lines.push(Line {
+            place: None,
+            text: format!("and {more} more; `--format json` lists them all"),
+        });
+    }
+}
+
 pub fn summary(report: &Report<'_>) -> String {
     let mut checked = vec![counted(report.model.hooks.len(), "hook")];
     checked.extend((!report.sdks.is_empty()).then(|| counted(report.sdks.len(), "SDK")));
@@ -373,5 +420,12 @@ pub fn summary(report: &Report<'_>) -> String {
         0 => String::new(),
         count => format!(", {count} waived"),
     };
-    format!("{}: {errors}, {warnings}{waived}", checked.join(", "))
+    let unverified = match report.unverified.len() {
+        0 => String::new(),
+        count => format!(", {count} unverified"),
+    };
+    format!(
+        "{}: {errors}, {warnings}{waived}{unverified}",
+        checked.join(", ")
+    )
 }

@@ -1,6 +1,6 @@
 //! The table of hooks by SDK.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::commands::check::finding::{Finding, Report, Rule, Severity, counted};
 
@@ -37,12 +37,21 @@ impl<'a> Matrix<'a> {
                 cells.entry((hook, column)).or_default().push(finding);
             }
         }
+        let unverified: HashSet<(&str, usize)> = report
+            .unverified
+            .iter()
+            .filter_map(|it| Some((it.hook.as_deref()?, it.column?)))
+            .collect();
         let columns = 0..report.sdks.len();
         let row = |wire: &'a str| {
             let found = |column| cells.get(&(wire, column)).map_or(&[][..], Vec::as_slice);
             (
                 wire,
-                Vec::from_iter(columns.clone().map(|column| cell(found(column)))),
+                Vec::from_iter(
+                    columns
+                        .clone()
+                        .map(|column| cell(found(column), unverified.contains(&(wire, column)))),
+                ),
             )
         };
         let hooks = &report.model.hooks;
@@ -61,13 +70,18 @@ impl<'a> Matrix<'a> {
 }
 
 /// The worst of one hook's findings in one SDK, in capitals if it is an error.
-fn cell(findings: &[&Finding]) -> String {
+fn cell(findings: &[&Finding], is_unverified: bool) -> String {
     let open = findings.iter().filter(|finding| finding.reason.is_none());
     let Some(worst) = open
         .clone()
         .min_by_key(|finding| (finding.severity, finding.rule))
     else {
-        return if findings.is_empty() { "ok" } else { "waived" }.to_owned();
+        let word = match (findings.is_empty(), is_unverified) {
+            (_, true) => "unverified",
+            (true, false) => "ok",
+            (false, false) => "waived",
+        };
+        return word.to_owned();
     };
     let word = match worst.rule {
         Rule::MissingHook => "missing".to_owned(),

@@ -8,8 +8,8 @@ mod sarif;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::people::{github, markdown, text};
-use super::finding::{Finding, Report};
+pub use self::people::{explanation, github, markdown, text};
+use super::finding::{Finding, Report, Unverified};
 
 /// The output of `hookgen check --format json`.
 #[derive(Serialize, JsonSchema)]
@@ -19,12 +19,16 @@ pub struct JsonReport<'a> {
     /// The findings that a waiver covers, each with its reason.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     waived: &'a [Finding],
+    /// What the checker could not tell.
+    #[serde(default)]
+    unverified: &'a [Unverified],
 }
 
 pub fn json(report: &Report<'_>) -> String {
     pretty(&JsonReport {
         findings: &report.findings,
         waived: &report.waived,
+        unverified: &report.unverified,
     })
 }
 

@@ -1,12 +1,14 @@
 //! The formats that people read: the terminal, a pull request's comment and its annotations.
 
-use super::groups::{Group, Line, groups, summary, waivers};
-use super::matrix::Matrix;
+use super::groups::{Group, Line, groups, summary, unverified, waivers};
+use super::matrix::{Matrix, label};
 use crate::commands::check::finding::{Report, counted};
 use crate::text::markdown;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_MARKDOWN_BYTES: usize = 60_000;
+
+const UNVERIFIED: &str = "the checker could not tell, which fails no run";
 
 /// `text` on one line, with nothing that a terminal would obey.
 fn plain(text: &str) -> String {
@@ -44,6 +46,14 @@ pub fn text(report: &Report<'_>) -> String {
             .map(|line| format!("  {}\n", plain_line(line)));
         paragraphs.push(title + &String::from_iter(lines));
     }
+    let unverified = String::from_iter(
+        unverified(report)
+            .iter()
+            .map(|line| format!("  {}\n", plain_line(line))),
+    );
+    paragraphs.extend(
+        (!unverified.is_empty()).then(|| format!("unverified: {UNVERIFIED}\n{unverified}")),
+    );
     let waived = waivers(report).into_iter();
     paragraphs.push(
         waived
@@ -53,6 +63,19 @@ pub fn text(report: &Report<'_>) -> String {
     paragraphs.push(summary(report) + "\n");
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.join("\n")
+}
+
+/// How each hand-written SDK was read.
+pub fn explanation(report: &Report<'_>) -> String {
+    let mut text = String::new();
+    for (column, sdk) in report.sdks.iter().enumerate() {
+        if let Some(lines) = &sdk.explanation {
+            text += &format!("{}\n", plain(&label(report, column)));
+            text.extend(lines.iter().map(|line| format!("  {}\n", plain(line))));
+            text.push('\n');
+        }
+    }
+    text
 }
 
 fn text_matrix(matrix: Matrix<'_>) -> String {
@@ -120,6 +143,7 @@ pub fn markdown(report: &Report<'_>) -> String {
     let mut sections = groups(report)
         .into_iter()
         .map(|group| markdown_group(&group))
+        .chain(markdown_unverified(report))
         .chain(waived);
     while let Some(section) = sections.next() {
         if text.len() + section.len() > MAX_MARKDOWN_BYTES {
@@ -141,7 +165,23 @@ fn markdown_group(group: &Group<'_>) -> String {
         group.rule.id(),
         markdown::message(&group.title)
     );
-    for line in &group.lines {
+    text += &markdown_lines(&group.lines);
+    text
+}
+
+fn markdown_unverified(report: &Report<'_>) -> Option<String> {
+    let lines = unverified(report);
+    (!lines.is_empty()).then(|| {
+        format!(
+            "\n**unverified**: {UNVERIFIED}\n\n{}",
+            markdown_lines(&lines)
+        )
+    })
+}
+
+fn markdown_lines(lines: &[Line<'_>]) -> String {
+    let mut text = String::new();
+    for line in lines {
         let place = line
             .place
             .map(|place| markdown::code(&place.to_string()) + " ");
@@ -180,6 +220,9 @@ pub fn github(report: &Report<'_>) -> String {
             "::{level} file={file}{line},title={title}::{}\n",
             data(&message.join("\n"))
         );
+    }
+    for line in unverified(report) {
+        text += &format!("::notice title=unverified::{}\n", data(&plain_line(&line)));
     }
     for (what, reason) in waivers(report) {
         text += &format!(

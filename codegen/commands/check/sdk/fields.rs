@@ -1,284 +1,429 @@
-//! Compares the members of a payload type with the schema's properties, by wire name.
+//! Finds the properties that an SDK's payloads lack.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashSet};
 
-use super::families::fields;
-use super::index::{Decl, Index, Property};
-use super::names::{Names, key};
-use super::renames::Renames;
-use crate::commands::check::syntax::{Case, Dialect, FileKind, Wire};
+use super::pairing::{Carrier, Conventions, Pairing, fields_of, pair, style};
+use super::{Verdicts, setting_line};
+use crate::commands::check::finding::{Finding, Place, Rule, Severity, Unverified, enumerate};
+use crate::config::check::HandWritten;
+use crate::reader::facts::TypeExpr;
+use crate::reader::infer::shares;
+use crate::reader::names::are_similar;
+use crate::reader::read::FileKind;
+use crate::reader::resolve::Resolved;
+use crate::reader::styles::title;
+use crate::reader::surface::{self, Payload, SdkHook, Seen, Source, Surface};
 use crate::schema::model::{Direction, Field, Model, TypeId};
 
-pub struct Comparer<'a> {
-    pub model: &'a Model,
-    pub names: &'a Names,
-    pub index: &'a Index<'a>,
-    pub dialect: &'a Dialect,
-    pub renames: Renames<'a>,
-    /// The cases that the SDK's serializer settings ask for.
-    pub policies: &'a [Case],
-    /// By wire name, the members that the config says carry a property.
-    pub given: &'a BTreeMap<String, String>,
-    /// Whether there are only declarations, so that no renaming can be seen.
-    pub blind: bool,
-    /// The constant properties that some type declares.
-    pub constants: HashSet<&'a str>,
-}
-
-/// A property that a type lacks.
-pub struct Lack<'a> {
-    pub field: &'a Field,
+/// One object of the schema beside the payload that stands for it.
+pub struct Compared<'s, 'a> {
+    pub hook: usize,
+    pub direction: Direction,
+    pub object: TypeId,
+    pub properties: Vec<&'s Field>,
+    pub payload: Cow<'s, Payload<'a>>,
+    pub pairing: Pairing,
     /// False inside an optional object.
     pub required: bool,
-    pub decl: Decl<'a>,
-    pub cause: Cause<'a>,
+    /// The properties whose field has a type for other hooks, and none for this one.
+    pub untyped: Vec<usize>,
 }
 
-pub enum Cause<'a> {
-    Absent,
-    /// This member is meant to be it, under another wire name.
-    Misspelt(Property<'a>),
-    /// The member is there for other hooks, each with a type of its own.
-    Untyped,
+/// How the SDK spells its fields. The second part is set if its types can be serialized, but
+/// evidently not for the schema's wire.
+pub fn conventions<'s>(
+    model: &Model,
+    sdk: &'s HandWritten,
+    surface: &Surface<'_>,
+) -> (Conventions<'s>, bool) {
+    let conventions = Conventions {
+        given: &sdk.field_names,
+        any_spelling: surface.payloads.converts_case(),
+        has_no_code: surface
+            .program
+            .files
+            .iter()
+            .all(|file| file.kind == FileKind::Declarations),
+    };
+    let (mut misspelt, mut right) = (HashSet::new(), 0);
+    for compared in surface
+        .payloads
+        .evidence_is_weak
+        .then(|| compare(model, surface, conventions))
+        .into_iter()
+        .flatten()
+    {
+        for (property, carrier) in compared
+            .properties
+            .iter()
+            .zip(&compared.pairing.carriers)
+            .filter(|(it, _)| style(&it.wire) != (false, false))
+        {
+            match carrier {
+                Carrier::Misspelt(_) => _ = misspelt.insert(&property.wire),
+                Carrier::Field(_) => right += 1,
+                _ => {}
+            }
+        }
+    }
+    let is_other_casing = shares::is_other_casing(misspelt.len(), right);
+    (
+        Conventions {
+            any_spelling: conventions.any_spelling || is_other_casing,
+            ..conventions
+        },
+        is_other_casing,
+    )
 }
 
-impl<'a> Comparer<'a> {
-    /// What `types` together lack of `payload`. It looks into the nested objects whose types are
-    /// named after `hook`.
-    pub fn compare(
-        &mut self,
-        hook: usize,
-        direction: Direction,
-        payload: TypeId,
-        types: &[Decl<'a>],
-        required: bool,
-    ) -> Vec<Lack<'a>> {
-        let mut lacks = Vec::new();
-        let mut seen = HashSet::from([payload]);
-        let mut pending = vec![(payload, types.to_vec(), required)];
-        while let Some((payload, types, required)) = pending.pop() {
-            let properties: Vec<Property> = types
-                .iter()
-                .flat_map(|it| self.index.properties(*it))
-                .collect();
-            let is_object = self.model.object(payload).is_some();
-            // An alias of a map, or a union that is no alias, does not show what it holds.
-            let opaque = if types[0].is_record() {
-                !is_object
-            } else {
-                properties.is_empty()
-            };
-            if opaque {
+/// Each payload of each hook, and each object inside one that has a type of its own for that hook.
+pub fn compare<'s, 'a>(
+    model: &'s Model,
+    surface: &'s Surface<'a>,
+    conventions: Conventions<'_>,
+) -> Vec<Compared<'s, 'a>> {
+    let mut all = Vec::new();
+    for (hook, found) in surface.hooks.range(..surface.wanted) {
+        for (direction, object) in model.hooks[*hook].payloads() {
+            let Seen::Known(payload) = found.payload(direction) else {
                 continue;
-            }
-            let fields = fields(self.model, payload);
-            let matched = self.pair(&fields, &properties, direction);
-            let by_key = by_key(&properties);
-            // A type that has no member for any property may keep a table of their names instead.
-            let tabled = match matched.iter().all(Option::is_none) {
-                true => types[0].loose_strings(),
-                false => HashSet::new(),
             };
-            let all = fields.into_iter().zip(matched);
-            for (field, property) in all.filter(|(field, _)| !tabled.contains(&*field.wire)) {
-                let required = required && field.required;
-                let Some(property) = property.map(|at| properties[at]) else {
-                    let misspelt = alike(&by_key, field).next().map(|at| properties[at]);
-                    let cause = misspelt.map_or(Cause::Absent, Cause::Misspelt);
-                    lacks.push(Lack {
-                        field,
-                        required,
-                        decl: types[0],
-                        cause,
-                    });
-                    continue;
-                };
-                self.constants
-                    .extend(field.constant.as_ref().map(|_| field.wire.as_str()));
-                if let Some(inner) = field.ty.named().filter(|id| seen.insert(*id)) {
-                    pending.extend(
-                        self.own_type(hook, property)
-                            .map(|decl| (inner, vec![decl], required)),
-                    );
+            let mut seen = HashSet::from([object]);
+            let mut pending = vec![(
+                object,
+                with_specific_part(model, found, direction, object, payload),
+                true,
+            )];
+            while let Some((object, payload, required)) = pending.pop() {
+                let properties = fields_of(model, object);
+                let (pairing, mut untyped) = (pair(&properties, &payload, conventions), Vec::new());
+                for (at, (property, carrier)) in
+                    properties.iter().zip(&pairing.carriers).enumerate()
+                {
+                    let (Carrier::Field(field), Some(inner)) = (
+                        carrier,
+                        property
+                            .ty
+                            .non_null()
+                            .named()
+                            .filter(|id| model.object(*id).is_some()),
+                    ) else {
+                        continue;
+                    };
+                    match own_part(
+                        surface,
+                        *hook,
+                        direction,
+                        &payload.fields[*field],
+                        is_tagged_for(model, *hook, inner),
+                    ) {
+                        Seen::Known(part) if seen.insert(inner) => {
+                            pending.push((inner, part, required && property.required))
+                        }
+                        Seen::Absent(None) => untyped.push(at),
+                        _ => {}
+                    }
                 }
+                all.push(Compared {
+                    hook: *hook,
+                    direction,
+                    object,
+                    properties,
+                    payload,
+                    pairing,
+                    required,
+                    untyped,
+                });
             }
         }
-        lacks
     }
+    all
+}
 
-    fn own_type(&self, hook: usize, property: Property<'a>) -> Option<Decl<'a>> {
-        let names = property.owner.member_tokens(property.member);
-        let mut own = names.filter(|name| self.names.find(name).is_some_and(|it| it.0 == hook));
-        own.find_map(|name| self.index.get(name, property.owner.file))
+/// Whether an object has a constant that is the hook's name, as the hook's own part of an output does.
+fn is_tagged_for(model: &Model, hook: usize, object: TypeId) -> bool {
+    fields_of(model, object).iter().any(|it| {
+        it.constant
+            .as_ref()
+            .is_some_and(|value| value == model.hooks[hook].wire.as_str())
+    })
+}
+
+/// A shared output, with the fields of the hook's own part unless the schema nests them.
+fn with_specific_part<'s, 'a>(
+    model: &Model,
+    found: &SdkHook<'a>,
+    direction: Direction,
+    object: TypeId,
+    payload: &'s Payload<'a>,
+) -> Cow<'s, Payload<'a>> {
+    let has_nested = || {
+        fields_of(model, object)
+            .iter()
+            .any(|it| it.ty.named().is_some_and(|id| model.object(id).is_some()))
+    };
+    match found
+        .specific_output
+        .known()
+        .filter(|_| direction == Direction::Output && !has_nested())
+    {
+        Some(part) => Cow::Owned(Payload {
+            fields: [&part.fields[..], &payload.fields].concat(),
+            ..payload.clone()
+        }),
+        None => Cow::Borrowed(payload),
     }
+}
 
-    /// For each field, the index of the property that carries it.
-    fn pair(
-        &self,
-        fields: &[&Field],
-        properties: &[Property<'a>],
-        direction: Direction,
-    ) -> Vec<Option<usize>> {
-        let fold = |name: &str| match self.dialect.decodes_any_case && direction == Direction::Input
-        {
-            true => name.to_lowercase(),
-            false => name.to_owned(),
+/// The type that a field has for this hook alone: one that is named after it or tagged with it.
+/// It is `Absent(None)` if the field has such types for other hooks only.
+fn own_part<'s, 'a>(
+    surface: &'s Surface<'a>,
+    hook: usize,
+    direction: Direction,
+    field: &surface::Field<'a>,
+    is_tagged: bool,
+) -> Seen<Cow<'s, Payload<'a>>> {
+    let (program, names, found) = (surface.program, &surface.names, &surface.hooks[&hook]);
+    let mut written = field.ty.clone();
+    while let TypeExpr::Nullable(inner) | TypeExpr::List(inner) = written.expr {
+        written = written.with(inner);
+    }
+    // Following the type may parse a large file, which only a type for one hook is worth.
+    if !is_tagged && written.name().is_none_or(|name| names.find(name).is_none()) {
+        return Seen::Unknown(String::new());
+    }
+    let variants = |ty: Resolved<'a>| match &ty {
+        Resolved::Declared(decl, inside) if !decl.ty.variants.is_empty() => decl
+            .ty
+            .variants
+            .iter()
+            .filter_map(|it| {
+                Some((
+                    names.by_spelling(&it.name),
+                    program.declaration_of(&inside.with(it.payload.as_ref()?)),
+                ))
+            })
+            .collect(),
+        _ => vec![(None, ty)],
+    };
+    let mut others = 0;
+    for (by_variant, ty) in program
+        .alternatives(program.declaration_of(&written))
+        .into_iter()
+        .flat_map(variants)
+    {
+        let name = ty
+            .decl()
+            .map(title)
+            .or_else(|| ty.name().map(str::to_owned));
+        let read = || surface.payloads.read(&ty, direction, field.at);
+        let by_tag = || {
+            read()
+                .fields
+                .iter()
+                .find_map(|it| names.by_wire(&program.literal_of(&it.ty)?))
         };
-        let mut by_wire = HashMap::new();
-        for (at, property) in properties.iter().enumerate() {
-            // A name that is written out is meant to be the wire name, to the letter.
-            let exact = *property.member.wire(direction) != Wire::Derived;
-            for name in self.spellings(property, direction) {
-                by_wire
-                    .entry(if exact { name } else { fold(&name) })
-                    .or_insert(at);
+        match (
+            by_variant
+                .or_else(|| Some(names.find(name.as_ref()?)?.0))
+                .or_else(by_tag),
+            &ty,
+        ) {
+            (Some(it), Resolved::Undeclared(name)) if it == hook => {
+                return Seen::Absent(Some((*name).to_owned()));
             }
-        }
-        let direct = |field: &&Field| {
-            by_wire
-                .get(&field.wire)
-                .or_else(|| by_wire.get(&fold(&field.wire)))
-                .copied()
-                .or_else(|| {
-                    let given = self.given.get(&field.wire)?;
-                    properties.iter().position(|it| it.member.name == *given)
-                })
-        };
-        let mut matched: Vec<Option<usize>> = fields.iter().map(direct).collect();
-        if matched.contains(&None) {
-            self.pair_renamed(fields, properties, direction, &mut matched);
-        }
-        matched
-    }
-
-    /// The names that a serializer takes from the type.
-    fn spellings(&self, property: &Property<'_>, direction: Direction) -> Vec<String> {
-        let name = &property.member.name;
-        match (property.member.wire(direction), property.case) {
-            (Wire::Derived, Some(case)) => vec![case.spell(name)],
-            (Wire::Derived, None) => {
-                let cased = self.policies.iter().map(|case| case.spell(name));
-                cased.chain([name.clone()]).collect()
-            }
-            (wire, _) => self.index.given_names(wire),
-        }
-    }
-
-    /// Pairs what is left over where code renames it at run time.
-    fn pair_renamed(
-        &self,
-        fields: &[&Field],
-        properties: &[Property<'a>],
-        direction: Direction,
-        matched: &mut [Option<usize>],
-    ) {
-        let taken: HashSet<&str> = matched
-            .iter()
-            .flatten()
-            .map(|at| &*properties[*at].member.name)
-            .collect();
-        let spare = properties
-            .iter()
-            .enumerate()
-            .map(|(at, it)| (it.member.name.as_str(), at));
-        let mut spare: HashMap<&str, usize> =
-            spare.filter(|(name, _)| !taken.contains(name)).collect();
-        if spare.is_empty() {
-            return;
-        }
-        let owners: Vec<Decl> = properties.iter().map(|property| property.owner).collect();
-        let (own, common) = (self.renames.of(&owners, direction), &self.renames.common);
-        let by_key = by_key(properties);
-        let direct = fields.iter().zip(&*matched).filter(|(_, it)| it.is_some());
-        let kept: HashSet<_> = direct.map(|(field, _)| style(&field.wire)).collect();
-        for (field, matched) in fields
-            .iter()
-            .zip(matched.iter_mut())
-            .filter(|(_, it)| it.is_none())
-        {
-            *matched = alike(&by_key, field).find(|at| {
-                let property = &properties[*at];
-                let name = property.member.name.as_str();
-                let derived = *property.member.wire(direction) == Wire::Derived;
-                let recased =
-                    derived && key(name) == key(&field.wire) && (own.converts || common.converts);
-                // Code that changed the case of one key would change that of the others like it.
-                let likely = (name == field.name && name != field.wire)
-                    || key(name) != key(&field.wire)
-                    || !kept.contains(&style(&field.wire));
-                let unseen =
-                    likely && self.blind && property.owner.file.kind == FileKind::Declarations;
-                let mut spellings = self.spellings(property, direction).into_iter();
-                let linked = spellings.any(|spelling| common.links(&field.wire, &spelling));
-                let found = spare.contains_key(name)
-                    && (own.has_wire(&field.wire) || linked || recased || unseen);
-                if !found {
-                    self.index
-                        .wants
-                        .borrow_mut()
-                        .renames
-                        .insert((field.wire.clone(), name.to_owned()));
-                }
-                found
-            });
-            if let Some(at) = matched {
-                spare.remove(properties[*at].member.name.as_str());
-            }
-        }
-        // Names that have nothing in common pair up by standing next to each other.
-        let mut pairs = Vec::new();
-        for (number, field) in fields
-            .iter()
-            .enumerate()
-            .filter(|(it, _)| matched[*it].is_none())
-        {
-            for (usage, name) in [&own, common]
-                .into_iter()
-                .filter(|usage| usage.has_wire(&field.wire))
-                .flat_map(|usage| spare.keys().map(move |name| (usage, *name)))
+            (Some(it), _)
+                if it == hook
+                    && (is_tagged
+                        || direction == Direction::Output
+                        || found.input.known().is_some_and(|it| it.is_own)) =>
             {
-                // The type's own codec may keep its keys and its members far apart.
-                let far = || own.links(&field.wire, name).then_some(usize::MAX);
-                let distance = usage.distance(&field.wire, name).or_else(far);
-                pairs.extend(distance.map(|distance| (distance, number, name)));
+                let mut part = read();
+                part.name = name.unwrap_or_else(|| field.name.clone());
+                return Seen::Known(Cow::Owned(part));
             }
-            if field.required {
-                const MAX_GUESSES: usize = 8;
-                let guesses = spare.keys().filter(|_| spare.len() <= MAX_GUESSES);
-                let guesses = guesses.map(|name| (field.wire.clone(), (*name).to_owned()));
-                self.index.wants.borrow_mut().renames.extend(guesses);
-            }
+            (Some(it), _) if it != hook => others += 1,
+            _ => {}
         }
-        pairs.sort_unstable();
-        for (_, number, name) in pairs {
-            if matched[number].is_none() {
-                matched[number] = spare.remove(name);
-            }
-        }
+    }
+    match found
+        .specific_output
+        .known()
+        .filter(|_| is_tagged && direction == Direction::Output)
+    {
+        Some(part) => Seen::Known(Cow::Borrowed(part)),
+        None if is_tagged && others > 0 => Seen::Absent(None),
+        None => Seen::Unknown(String::new()),
     }
 }
 
-/// How a name sets its words apart: by separators, by capitals, or both.
-fn style(name: &str) -> (bool, bool) {
-    (name.contains(['_', '-']), name.contains(char::is_uppercase))
-}
-
-fn by_key(properties: &[Property<'_>]) -> HashMap<String, Vec<usize>> {
-    let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
-    for (at, property) in properties.iter().enumerate() {
-        by_key
-            .entry(key(&property.member.name))
-            .or_default()
-            .push(at);
+pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: &mut Verdicts) {
+    let (conventions, is_other_casing) = conventions(model, sdk, surface);
+    if is_other_casing {
+        let message = "its payload types can be serialized, but under names of another case than the schema's, so any spelling was accepted; set `wire = true` in its [[sdk]] if they are sent";
+        verdicts
+            .unverified
+            .push(Unverified::new(None, None, None, message.to_owned()));
     }
-    by_key
+    verdicts.unverified.extend(unread_payloads(model, surface));
+    let all = compare(model, surface, conventions);
+    // A serializer may add a constant itself, so one counts only if some type declares it.
+    let carried = all
+        .iter()
+        .flat_map(|it| it.properties.iter().zip(&it.pairing.carriers));
+    let constants: HashSet<&str> = carried
+        .filter(|(it, carrier)| it.constant.is_some() && matches!(carrier, Carrier::Field(_)))
+        .map(|(it, _)| it.wire.as_str())
+        .collect();
+    let mut gaps: BTreeMap<(usize, &str), Vec<Finding>> = BTreeMap::new();
+    for compared in &all {
+        let wire = &model.hooks[compared.hook].wire;
+        for (at, (property, carrier)) in compared
+            .properties
+            .iter()
+            .zip(&compared.pairing.carriers)
+            .enumerate()
+        {
+            match carrier {
+                _ if property.constant.is_some() && !constants.contains(property.wire.as_str()) => {
+                }
+                Carrier::Unknown(reason) => {
+                    let message = format!(
+                        "cannot tell whether `{}` has `{}`: {reason}",
+                        compared.payload.name, property.wire
+                    );
+                    verdicts.unverified.push(Unverified::new(
+                        Some(wire),
+                        Some(&property.wire),
+                        Some(compared.payload.at.place()),
+                        message,
+                    ));
+                }
+                Carrier::Field(_) | Carrier::Key if !compared.untyped.contains(&at) => {}
+                _ => gaps
+                    .entry((compared.hook, &property.wire))
+                    .or_default()
+                    .push(missing_field(wire, compared, at)),
+            }
+        }
+    }
+    // The input and the output may both lack a property of one name.
+    let merge = |mut same: Vec<Finding>| {
+        same.sort_by_key(|it| it.severity);
+        same.into_iter().reduce(|mut first, other| {
+            first.message = format!("{}; {}", first.message, other.message);
+            first.steps.extend(other.steps);
+            first
+        })
+    };
+    verdicts
+        .findings
+        .extend(gaps.into_values().filter_map(merge));
 }
 
-/// The properties that have the field's wire name or public name, in any spelling.
-fn alike<'m>(
-    by_key: &'m HashMap<String, Vec<usize>>,
-    field: &Field,
-) -> impl Iterator<Item = usize> + use<'m> {
-    let found = [&field.wire, &field.name].map(|name| by_key.get(&key(name)));
-    found.into_iter().flatten().flatten().copied()
+/// The payloads that have properties in the schema, and could not be compared at all.
+fn unread_payloads(model: &Model, surface: &Surface<'_>) -> Vec<Unverified> {
+    let mut unverified = Vec::new();
+    for (hook, found) in surface.hooks.range(..surface.wanted) {
+        for (direction, object) in model.hooks[*hook]
+            .payloads()
+            .filter(|(_, it)| !fields_of(model, *it).is_empty())
+        {
+            let is_reported = || {
+                surface.series.iter().any(|it| {
+                    it.part == direction.into() && super::parts::lacks(model, surface, it, *hook)
+                })
+            };
+            let reason = match found.payload(direction) {
+                Seen::Unknown(reason) => reason.clone(),
+                Seen::Absent(Some(name)) if !is_reported() => {
+                    format!("nothing declares its type `{name}`")
+                }
+                Seen::Absent(None) if !is_reported() => "no type was found for it".to_owned(),
+                _ => continue,
+            };
+            let properties = enumerate(
+                fields_of(model, object)
+                    .iter()
+                    .map(|it| format!("`{}`", it.wire)),
+            );
+            let message = format!(
+                "cannot tell whether the {} has {properties}: {reason}",
+                direction.word().to_lowercase()
+            );
+            unverified.push(Unverified::new(
+                Some(&model.hooks[*hook].wire),
+                None,
+                found.member.as_ref().map(|it| it.at.place()),
+                message,
+            ));
+        }
+    }
+    unverified
+}
+
+fn missing_field(hook: &str, compared: &Compared<'_, '_>, at: usize) -> Finding {
+    let (property, payload) = (compared.properties[at], &compared.payload);
+    let required = compared.required && property.required && !compared.untyped.contains(&at);
+    let (name, wire, kind) = (
+        &payload.name,
+        &property.wire,
+        if required { "required" } else { "optional" },
+    );
+    let lacks = format!("`{name}` lacks the {kind} property `{wire}`");
+    let (message, place): (String, Place) = match &compared.pairing.carriers[at] {
+        Carrier::Misspelt(field) => {
+            let field = &payload.fields[*field];
+            let why = match field.wire_names.first() {
+                None => "is not serialized".to_owned(),
+                Some(other) if *other == field.name => {
+                    "has another name on the wire, and nothing renames it".to_owned()
+                }
+                Some(other) => format!("is `{other}` on the wire"),
+            };
+            (
+                format!("{lacks}: its member `{}` {why}", field.name),
+                field.at.place(),
+            )
+        }
+        Carrier::Field(_) => (
+            format!("`{name}` has no type for the {kind} property `{wire}` of `{hook}`"),
+            payload.at.place(),
+        ),
+        _ => (lacks, payload.at.place()),
+    };
+    let mut finding = Finding {
+        severity: if required {
+            Severity::Error
+        } else {
+            Severity::Warning
+        },
+        field: Some(wire.clone()),
+        ..Finding::new(Rule::MissingField, Some(hook), place, message)
+    };
+    let spare = compared.pairing.spare.iter().map(|at| &payload.fields[*at]);
+    let is_candidate = |it: &&surface::Field| {
+        !it.name.is_empty()
+            && (it.public || matches!(it.source, Source::Declared(..)) && payload.crosses_wire)
+    };
+    let mut similar = spare
+        .filter(is_candidate)
+        .filter(|it| are_similar(&it.name, wire) || are_similar(&it.name, &property.name));
+    if let (Carrier::Absent, Some(field), None) = (
+        &compared.pairing.carriers[at],
+        similar.next(),
+        similar.next(),
+    ) {
+        let line = setting_line("field-names", wire, &field.name);
+        finding.suggest(
+            format!(
+                "if `{}` is this property, add `{line}` to its [[sdk]]",
+                field.name
+            ),
+            field.at.place(),
+        );
+    }
+    finding
 }

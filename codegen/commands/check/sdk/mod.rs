@@ -1,164 +1,188 @@
-//! Checks a hand-written SDK.
-//!
-//! Only the files that name a hook are parsed, into outlines that are alike in every language.
-//! From these the checker learns how the SDK names its types (`families`), where users register
-//! handlers (`slots`), and which tables and guards list every hook (`lists`, `tables`). Each hook
-//! is then held to what the SDK does for the others (`parts`), and each payload type to the schema
-//! (`fields`). Where that needs another file, such as the one with a base type, it is parsed too
-//! and the survey is done again.
+//! Compares what a hand-written SDK offers with the schema.
 
-mod exports;
-mod families;
-mod fields;
-mod files;
-mod index;
-mod lists;
-mod names;
-mod outline;
-mod parts;
-mod payloads;
-mod renames;
-mod slots;
-mod survey;
-mod tables;
-mod unknown;
+mod explain;
+pub mod fields;
+pub mod pairing;
+pub mod parts;
 
-use std::collections::HashSet;
+use std::collections::BTreeMap;
 
-use aho_corasick::AhoCorasick;
-
-use self::exports::Exports;
-use self::files::File;
-use self::index::Wants;
-pub use self::names::Names;
-use self::survey::Survey;
-use super::finding::{Finding, Rule, Sdk};
-use super::syntax::FileKind;
+use super::finding::{Finding, Part, Place, Rule, Sdk, Unverified, enumerate};
 use crate::config::check::HandWritten;
-use crate::schema::model::Model;
+use crate::reader::resolve::{Decl, Exports, Program};
+use crate::reader::surface::{Seen, Surface};
+use crate::reader::{Hints, recognise};
+use crate::schema::model::{Envelope, Model};
 use crate::text::diagnostic::{Error, Result, suggest};
-use crate::text::lang::Lang;
 
-/// How often the survey may ask for more files, which is how many files deep inheritance goes.
-const MAX_ROUNDS: usize = 16;
+/// What the checker has to say about one SDK.
+#[derive(Default)]
+pub struct Verdicts {
+    pub findings: Vec<Finding>,
+    pub unverified: Vec<Unverified>,
+}
 
-pub fn check(model: &Model, sdk: &HandWritten) -> Result<(Sdk, Vec<Finding>)> {
-    let lang = sdk.lang;
-    let wires: Vec<String> = model.hooks.iter().map(|hook| hook.wire.clone()).collect();
+pub fn check(model: &Model, sdk: &HandWritten, explains: bool) -> Result<(Sdk, Verdicts)> {
+    let program = Program::open(sdk.lang, &sdk.path, &sdk.exclude)?;
+    let surface = describe(&program, model, sdk)?;
+    let column = Sdk {
+        lang: sdk.lang,
+        path: sdk.path.clone(),
+        generated: false,
+        parts: places(&surface),
+        explanation: explains.then(|| explain::explain(&surface)),
+    };
+    Ok((column, compare(model, sdk, &surface)))
+}
+
+/// Reads an SDK with the schema's names and the config's overrides as hints. The hooks of the
+/// result have the indexes of [`Model::hooks`].
+pub fn describe<'a>(program: &'a Program, model: &Model, sdk: &HandWritten) -> Result<Surface<'a>> {
+    let (lang, hooks): (_, Vec<String>) = (
+        sdk.lang,
+        model.hooks.iter().map(|hook| hook.wire.clone()).collect(),
+    );
     if let Some(name) = sdk
         .hook_names
         .keys()
         .find(|name| model.hook(name).is_none())
     {
-        let help = suggest(name, &Vec::from_iter(wires.iter().map(String::as_str)));
+        let help = suggest(name, &Vec::from_iter(hooks.iter().map(String::as_str)));
         return Err(Error::new(format!(
             "`hook-names` of the {lang} SDK has the unknown hook `{name}`; {help}"
         )));
     }
-    let names = Names::new(wires, &sdk.hook_names);
-    let mut files = files::read(lang, &sdk.path, &sdk.exclude)?;
-    files::parse(&mut files, lang, |file| {
-        is_written(file)
-            && (names.occur_in(&file.text) || names.occur_in(&file.relative.to_string_lossy()))
-    });
-
-    let mut survey = Survey::take(model, sdk, &names, &files);
-    for _ in 0..MAX_ROUNDS {
-        if !supply(&survey.wants, &mut files, lang, &names) {
-            break;
+    let hints = Hints {
+        hooks,
+        hook_names: sdk.hook_names.clone(),
+        declaration: sdk.declaration.clone(),
+        crosses_wire: sdk.wire,
+        is_command: matches!(model.envelope, Envelope::Command { .. }),
+    };
+    let surface = recognise(program, &hints);
+    match &sdk.declaration {
+        Some(name) if surface.choice.chosen.is_empty() => {
+            let known: Vec<&str> = surface
+                .choice
+                .others
+                .iter()
+                .map(|it| it.listing.name.as_str())
+                .collect();
+            Err(Error::new(format!(
+                "`declaration` of the {lang} SDK is `{name}`, but nothing of that name lists a hook; {}",
+                suggest(name, &known)
+            )))
         }
-        survey = Survey::take(model, sdk, &names, &files);
+        _ => Ok(surface),
     }
-    let Survey {
-        mut findings,
-        parts,
-        payload_types,
-        ..
-    } = survey;
-
-    let exports = Exports::follow(sdk, &mut files, &payload_types);
-    findings.extend(
-        payload_types
-            .chunk_by(|a, b| a.hook == b.hook)
-            .filter_map(|types| exports.check(types)),
-    );
-    for file in files.iter().filter(|file| is_written(file)) {
-        if let Some(line) = file.outline.error.filter(|_| names.occur_in(&file.text)) {
-            let message =
-                "this file mentions a hook and parsed only in part, so findings may be wrong";
-            findings.push(Finding::new(
-                Rule::UnparsedSource,
-                None,
-                file.place(line),
-                message.to_owned(),
-            ));
-        }
-    }
-    Ok((
-        Sdk {
-            lang,
-            path: sdk.path.clone(),
-            generated: false,
-            parts,
-        },
-        findings,
-    ))
 }
 
-fn is_written(file: &File) -> bool {
-    !file.generated && file.kind != FileKind::Compiled
+pub fn compare(model: &Model, sdk: &HandWritten, surface: &Surface<'_>) -> Verdicts {
+    let mut verdicts = Verdicts::default();
+    parts::check(model, sdk, surface, &mut verdicts);
+    fields::check(model, sdk, surface, &mut verdicts);
+    verdicts.findings.extend(unexported_types(surface));
+    for (hook, found) in surface.hooks.range(surface.wanted..) {
+        let wire = &surface.names.wires()[*hook];
+        let message = format!("the SDK has the hook `{wire}`, which the schema lacks");
+        let place = found
+            .member
+            .as_ref()
+            .map(|it| it.at.place())
+            .or_else(|| Some(found.input.known()?.at.place()));
+        verdicts.findings.push(Finding::new(
+            Rule::UnknownHook,
+            Some(wire),
+            place.unwrap_or_else(|| Place::new(&sdk.path, None)),
+            message,
+        ));
+    }
+    for damage in &surface.damage {
+        let message = "a part of a hook here could not be parsed, so findings may be wrong";
+        verdicts.findings.push(Finding::new(
+            Rule::UnparsedSource,
+            None,
+            damage.place(),
+            message.to_owned(),
+        ));
+    }
+    verdicts
 }
 
-/// Parses the files that may hold what the survey wants. Returns whether there were any.
-fn supply(wants: &Wants, files: &mut [File], lang: Lang, names: &Names) -> bool {
-    let types = AhoCorasick::new(&wants.types)
-        .ok()
-        .filter(|_| !wants.types.is_empty());
-    let declares = |file: &File| {
-        let mut found = types
+/// For each hook of the schema that the SDK has, the first place of each of its parts.
+fn places(surface: &Surface<'_>) -> BTreeMap<String, Vec<(Part, Place)>> {
+    let of_hook = |hook: &usize| {
+        let parts = surface
+            .series
             .iter()
-            .flat_map(|types| types.find_overlapping_iter(&file.text));
-        found.any(|found| may_declare(&file.text[..found.start()], &file.text[found.end()..]))
+            .filter_map(|series| Some((series.part, series.members.get(hook)?.at.place())));
+        let mut parts: Vec<_> = parts.collect();
+        parts.dedup_by_key(|(part, _)| *part);
+        (surface.names.wires()[*hook].clone(), parts)
     };
-    let renames = |file: &File| {
-        const MINIFIED_LINE: usize = 500;
-        let text = &file.text;
-        if wants.renames.is_empty()
-            || !(text.contains("hook") || text.contains("Hook"))
-            || text.len() > MINIFIED_LINE * text.lines().count()
-        {
-            return false;
-        }
-        let words: HashSet<&str> = text
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .collect();
-        let converts = ["amel", "nake"].iter().any(|case| text.contains(case));
-        wants.renames.iter().any(|(wire, name)| {
-            (converts && names::key(wire) == names::key(name))
-                || (words.contains(name.as_str()) && text.contains(wire))
-        })
-    };
-    files::parse(files, lang, |file| match (file.kind, file.generated) {
-        (FileKind::Compiled, generated) => !generated && renames(file),
-        (_, true) => declares(file) || (wants.generated && names.occur_in(&file.text)),
-        (_, false) => declares(file) || renames(file),
-    })
+    surface
+        .hooks
+        .range(..surface.wanted)
+        .map(|(hook, _)| of_hook(hook))
+        .collect()
 }
 
-/// Whether a name between these two texts may be that of a type being declared.
-fn may_declare(before: &str, after: &str) -> bool {
-    const KEYWORDS: &[&str] = &[
-        "class ",
-        "struct ",
-        "interface ",
-        "type ",
-        "record ",
-        "enum ",
-    ];
-    let starts_line = before.trim_end_matches([' ', '\t']).ends_with('\n') || before.is_empty();
-    let defined = [" = ", " struct", ": TypeAlias"]
-        .iter()
-        .any(|mark| after.starts_with(mark));
-    !after.starts_with(|next: char| next.is_alphanumeric() || next == '_')
-        && (KEYWORDS.iter().any(|keyword| before.ends_with(keyword)) || (starts_line && defined))
+/// One finding for each hook that has a payload type of its own out of users' reach.
+fn unexported_types(surface: &Surface<'_>) -> Vec<Finding> {
+    let own_types = |hook: &usize| {
+        let found = &surface.hooks[hook];
+        let payloads = [&found.input, &found.output, &found.specific_output]
+            .into_iter()
+            .filter_map(Seen::known);
+        let mut types: Vec<Decl> = payloads
+            .filter(|it| it.is_own)
+            .filter_map(|it| it.decl())
+            .filter(|it| !it.ty.is_value)
+            .collect();
+        types.dedup();
+        (*hook, types)
+    };
+    let types: Vec<(usize, Vec<Decl>)> = surface
+        .hooks
+        .keys()
+        .filter(|hook| **hook < surface.wanted)
+        .map(own_types)
+        .collect();
+    let exports = Exports::follow(
+        surface.program,
+        &Vec::from_iter(types.iter().flat_map(|(_, it)| it.iter().copied())),
+    );
+    let finding = |(hook, mut hidden): (usize, Vec<_>)| {
+        hidden.retain(|decl| !exports.reaches(*decl));
+        let place = hidden.first()?.at().place();
+        let message = format!(
+            "the package's entry point does not export {}",
+            enumerate(hidden.iter().map(|it| format!("`{}`", it.name())))
+        );
+        Some(Finding::new(
+            Rule::UnexportedType,
+            Some(&surface.names.wires()[hook]),
+            place,
+            message,
+        ))
+    };
+    types.into_iter().filter_map(finding).collect()
+}
+
+/// A line of `hookgen.toml` that maps one name to another.
+fn setting_line(setting: &str, wire: &str, name: &str) -> String {
+    let is_bare = !wire.is_empty()
+        && wire
+            .chars()
+            .all(|it| it.is_ascii_alphanumeric() || matches!(it, '_' | '-'));
+    let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    format!(
+        "{setting} = {{ {} = {} }}",
+        if is_bare {
+            wire.to_owned()
+        } else {
+            quoted(wire)
+        },
+        quoted(name)
+    )
 }

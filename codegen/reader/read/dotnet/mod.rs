@@ -1,7 +1,10 @@
 //! Reads the declarations of C# source.
 
-use tree_sitter::Node;
+mod declarations;
+mod serializers;
+mod types;
 
+use super::tree::Node;
 use super::{FileKind, Syntax};
 use crate::reader::facts::FileFacts;
 
@@ -17,7 +20,11 @@ impl Syntax for DotnetSyntax {
         (!stem.ends_with("Test") && !stem.ends_with("Tests")).then_some(FileKind::Source)
     }
 
-    fn declarations(&self, _root: Node<'_>, _text: &str) -> FileFacts {
-        FileFacts::default()
+    fn declarations(&self, root: Node<'_>) -> FileFacts {
+        declarations::read(root)
+    }
+
+    fn setting_marks(&self) -> &'static [&'static str] {
+        serializers::SETTING_MARKS
     }
 }

@@ -1,7 +1,11 @@
 //! Reads the declarations of Go source.
 
-use tree_sitter::Node;
+mod declarations;
+mod serializers;
+mod types;
 
+pub use self::serializers::json_tag;
+use super::tree::Node;
 use super::{FileKind, Syntax};
 use crate::reader::facts::FileFacts;
 
@@ -16,7 +20,7 @@ impl Syntax for GoSyntax {
         (name.ends_with(".go") && !name.ends_with("_test.go")).then_some(FileKind::Source)
     }
 
-    fn declarations(&self, _root: Node<'_>, _text: &str) -> FileFacts {
-        FileFacts::default()
+    fn declarations(&self, root: Node<'_>) -> FileFacts {
+        declarations::read(root)
     }
 }

@@ -1,7 +1,11 @@
 //! Reads the declarations of Java source.
 
-use tree_sitter::Node;
+mod declarations;
+mod members;
+mod serializers;
+mod types;
 
+use super::tree::Node;
 use super::{FileKind, Syntax};
 use crate::reader::facts::FileFacts;
 
@@ -18,7 +22,36 @@ impl Syntax for JavaSyntax {
         (!is_test).then_some(FileKind::Source)
     }
 
-    fn declarations(&self, _root: Node<'_>, _text: &str) -> FileFacts {
-        FileFacts::default()
+    fn declarations(&self, root: Node<'_>) -> FileFacts {
+        declarations::read(root)
+    }
+
+    fn setting_marks(&self) -> &'static [&'static str] {
+        serializers::SETTING_MARKS
+    }
+
+    fn is_keyword(&self, word: &str) -> bool {
+        matches!(
+            word,
+            "assert"
+                | "break"
+                | "case"
+                | "catch"
+                | "continue"
+                | "default"
+                | "do"
+                | "else"
+                | "final"
+                | "finally"
+                | "for"
+                | "if"
+                | "import"
+                | "new"
+                | "return"
+                | "switch"
+                | "throw"
+                | "try"
+                | "while"
+        )
     }
 }

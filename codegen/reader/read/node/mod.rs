@@ -1,7 +1,16 @@
 //! Reads the declarations of TypeScript source.
 
-use tree_sitter::Node;
+mod declarations;
+mod imports;
+mod members;
+mod serializers;
+mod types;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::tree::Node;
 use super::{FileKind, Syntax};
 use crate::reader::facts::FileFacts;
 
@@ -26,7 +35,24 @@ impl Syntax for NodeSyntax {
         }
     }
 
-    fn declarations(&self, _root: Node<'_>, _text: &str) -> FileFacts {
-        FileFacts::default()
+    fn declarations(&self, root: Node<'_>) -> FileFacts {
+        declarations::read(root)
+    }
+
+    fn mend(&self, text: &str) -> Option<String> {
+        static UNKNOWN: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?-u)export (type) *\*|abstract (override) readonly")
+                .expect("the pattern is valid")
+        });
+        let mut mended: Option<String> = None;
+        for word in UNKNOWN
+            .captures_iter(text)
+            .filter_map(|it| it.get(1).or(it.get(2)))
+        {
+            mended
+                .get_or_insert_with(|| text.to_owned())
+                .replace_range(word.range(), &" ".repeat(word.len()));
+        }
+        mended
     }
 }

@@ -1,7 +1,12 @@
 //! Reads the declarations of Python source.
 
-use tree_sitter::Node;
+mod declarations;
+mod imports;
+mod members;
+mod serializers;
+mod types;
 
+use super::tree::Node;
 use super::{FileKind, Syntax};
 use crate::reader::facts::FileFacts;
 
@@ -23,7 +28,34 @@ impl Syntax for PythonSyntax {
         }
     }
 
-    fn declarations(&self, _root: Node<'_>, _text: &str) -> FileFacts {
-        FileFacts::default()
+    fn declarations(&self, root: Node<'_>) -> FileFacts {
+        declarations::read(root)
+    }
+
+    fn is_keyword(&self, word: &str) -> bool {
+        matches!(
+            word,
+            "as" | "assert"
+                | "async"
+                | "await"
+                | "break"
+                | "continue"
+                | "del"
+                | "else"
+                | "except"
+                | "finally"
+                | "for"
+                | "from"
+                | "if"
+                | "import"
+                | "in"
+                | "pass"
+                | "raise"
+                | "return"
+                | "try"
+                | "while"
+                | "with"
+                | "yield"
+        )
     }
 }

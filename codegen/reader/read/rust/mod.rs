@@ -1,7 +1,12 @@
 //! Reads the declarations of Rust source.
 
-use tree_sitter::Node;
+mod declarations;
+mod imports;
+mod serializers;
+mod types;
 
+pub use self::declarations::is_test;
+use super::tree::Node;
 use super::{FileKind, Syntax};
 use crate::reader::facts::FileFacts;
 
@@ -18,7 +23,32 @@ impl Syntax for RustSyntax {
         (!test).then_some(FileKind::Source)
     }
 
-    fn declarations(&self, _root: Node<'_>, _text: &str) -> FileFacts {
-        FileFacts::default()
+    fn declarations(&self, root: Node<'_>) -> FileFacts {
+        declarations::read(root)
+    }
+
+    fn is_keyword(&self, word: &str) -> bool {
+        matches!(
+            word,
+            "as" | "async"
+                | "await"
+                | "break"
+                | "continue"
+                | "else"
+                | "final"
+                | "finally"
+                | "for"
+                | "if"
+                | "in"
+                | "loop"
+                | "match"
+                | "move"
+                | "return"
+                | "try"
+                | "type"
+                | "use"
+                | "while"
+                | "yield"
+        )
     }
 }

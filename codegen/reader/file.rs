@@ -1,0 +1,200 @@
+//! One source file of an SDK. It is parsed only once there is a reason to.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use super::facts::{Atom, Constant, Extent, FileFacts, TypeDecl};
+use super::read::{self, FileKind};
+use crate::text::lang::{Lang, MARKER};
+use crate::text::paths::Place;
+
+/// How far into a file its header may say that it is generated.
+const HEADER_BYTES: usize = 1000;
+
+pub struct File {
+    /// As the user would write it.
+    pub path: PathBuf,
+    /// From the SDK's folder.
+    pub relative: PathBuf,
+    pub lang: Lang,
+    pub kind: FileKind,
+    pub author: Author,
+    /// Without a byte-order mark. Bytes that are not UTF-8 are replaced.
+    pub text: String,
+    facts: OnceLock<FileFacts>,
+    index: OnceLock<Index>,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+/// Finds a file's declarations by name. The numbers are positions in its facts.
+#[derive(Default)]
+struct Index {
+    types: HashMap<String, Vec<usize>>,
+    constants: HashMap<String, usize>,
+    scopes: HashSet<Vec<String>>,
+}
+
+/// Who wrote a file. Where two declarations compete, the earlier author here wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Author {
+    Person,
+    /// Another generator, whose output may well list hooks that the SDK lacks.
+    Generator,
+    Hookgen,
+}
+
+/// A stretch of one file.
+#[derive(Clone, Copy)]
+pub struct Span<'a> {
+    pub file: &'a File,
+    pub extent: Extent,
+}
+
+impl File {
+    /// The same file with another text, which is how an edit is tried before it is written.
+    pub fn with_text(&self, text: String) -> Self {
+        Self::new(
+            self.lang,
+            self.path.clone(),
+            self.relative.clone(),
+            self.kind,
+            text,
+        )
+    }
+
+    pub fn new(lang: Lang, path: PathBuf, relative: PathBuf, kind: FileKind, text: String) -> Self {
+        Self {
+            author: author(&relative, &text),
+            path,
+            relative,
+            lang,
+            kind,
+            text,
+            facts: OnceLock::new(),
+            index: OnceLock::new(),
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    /// Parses the file on the first call.
+    pub fn facts(&self) -> &FileFacts {
+        self.facts.get_or_init(|| read::read(self.lang, &self.text))
+    }
+
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| {
+            let mut index = Index::default();
+            for (at, ty) in self.facts().types.iter().enumerate() {
+                index.types.entry(ty.name.clone()).or_default().push(at);
+                index
+                    .scopes
+                    .extend((1..=ty.scope.len()).map(|length| ty.scope[..length].to_vec()));
+            }
+            index.constants.extend(
+                self.facts()
+                    .constants
+                    .iter()
+                    .map(|it| it.name.clone())
+                    .zip(0..),
+            );
+            index
+        })
+    }
+
+    /// The types of this name, in any scope.
+    pub fn types_named(&self, name: &str) -> impl Iterator<Item = &TypeDecl> + use<'_> {
+        let found = self.index().types.get(name).into_iter().flatten();
+        found.map(move |at| &self.facts().types[*at])
+    }
+
+    pub fn constant_named(&self, name: &str) -> Option<&Constant> {
+        Some(&self.facts().constants[*self.index().constants.get(name)?])
+    }
+
+    /// Whether some type is declared in this namespace or inline module.
+    pub fn has_scope(&self, path: &[String]) -> bool {
+        self.index().scopes.contains(path)
+    }
+
+    pub fn span(&self, extent: Extent) -> Span<'_> {
+        Span { file: self, extent }
+    }
+
+    pub fn slice(&self, extent: Extent) -> &str {
+        self.text.get(extent.range()).unwrap_or_default()
+    }
+
+    /// The one-based line that holds a byte.
+    pub fn line(&self, offset: u32) -> usize {
+        let starts = self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+        });
+        starts.partition_point(|start| *start <= offset as usize)
+    }
+
+    pub fn stem(&self) -> &str {
+        stem(&self.relative)
+    }
+
+    /// From the SDK's folder.
+    pub fn folder(&self) -> &Path {
+        self.relative.parent().unwrap_or(Path::new(""))
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl<'a> Span<'a> {
+    pub fn place(self) -> Place {
+        Place::new(&self.file.path, Some(self.file.line(self.extent.start)))
+    }
+
+    pub fn text(self) -> &'a str {
+        self.file.slice(self.extent)
+    }
+
+    /// The identifiers and strings in it, each with its text.
+    pub fn atoms(self) -> impl Iterator<Item = (&'a Atom, &'a str)> + Clone {
+        let atoms = self.file.facts().code.atoms_in(self.extent).iter();
+        atoms.map(move |atom| (atom, self.file.slice(atom.extent)))
+    }
+
+    /// Sorts spans by file, then by position.
+    pub fn order(self) -> (&'a Path, Extent) {
+        (&self.file.relative, self.extent)
+    }
+}
+
+/// A file's name up to its first dot.
+pub fn stem(path: &Path) -> &str {
+    let name = path.file_name().and_then(|name| name.to_str());
+    name.and_then(|name| name.split('.').next())
+        .unwrap_or_default()
+}
+
+fn author(relative: &Path, text: &str) -> Author {
+    let header = &text[..text.floor_char_boundary(HEADER_BYTES)];
+    if header.contains(MARKER) {
+        Author::Hookgen
+    } else if is_generated(relative, header) {
+        Author::Generator
+    } else {
+        Author::Person
+    }
+}
+
+fn is_generated(relative: &Path, header: &str) -> bool {
+    let header = header.to_ascii_lowercase();
+    let path = relative.to_string_lossy().to_ascii_lowercase();
+    let mut segments = path.split(['/', '\\', '.', '_', '-']);
+    segments.any(|segment| matches!(segment, "generated" | "gen" | "pb" | "pb2"))
+        || path.ends_with(".g.cs")
+        || ["@generated", "<auto-generated"]
+            .iter()
+            .any(|mark| header.contains(mark))
+        || (header.contains("generated") && header.contains("do not edit"))
+}

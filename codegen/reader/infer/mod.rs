@@ -1,0 +1,300 @@
+//! Chooses the SDK's list of hooks among the candidates, and records why.
+
+mod naming;
+pub mod shares;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use self::naming::assign;
+use super::facts::Form;
+use super::file::{Author, File};
+use super::names::{HOOK_WORDS, HookNames, direction_of, has_word, most_common};
+use super::read::FileKind;
+use super::resolve::Program;
+use super::styles::{Listing, Search, Standing, Style};
+use crate::schema::model::Direction;
+use crate::text::naming::words;
+
+/// A listing of at least this weight is taken without a look at generated files.
+const CONVINCING: usize = 75;
+
+/// A listing, and the hooks that it has.
+#[derive(Clone)]
+pub struct Candidate<'a> {
+    pub listing: Listing<'a>,
+    pub hooks: BTreeSet<usize>,
+}
+
+pub struct Choice<'a> {
+    /// The list of hooks, then any others that share the hooks out with it. Empty if there is none.
+    pub chosen: Vec<Candidate<'a>>,
+    /// The other candidates, the best first.
+    pub others: Vec<Candidate<'a>>,
+    pub reason: String,
+    /// The files that were searched.
+    pub files: Vec<&'a File>,
+}
+
+impl<'a> Candidate<'a> {
+    /// What one of its hooks counts for, out of 100.
+    pub fn weight(&self) -> usize {
+        let listing = &self.listing;
+        let names_outputs = || {
+            direction_of(words(&listing.name).iter().map(String::as_str)) == Some(Direction::Output)
+        };
+        match (listing.style, listing.standing) {
+            (Style::Union | Style::Subclasses, _) if names_outputs() => 10,
+            (Style::Handlers | Style::Methods, Standing::Offered) => 100,
+            (Style::TypeMap | Style::Subclasses, Standing::Offered) => 95,
+            (Style::Union, _) => 94,
+            (Style::Names, Standing::Offered) => 90,
+            (Style::Methods | Style::Subclasses, Standing::Indirect) => 80,
+            (Style::Handlers, Standing::Indirect) => 60,
+            (Style::Names, _) => 50,
+            (Style::Namesakes, _) => 49,
+            (Style::Table, _) => 30,
+            _ => 45,
+        }
+    }
+
+    fn score(&self) -> usize {
+        self.hooks.len() * self.weight()
+    }
+
+    /// Whether `pin` is its name, perhaps after the end of its file's path: `hooks.go:Hooks`.
+    fn is_called(&self, pin: &str) -> bool {
+        let (path, name) = pin.rsplit_once(':').unwrap_or(("", pin));
+        self.listing.name == name && self.listing.at.file.relative.ends_with(path)
+    }
+}
+
+/// Finds the list of hooks. `pin` is the name of the declaration that the config says it is.
+pub fn choose<'a>(program: &'a Program, names: &HookNames, pin: Option<&str>) -> Choice<'a> {
+    let mut best: Option<Choice> = None;
+    for author in [Author::Person, Author::Generator, Author::Hookgen] {
+        let is_needed = best
+            .as_ref()
+            .and_then(|it| it.chosen.first())
+            .is_none_or(|first| {
+                let is_few = first.hooks.len() < 2.min(names.wires().len())
+                    || (author == Author::Generator && first.hooks.len() * 4 < names.wires().len());
+                pin.is_none() && (first.weight() < CONVINCING || is_few)
+            });
+        if !is_needed {
+            continue;
+        }
+        let mut files = program.parse_where(|file| {
+            file.author == author
+                && file.kind != FileKind::Compiled
+                && (names.occur_in(&file.text) || names.occur_in(&file.relative.to_string_lossy()))
+        });
+        let mut candidates = candidates(program, &files, names);
+        if let Some(earlier) = &best {
+            // A generator's enum often lists all that the runtime knows, whatever the SDK offers.
+            candidates.retain(|it| {
+                earlier.chosen.is_empty()
+                    || !matches!(it.listing.style, Style::Names | Style::Table)
+            });
+            files.extend(&earlier.files);
+        }
+        let choice = choose_among(candidates, files, names, pin);
+        if best
+            .as_ref()
+            .is_none_or(|earlier| choice.score() > earlier.score())
+        {
+            best = Some(choice);
+        }
+    }
+    best.expect("hand-written files are always searched")
+}
+
+impl Choice<'_> {
+    fn score(&self) -> usize {
+        self.chosen.iter().map(Candidate::score).sum()
+    }
+}
+
+/// The listings that have any of the hooks, the best first.
+fn candidates<'a>(
+    program: &'a Program,
+    files: &[&'a File],
+    names: &HookNames,
+) -> Vec<Candidate<'a>> {
+    let listings = Search {
+        program,
+        files,
+        names: Some(names),
+    }
+    .listings()
+    .into_iter();
+    let candidate = |mut listing: Listing<'a>| {
+        assign(&mut listing, names);
+        Candidate {
+            hooks: listing.hooks().map(|(hook, _)| hook).collect(),
+            listing,
+        }
+    };
+    let mut all: Vec<Candidate> = listings.map(candidate).collect();
+    all.retain(|it| !it.hooks.is_empty() || it.listing.style == Style::Namesakes);
+    all.sort_by_cached_key(|it| {
+        let is_interface = it
+            .listing
+            .decl
+            .is_some_and(|decl| decl.ty.form == Form::Interface);
+        let is_public = it.listing.decl.is_none_or(|decl| decl.ty.public);
+        (
+            std::cmp::Reverse(it.score()),
+            !has_word(&it.listing.name, HOOK_WORDS),
+            !is_public,
+            !is_interface,
+        )
+    });
+    all
+}
+
+fn choose_among<'a>(
+    mut others: Vec<Candidate<'a>>,
+    files: Vec<&'a File>,
+    names: &HookNames,
+    pin: Option<&str>,
+) -> Choice<'a> {
+    let (positions, reason) = match pin {
+        Some(pin) => (
+            others
+                .iter()
+                .position(|it| it.is_called(pin))
+                .map_or_else(Vec::new, |at| with_partners(&others, at, names)),
+            "the config names it",
+        ),
+        None => best(&others, names),
+    };
+    let chosen: Vec<Candidate> = positions.iter().map(|at| others[*at].clone()).collect();
+    let mut at = 0..;
+    others.retain(|_| at.next().is_some_and(|at| !positions.contains(&at)));
+    Choice {
+        chosen,
+        others,
+        reason: reason.to_owned(),
+        files,
+    }
+}
+
+fn best(all: &[Candidate<'_>], names: &HookNames) -> (Vec<usize>, &'static str) {
+    if all.first().is_none_or(|it| it.hooks.is_empty()) {
+        return (Vec::new(), "no declaration lists any of the hooks");
+    }
+    let count = |group: &[usize]| {
+        group
+            .iter()
+            .flat_map(|at| &all[*at].hooks)
+            .collect::<BTreeSet<_>>()
+            .len()
+    };
+    // Types that merely have the hooks' names count only where an SDK has nothing better.
+    let is_convincing = |it: &Candidate| {
+        it.weight() >= CONVINCING && it.hooks.len() >= 2 && it.hooks.len() * 3 >= all[0].hooks.len()
+    };
+    let lead = all
+        .iter()
+        .position(is_convincing)
+        .filter(|_| all[0].listing.style == Style::Namesakes)
+        .unwrap_or(0);
+    let first = with_partners(all, lead, names);
+    let is_direct =
+        |it: &Candidate| it.listing.style.registers_by_member() && it.weight() >= CONVINCING;
+    let direct = all
+        .iter()
+        .position(is_direct)
+        .filter(|at| *at > lead)
+        .map(|at| with_partners(all, at, names));
+    if let Some(direct) = direct {
+        // Members for only some hooks are shorthands, if there is a way to register for any hook.
+        let has_other_way = all
+            .iter()
+            .any(|it| it.listing.style == Style::Names && it.listing.standing == Standing::Offered)
+            || takes_any_event(&all[direct[0]].listing, all);
+        let is_enough = match has_other_way {
+            true => shares::is_nearly_all(count(&direct), count(&first)),
+            false => shares::is_usual(count(&direct), count(&first)),
+        };
+        if is_enough {
+            return (direct, "users register their handlers there");
+        }
+    }
+    (
+        first,
+        "no declaration that is as direct has as many of the hooks",
+    )
+}
+
+/// Whether one member of a listing receives the base or the union of all events.
+fn takes_any_event(listing: &Listing<'_>, all: &[Candidate<'_>]) -> bool {
+    let families: BTreeSet<&str> = all
+        .iter()
+        .filter(|it| it.listing.style.lists_types() && it.hooks.len() >= 2)
+        .map(|it| it.listing.name.as_str())
+        .collect();
+    let mut unassigned = listing
+        .members
+        .iter()
+        .filter(|it| it.hook.is_none() && it.public);
+    unassigned.any(|member| {
+        member.span.atoms().any(|(_, name)| {
+            families.contains(name) || families.contains(format!("{name}Schema").as_str())
+        })
+    })
+}
+
+/// A listing, and the others of its kind that have the hooks which it lacks, and no others.
+fn with_partners(all: &[Candidate<'_>], first: usize, names: &HookNames) -> Vec<usize> {
+    let lead = &all[first];
+    let mut group = vec![first];
+    let mut covered = lead.hooks.clone();
+    let affix = |it: &Candidate| {
+        most_common(
+            it.listing
+                .members
+                .iter()
+                .filter_map(|it| it.affix().cloned()),
+        )
+        .map(|(affix, _)| affix)
+    };
+    let last_word = |it: &Candidate| words(&it.listing.name).pop();
+    let (lead_affix, lead_word) = (affix(lead), last_word(lead));
+    let mut by_size: BTreeMap<_, usize> = BTreeMap::new();
+    for (at, it) in all.iter().enumerate() {
+        let (own, other) = (&lead.listing, &it.listing);
+        if at != first
+            && own.style == other.style
+            && other.standing == Standing::Offered
+            && own.standing == other.standing
+        {
+            by_size.insert((std::cmp::Reverse(it.hooks.len()), at), at);
+        }
+    }
+    for at in by_size.into_values() {
+        let it = &all[at];
+        let new: Vec<usize> = it.hooks.difference(&covered).copied().collect();
+        // Interfaces that share the hooks out may still each have one such as `error`.
+        if new.is_empty() || (it.hooks.len() - new.len()) * 3 > it.hooks.len() {
+            continue;
+        }
+        let is_named_alike = last_word(it) == lead_word;
+        let is_beside = it.listing.at.file.folder() == lead.listing.at.file.folder();
+        let is_distinctive = new.len() >= 2 || words(&names.wires()[new[0]]).len() >= 2;
+        let is_partner = match lead.listing.style {
+            Style::Subclasses | Style::Union | Style::Names => {
+                is_named_alike && is_beside && new.len() >= 2
+            }
+            _ => {
+                (is_distinctive && affix(it) == lead_affix)
+                    || (is_named_alike && (is_beside || is_distinctive))
+            }
+        };
+        if is_partner {
+            covered.extend(new);
+            group.push(at);
+        }
+    }
+    group
+}

@@ -1,0 +1,334 @@
+//! Finds a hook's name inside identifiers and strings, however the language spells it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+use crate::schema::model::Direction;
+use crate::text::naming::{self, words};
+
+/// The hooks to look for. Everywhere in the reader, a hook is an index into this list.
+pub struct HookNames {
+    wires: Vec<String>,
+    by_wire: HashMap<String, usize>,
+    by_key: HashMap<String, usize>,
+    finder: AhoCorasick,
+}
+
+/// The words around a hook's name: `on` and `handler` in `OnPreToolUseHandler`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Affix {
+    pub before: Vec<String>,
+    pub after: Vec<String>,
+}
+
+const INPUT_WORDS: &[&str] = &[
+    "input",
+    "request",
+    "event",
+    "args",
+    "params",
+    "payload",
+    "context",
+    "data",
+    "in",
+    "req",
+    "notification",
+    "info",
+];
+const OUTPUT_WORDS: &[&str] = &[
+    "output", "result", "response", "reply", "return", "decision", "outcome", "out", "resp",
+];
+pub const HANDLER_WORDS: &[&str] = &[
+    "handler",
+    "handlers",
+    "callback",
+    "callbacks",
+    "cb",
+    "listener",
+    "listeners",
+    "func",
+    "fn",
+    "function",
+    "delegate",
+];
+pub const HOOK_WORDS: &[&str] = &["hook", "hooks"];
+/// Words that say what a member is for, and so are no part of a hook's own name.
+const ROLE_WORDS: &[&str] = &[
+    "on", "handle", "add", "set", "get", "with", "register", "event", "async", "sync", "i",
+];
+
+/// A name without its case and separators, so that `PreMCPToolCall` equals `pre_mcp_tool_call`.
+pub fn key(text: &str) -> String {
+    if text.is_ascii() {
+        let mut letters = text.to_ascii_lowercase();
+        letters.retain(|letter| letter.is_ascii_alphanumeric());
+        if !letters.is_empty() || text.is_empty() {
+            return letters;
+        }
+    }
+    words(text).concat()
+}
+
+pub fn has_word(text: &str, wanted: &[&str]) -> bool {
+    words(text)
+        .iter()
+        .any(|word| wanted.contains(&word.as_str()))
+}
+
+pub fn is_role_word(word: &str) -> bool {
+    [ROLE_WORDS, HANDLER_WORDS, HOOK_WORDS]
+        .iter()
+        .any(|list| list.contains(&word))
+}
+
+/// The direction that the last telling word names: output, for `EventResult`.
+pub fn direction_of<'a>(words: impl DoubleEndedIterator<Item = &'a str>) -> Option<Direction> {
+    words.rev().find_map(|word| match word {
+        _ if INPUT_WORDS.contains(&word) => Some(Direction::Input),
+        _ if OUTPUT_WORDS.contains(&word) => Some(Direction::Output),
+        _ => None,
+    })
+}
+
+/// Whether two names are so alike that one may be meant for the other.
+pub fn are_similar(a: &str, b: &str) -> bool {
+    let (of_a, of_b) = (words(a), words(b));
+    let is_stem = |a: &str, b: &str| a == b || (a.len() >= 3 && b.starts_with(a));
+    let is_shared = |word: &&String| {
+        of_b.iter()
+            .any(|other| is_stem(word, other) || is_stem(other, word))
+    };
+    let shared = of_a.iter().filter(is_shared).count();
+    shared * 2 > of_a.len().max(of_b.len())
+        || shared >= of_a.len().min(of_b.len())
+        || strsim::normalized_damerau_levenshtein(&key(a), &key(b)) >= 0.8
+}
+
+/// The words of a name without the role words at its ends: `error` for `onErrorCallback`.
+pub fn without_role_words(words: &[String]) -> &[String] {
+    let mut core = words;
+    while let [first, rest @ ..] = core
+        && matches!(first.as_str(), "on" | "handle")
+        && !rest.is_empty()
+    {
+        core = rest;
+    }
+    while let [rest @ .., last] = core
+        && matches!(
+            last.as_str(),
+            "callback" | "hook" | "handler" | "listener" | "event" | "async"
+        )
+        && !rest.is_empty()
+    {
+        core = rest;
+    }
+    core
+}
+
+impl HookNames {
+    /// `aliases` gives, by wire name, what identifiers call a hook instead.
+    pub fn new(wires: Vec<String>, aliases: &BTreeMap<String, String>) -> Self {
+        let called: Vec<Vec<String>> = wires
+            .iter()
+            .map(|wire| words(aliases.get(wire).unwrap_or(wire)))
+            .collect();
+        let mut by_key: HashMap<String, usize> =
+            called.iter().map(|it| it.concat()).zip(0..).collect();
+        // A schema may call a hook `onError` where an SDK says `handleError`.
+        for (hook, words) in called.iter().enumerate() {
+            let unsuffixed = words
+                .split_last()
+                .filter(|(last, rest)| is_role_word(last) && !rest.is_empty());
+            for shorter in unsuffixed
+                .map(|(_, rest)| rest)
+                .into_iter()
+                .chain([without_role_words(words)])
+            {
+                by_key.entry(shorter.concat()).or_insert(hook);
+            }
+        }
+        let patterns = by_key
+            .keys()
+            .cloned()
+            .chain(wires.iter().map(|wire| key(wire)));
+        let patterns: BTreeSet<String> = patterns.filter(|it| !it.is_empty()).collect();
+        let finder = AhoCorasick::builder()
+            .kind((wires.len() <= 64).then_some(AhoCorasickKind::DFA))
+            .build(&patterns)
+            .expect("a schema of legal size has few enough names");
+        Self {
+            by_wire: wires.iter().cloned().zip(0..).collect(),
+            wires,
+            by_key,
+            finder,
+        }
+    }
+
+    pub fn wires(&self) -> &[String] {
+        &self.wires
+    }
+
+    pub fn by_wire(&self, wire: &str) -> Option<usize> {
+        self.by_wire.get(wire).copied()
+    }
+
+    /// The hook that has this name in any spelling, with nothing around it.
+    pub fn by_spelling(&self, text: &str) -> Option<usize> {
+        self.by_wire(text)
+            .or_else(|| self.by_key.get(&key(text)).copied())
+    }
+
+    /// Whether `text` may name a hook. It is quick, and errs only towards yes.
+    pub fn occur_in(&self, text: &str) -> bool {
+        let mut letters = text.as_bytes().to_ascii_lowercase();
+        letters.retain(|byte| !matches!(byte, b'_' | b'-' | b'.' | b':' | b'/'));
+        self.finder.is_match(&letters)
+            || (self
+                .wires
+                .iter()
+                .take(64)
+                .any(|wire| !wire.bytes().all(|it| it.is_ascii_graphic())))
+    }
+
+    /// Each hook whose name is a run of whole words in `text`, the longest first. Prose names none.
+    pub fn splits(&self, text: &str) -> Vec<(usize, Affix)> {
+        if let Some(hook) = self
+            .by_wire(text)
+            .filter(|_| text.contains(char::is_whitespace))
+        {
+            return vec![(hook, Affix::default())];
+        }
+        const MAX_NAME_BYTES: usize = 300;
+        if text.len() > MAX_NAME_BYTES || !self.occur_in(text) || text.contains(char::is_whitespace)
+        {
+            return Vec::new();
+        }
+        let words = words(text);
+        let mut found = Vec::new();
+        for start in 0..words.len() {
+            let mut run = String::new();
+            for (end, word) in words.iter().enumerate().skip(start) {
+                run.push_str(word);
+                if let Some(hook) = self.by_key.get(&run) {
+                    let affix = Affix {
+                        before: words[..start].to_vec(),
+                        after: words[end + 1..].to_vec(),
+                    };
+                    found.push((run.len(), *hook, affix));
+                }
+            }
+        }
+        found.sort_by_key(|(length, ..)| std::cmp::Reverse(*length));
+        found
+            .into_iter()
+            .map(|(_, hook, affix)| (hook, affix))
+            .collect()
+    }
+
+    /// The hook whose name is the longest run of whole words in `text`.
+    pub fn find(&self, text: &str) -> Option<(usize, Affix)> {
+        self.splits(text).into_iter().next()
+    }
+
+    /// The words that all of `listed` have and none of the rest of `all`, such as `tool`.
+    pub fn themes(&self, listed: &BTreeSet<usize>, all: &BTreeSet<usize>) -> Vec<String> {
+        let mut themes = listed
+            .first()
+            .map_or_else(Vec::new, |it| words(&self.wires[*it]));
+        for hook in listed.union(all) {
+            if themes.is_empty() {
+                break;
+            }
+            let words = words(&self.wires[*hook]);
+            themes.retain(|theme| words.contains(theme) == listed.contains(hook));
+        }
+        themes
+    }
+
+    /// A wire name of these words, in the style of the known ones.
+    pub fn spell_like_the_others(&self, words: &[String]) -> String {
+        let known = || self.wires.iter().take(64);
+        let separator = ["_", "-", "."]
+            .into_iter()
+            .find(|it| known().any(|wire| wire.contains(it)));
+        let first = self.wires.first().map_or("", String::as_str);
+        match separator {
+            Some(separator) if !first.contains(char::is_lowercase) => {
+                words.join(separator).to_uppercase()
+            }
+            Some(separator) => words.join(separator),
+            None if first.starts_with(char::is_uppercase) => naming::pascal(words),
+            None => naming::camel(words),
+        }
+    }
+}
+
+impl Affix {
+    pub fn is_empty(&self) -> bool {
+        self.before.is_empty() && self.after.is_empty()
+    }
+
+    pub fn words(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.before.iter().chain(&self.after).map(String::as_str)
+    }
+
+    pub fn has(&self, wanted: &[&str]) -> bool {
+        self.words().any(|word| wanted.contains(&word))
+    }
+
+    pub fn direction(&self) -> Option<Direction> {
+        direction_of(self.words())
+    }
+
+    pub fn has_only_role_words(&self) -> bool {
+        self.words().all(is_role_word)
+    }
+
+    /// Whether the two differ at most in the word `hook`, as `Input` and `HookInput` do.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let telling = |word: &&str| !HOOK_WORDS.contains(word);
+        self.words()
+            .filter(telling)
+            .eq(other.words().filter(telling))
+    }
+
+    /// The words that stand in the hook's place in `text`, if it has this affix.
+    pub fn strip(&self, text: &str) -> Option<Vec<String>> {
+        let words = words(text);
+        let core = words
+            .strip_prefix(&*self.before)?
+            .strip_suffix(&*self.after)?;
+        (!core.is_empty()).then(|| core.to_vec())
+    }
+
+    /// The name that `hook` would have, in the style of the existing name `like`. A word that ends
+    /// the prefix and also starts the hook's name stands once: `onError`, not `onOnError`.
+    pub fn spell(&self, hook: &str, like: &str) -> String {
+        let core = words(hook);
+        let before = self.before.strip_suffix(&core[..1]).unwrap_or(&self.before);
+        let after = self
+            .after
+            .strip_prefix(&core[core.len() - 1..])
+            .unwrap_or(&self.after);
+        let all = [before, &core, after].concat();
+        if !like.contains(char::is_lowercase) {
+            naming::shouty(&all)
+        } else if like.starts_with(char::is_uppercase) {
+            naming::pascal(&all)
+        } else if like.contains('_') {
+            naming::snake(&all)
+        } else {
+            naming::camel(&all)
+        }
+    }
+}
+
+/// The value that occurs most often. Among equals it is the least.
+pub fn most_common<T: Ord>(values: impl IntoIterator<Item = T>) -> Option<(T, usize)> {
+    let mut counts = BTreeMap::new();
+    for value in values {
+        *counts.entry(value).or_insert(0) += 1;
+    }
+    counts.into_iter().rev().max_by_key(|(_, count)| *count)
+}

@@ -1,0 +1,392 @@
+//! What each hook's handler receives and returns: a type, or a list of parameters.
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashSet};
+
+use super::families::{Families, shared_types};
+use super::members::PayloadReader;
+use super::signatures::{Handling, Own};
+use crate::reader::facts::{Omitted, Parameter, Presence, TypeExpr};
+use crate::reader::file::Span;
+use crate::reader::names::{HookNames, direction_of, key};
+use crate::reader::resolve::{Decl, Resolved, Typed};
+use crate::reader::surface::{Field, Payload, Seen, Source, Via};
+use crate::schema::model::Direction;
+use crate::text::naming::words;
+
+/// Parameters that the language's conventions add to any call.
+const PLUMBING: &[&str] = &["cancellationtoken", "abortsignal"];
+
+pub struct Payloads<'a, 's> {
+    pub reader: &'s PayloadReader<'a>,
+    pub names: &'s HookNames,
+    pub families: &'s Families<'a>,
+    /// The types that all hooks share, for each direction.
+    pub shared: [OnceCell<Vec<Decl<'a>>>; 2],
+}
+
+impl<'a> Payloads<'a, '_> {
+    /// `at` is the name of the hook's member.
+    pub fn input(&self, hook: usize, at: Span<'a>) -> Seen<Payload<'a>> {
+        let (family, handling) = (&self.families.inputs, self.families.handlings.get(&hook));
+        let parameters = handling.and_then(|it| it.parameters.as_deref());
+        let is_wire = self.reader.wire_evidence.is_some();
+        match (
+            family
+                .types
+                .get(&hook)
+                .filter(|_| family.is_usual || parameters.is_none()),
+            parameters,
+        ) {
+            (Some(own), _) => match (self.own(own, Direction::Input, at), parameters) {
+                (Seen::Known(mut payload), Some(parameters)) if !is_wire => {
+                    payload
+                        .fields
+                        .extend(self.parameters(parameters, at, false).fields);
+                    Seen::Known(payload)
+                }
+                (seen, _) => seen,
+            },
+            (None, Some(parameters)) => {
+                let mut objects = parameters
+                    .iter()
+                    .filter(|(it, ty)| !is_plumbing(it, ty))
+                    .filter_map(|(_, ty)| self.object(ty));
+                match objects.next().filter(|_| is_wire) {
+                    Some(object) if self.is_union(&object) => Seen::Absent(None),
+                    Some(object) => Seen::Known(self.reader.read(&object, Direction::Input, at)),
+                    None => Seen::Known(self.parameters(parameters, at, true)),
+                }
+            }
+            (None, None) => match handling.and_then(|it| it.payload.as_ref()) {
+                Some(ty) => self.typed(ty, Direction::Input, at),
+                None if handling.is_some_and(|it| it.handler.is_some()) && !family.is_usual => {
+                    Seen::Unknown("its handler's signature cannot be read".to_owned())
+                }
+                None if family.is_usual => Seen::Absent(None),
+                None => self.shared(Direction::Input, at),
+            },
+        }
+    }
+
+    /// The output, and the hook's own part of it if the output is shared.
+    pub fn outputs(&self, hook: usize, at: Span<'a>) -> (Seen<Payload<'a>>, Seen<Payload<'a>>) {
+        let (family, program) = (&self.families.outputs, self.reader.program);
+        let own = family.types.get(&hook).map_or(Seen::Absent(None), |own| {
+            self.own(own, Direction::Output, at)
+        });
+        if family.is_referred_to && !family.types.is_empty() && family.types.contains_key(&hook) {
+            return (own, Seen::Absent(None));
+        }
+        let returns = self
+            .families
+            .handlings
+            .get(&hook)
+            .and_then(|it: &Handling| it.returns.as_ref());
+        let returned = returns.map(|ty| {
+            (
+                program.declaration_of(ty),
+                program.alternatives(program.declaration_of(ty)),
+            )
+        });
+        let whole = match returned {
+            Some((_, alternatives)) if alternatives.is_empty() => Seen::Absent(None),
+            Some((_, mut alternatives)) if alternatives.len() == 1 => {
+                self.typed(&alternatives.remove(0), Direction::Output, at)
+            }
+            Some((union, _)) => self.typed(&union, Direction::Output, at),
+            None if family.is_referred_to && !family.types.is_empty() => Seen::Absent(None),
+            None => self.shared(Direction::Output, at),
+        };
+        let is_specific = family
+            .types
+            .values()
+            .next()
+            .is_some_and(|it| it.affix.has(&["specific"]));
+        match (whole, own) {
+            (whole @ Seen::Known(_), own)
+                if whole.known().is_some_and(|it| !it.fields.is_empty()) =>
+            {
+                (whole, own)
+            }
+            (whole, own) if is_specific => (whole, own),
+            (_, own @ Seen::Known(_)) => (own, Seen::Absent(None)),
+            (Seen::Unknown(_), own) if family.is_usual && returns.is_none() => {
+                (own, Seen::Absent(None))
+            }
+            (whole, _) => (whole, Seen::Absent(None)),
+        }
+    }
+
+    fn own(&self, own: &Own<'a>, direction: Direction, at: Span<'a>) -> Seen<Payload<'a>> {
+        match self.typed(&own.ty, direction, at) {
+            Seen::Known(payload) => Seen::Known(Payload {
+                is_own: true,
+                ..payload
+            }),
+            other => other,
+        }
+    }
+
+    fn typed(&self, ty: &Resolved<'a>, direction: Direction, at: Span<'a>) -> Seen<Payload<'a>> {
+        match self.reader.program.through_aliases(ty.clone()) {
+            Resolved::Undeclared(name) if self.names.find(name).is_some() => {
+                Seen::Absent(Some(name.to_owned()))
+            }
+            Resolved::Unknown(name) | Resolved::Undeclared(name) => {
+                Seen::Unknown(format!("its type `{name}` is not declared in this SDK"))
+            }
+            _ => Seen::Known(self.reader.read(ty, direction, at)),
+        }
+    }
+
+    fn shared(&self, direction: Direction, at: Span<'a>) -> Seen<Payload<'a>> {
+        let program = self.reader.program;
+        let types = self.shared[direction as usize]
+            .get_or_init(|| shared_types(program, self.names, at.file.author, direction));
+        let mut all = types
+            .iter()
+            .map(|decl| self.reader.read(&Resolved::of(*decl), direction, at));
+        let Some(mut first) = all.next() else {
+            return Seen::Unknown("no type was found for it".to_owned());
+        };
+        // An interface without fields stands for the types that implement it.
+        if first.fields.is_empty() {
+            first.fields.extend(all.flat_map(|it| it.fields));
+            first.unread.retain(|_| first.fields.is_empty());
+        }
+        Seen::Known(first)
+    }
+
+    /// The object type that a parameter has, if it has one.
+    fn object(&self, ty: &Typed<'a>) -> Option<Resolved<'a>> {
+        let program = self.reader.program;
+        let declared = program.declaration_of(ty);
+        let mut alternatives = program.alternatives(declared.clone());
+        let is_object = |it: &Resolved<'a>| match program.through_aliases(it.clone()) {
+            Resolved::Declared(decl, _) => {
+                decl.ty.variants.is_empty()
+                    || decl.ty.variants.iter().any(|it| it.payload.is_some())
+            }
+            other => matches!(
+                other.expr(),
+                Some(
+                    TypeExpr::Record(_)
+                        | TypeExpr::Intersection(_)
+                        | TypeExpr::Omit(..)
+                        | TypeExpr::Pick(..)
+                        | TypeExpr::Partial(_)
+                )
+            ),
+        };
+        match alternatives.len() {
+            1 => alternatives.pop().filter(is_object),
+            _ => alternatives.iter().any(is_object).then_some(declared),
+        }
+    }
+
+    /// Whether a type is one of several payloads, so that a hook which is not among them has none.
+    fn is_union(&self, ty: &Resolved<'a>) -> bool {
+        self.families.inputs.is_usual && self.reader.program.alternatives(ty.clone()).len() > 1
+    }
+
+    /// Each parameter as a field and, if `opened`, the members and getters of each too.
+    fn parameters(
+        &self,
+        parameters: &[(&'a Parameter, Typed<'a>)],
+        at: Span<'a>,
+        opened: bool,
+    ) -> Payload<'a> {
+        let mut payload = Payload {
+            name: at.text().to_owned(),
+            at,
+            ty: None,
+            is_own: false,
+            crosses_wire: false,
+            fields: Vec::new(),
+            other_keys: BTreeSet::new(),
+            unread: Vec::new(),
+            codec: None,
+        };
+        let real: Vec<_> = parameters
+            .iter()
+            .filter(|(it, ty)| !is_plumbing(it, ty))
+            .collect();
+        for (position, (parameter, ty)) in real.iter().enumerate() {
+            let span = ty.scope.file.span(parameter.extent);
+            let name = parameter.name.trim_start_matches('_');
+            let object = self.object(ty);
+            let is_inline = object.as_ref().is_some_and(|it| it.name().is_none());
+            let type_name = object
+                .as_ref()
+                .and_then(Resolved::name)
+                .or_else(|| outermost_name(ty));
+            let is_context = real.len() == 1
+                || is_inline
+                || [Some(name), type_name]
+                    .into_iter()
+                    .flatten()
+                    .any(names_a_context);
+            if parameter.rest {
+                payload
+                    .unread
+                    .push(format!("`{}` takes any further arguments", parameter.name));
+                continue;
+            }
+            payload.fields.push(Field {
+                presence: if parameter.optional {
+                    Presence::Optional
+                } else {
+                    Presence::Required
+                },
+                wire_names: type_name.map(str::to_owned).into_iter().collect(),
+                ..plain_field(name, ty.clone(), Source::Parameter, span, span)
+            });
+            match object.filter(|_| opened || is_inline) {
+                Some(object) => {
+                    let inner = self.reader.read(&object, Direction::Input, span);
+                    let via = Some(Via {
+                        position,
+                        is_context,
+                    });
+                    payload.fields.extend(
+                        inner
+                            .fields
+                            .into_iter()
+                            .chain(self.getters(&object))
+                            .map(|it| Field { via, ..it }),
+                    );
+                    payload
+                        .unread
+                        .extend(inner.unread.into_iter().filter(|_| is_context));
+                }
+                None if opened && is_context => {
+                    payload.unread.extend(self.why_closed(parameter, ty))
+                }
+                None => {}
+            }
+        }
+        payload
+    }
+
+    /// Why a parameter that may hold the fields shows none.
+    fn why_closed(&self, parameter: &Parameter, ty: &Typed<'a>) -> Option<String> {
+        let program = self.reader.program;
+        match program.through_aliases(program.alternatives(program.declaration_of(ty)).pop()?) {
+            Resolved::Unknown(name) | Resolved::Undeclared(name) => {
+                Some(format!("`{name}` is not declared in this SDK"))
+            }
+            other => matches!(
+                other.expr()?,
+                TypeExpr::Any | TypeExpr::Map(..) | TypeExpr::Unstated | TypeExpr::Opaque(_)
+            )
+            .then(|| {
+                format!(
+                    "the type of the parameter `{}` shows no fields",
+                    parameter.name
+                )
+            }),
+        }
+    }
+
+    /// The public methods of a type and its bases that take nothing and return something.
+    pub fn getters(&self, ty: &Resolved<'a>) -> Vec<Field<'a>> {
+        let program = self.reader.program;
+        let Some(decl) = program.through_aliases(ty.clone()).decl() else {
+            return Vec::new();
+        };
+        let owners = std::iter::once(decl).chain(
+            program
+                .ancestors(decl)
+                .into_iter()
+                .filter_map(|it| it.decl()),
+        );
+        let mut seen = HashSet::new();
+        let mut getters = Vec::new();
+        for (owner, (scope, method)) in owners.flat_map(|owner| {
+            program
+                .methods(owner)
+                .into_iter()
+                .map(move |it| (owner, it))
+        }) {
+            let is_getter = method.public
+                && !method.is_static
+                && !method.is_constructor
+                && method.signature.parameters.is_empty()
+                && method.signature.returns != TypeExpr::Void;
+            let words = words(&method.name);
+            let name = if words.len() > 1 && words[0] == "get" {
+                method.name[3..].trim_start_matches('_')
+            } else {
+                &method.name
+            };
+            if is_getter && seen.insert(key(name)) {
+                let field = plain_field(
+                    name,
+                    Typed::new(&method.signature.returns, scope),
+                    Source::Getter(owner),
+                    scope.file.span(method.at),
+                    scope.file.span(method.extent),
+                );
+                getters.push(Field {
+                    doc: method.doc.as_deref(),
+                    ..field
+                });
+            }
+        }
+        getters
+    }
+}
+
+fn plain_field<'a>(
+    name: &str,
+    ty: Typed<'a>,
+    source: Source<'a>,
+    at: Span<'a>,
+    span: Span<'a>,
+) -> Field<'a> {
+    Field {
+        name: name.to_owned(),
+        ty,
+        source,
+        wire_names: Vec::new(),
+        any_case: false,
+        is_mapped_by_code: false,
+        public: true,
+        presence: Presence::Required,
+        omitted: Omitted::Unstated,
+        doc: None,
+        at,
+        span,
+        via: None,
+    }
+}
+
+fn outermost_name<'a>(ty: &Typed<'a>) -> Option<&'a str> {
+    match ty.expr {
+        TypeExpr::Nullable(inner) => outermost_name(&ty.with(inner)),
+        _ => ty.name(),
+    }
+}
+
+/// Go's `context.Context`, a `CancellationToken` and their like.
+fn is_plumbing(parameter: &Parameter, ty: &Typed<'_>) -> bool {
+    match ty.expr {
+        TypeExpr::Named(path, _) if path.last().is_some_and(|it| it == "Context") => {
+            path.len() == 2 && path[0] == "context"
+        }
+        _ => {
+            !parameter.rest
+                && outermost_name(ty).is_some_and(|name| PLUMBING.contains(&key(name).as_str()))
+        }
+    }
+}
+
+fn names_a_context(name: &str) -> bool {
+    !name.is_empty()
+        && words(name).last().is_some_and(|last| {
+            matches!(last.as_str(), "ctx" | "options" | "opts")
+                || (last != "request"
+                    && direction_of([last.as_str()].into_iter()) == Some(Direction::Input))
+        })
+}

@@ -1,0 +1,165 @@
+//! Hooks as payload types: subclasses of one base, members of a union, or variants that hold data.
+
+use std::collections::HashMap;
+
+use super::namesakes::{member_for, tag_of, title};
+use super::{Lead, Listing, Member, Search, Standing, Style};
+use crate::reader::facts::{Form, TypeExpr};
+use crate::reader::resolve::{Decl, Resolved, Typed};
+
+pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
+    let unions = search.types().filter_map(|decl| union(search, decl));
+    subclasses(search).into_iter().chain(unions).collect()
+}
+
+/// One listing for each base, the nearest bases first.
+fn subclasses<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
+    let program = search.program;
+    let mut positions: HashMap<(Option<Decl>, &str), usize> = HashMap::new();
+    let mut listings: Vec<(usize, Listing)> = Vec::new();
+    let is_event = |decl: &Decl<'a>| {
+        let is_tagged = || search.names.is_some() && tag_of(search, *decl).is_some();
+        decl.ty.form != Form::Enum && (search.may_be_hook(&title(*decl)) || is_tagged())
+    };
+    for decl in search.types().filter(is_event) {
+        for (distance, base) in program.ancestors(decl).into_iter().enumerate() {
+            // A name that nothing imports is the language's own, such as `dict`.
+            let (Resolved::Declared(..) | Resolved::Unknown(_), Some(name)) = (&base, base.name())
+            else {
+                continue;
+            };
+            if base.decl().is_some_and(|it| is_own_alias(decl, it)) {
+                continue;
+            }
+            let position = *positions
+                .entry((base.decl(), name))
+                .or_insert(listings.len());
+            if position == listings.len() {
+                let standing = if base.decl().is_some() {
+                    Standing::Offered
+                } else {
+                    Standing::Indirect
+                };
+                let at = base.decl().unwrap_or(decl).at();
+                listings.push((
+                    distance,
+                    Listing {
+                        style: Style::Subclasses,
+                        standing,
+                        name: name.to_owned(),
+                        at,
+                        decl: base.decl(),
+                        members: Vec::new(),
+                    },
+                ));
+            }
+            listings[position]
+                .1
+                .members
+                .push(member_for(search, decl, name));
+        }
+    }
+    listings.sort_by_key(|(distance, _)| *distance);
+    listings.into_iter().map(|(_, listing)| listing).collect()
+}
+
+/// Whether `decl` is only another name for `target`.
+fn is_own_alias(decl: Decl<'_>, target: Decl<'_>) -> bool {
+    matches!(&decl.ty.target, Some(TypeExpr::Named(path, arguments)) if arguments.is_empty() && path.last() == Some(&target.ty.name))
+}
+
+fn union<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> {
+    let (program, file, inside) = (search.program, decl.file, Typed::inside(decl.scope()));
+    let members: Vec<Member> = match &decl.ty.target {
+        Some(TypeExpr::Union(all)) => {
+            let types = || all.iter().map(|it| inside.with(it));
+            let is_tagged =
+                |ty: &Typed| matches!(ty.expr, TypeExpr::Record(_) | TypeExpr::Intersection(_));
+            if !types()
+                .any(|ty| is_tagged(&ty) || ty.name().is_some_and(|name| search.may_be_hook(name)))
+            {
+                return None;
+            }
+            let mentions: HashMap<&str, _> = decl
+                .span()
+                .atoms()
+                .map(|(atom, text)| (text, file.span(atom.extent)))
+                .collect();
+            let member = |ty: Typed<'a>| {
+                let resolved = program.declaration_of(&ty);
+                let (name, value, doc) = match (resolved.decl(), ty.name()) {
+                    (Some(it), _) => (title(it), tag_of(search, it), it.ty.doc.as_deref()),
+                    (None, Some(name)) if !matches!(resolved, Resolved::Text(_)) => {
+                        (name.to_owned(), None, None)
+                    }
+                    _ => inline_tag(search, &ty).map(|tag| (tag.clone(), Some(tag), None))?,
+                };
+                let at = mentions
+                    .get(ty.name().unwrap_or(&name))
+                    .copied()
+                    .unwrap_or(decl.at());
+                Some(Member {
+                    value,
+                    doc,
+                    lead: Lead::Payload(resolved),
+                    ..Member::new(&name, "member", decl.name(), at, at)
+                })
+            };
+            types().filter_map(member).collect()
+        }
+        _ if decl
+            .ty
+            .variants
+            .iter()
+            .filter(|it| it.payload.is_some())
+            .count()
+            * 2
+            > decl.ty.variants.len() =>
+        {
+            if !decl
+                .ty
+                .variants
+                .iter()
+                .any(|it| search.may_be_hook(&it.name))
+            {
+                return None;
+            }
+            let variants = decl.ty.variants.iter().map(|variant| Member {
+                value: decl
+                    .ty
+                    .serialization
+                    .read_naming
+                    .map(|it| (it.spell)(&variant.name)),
+                lead: Lead::Payload(program.declaration_of(
+                    &inside.with(variant.payload.as_ref().unwrap_or(&TypeExpr::Void)),
+                )),
+                doc: variant.doc.as_deref(),
+                ..Member::new(
+                    &variant.name,
+                    "variant",
+                    decl.name(),
+                    file.span(variant.at),
+                    file.span(variant.extent),
+                )
+            });
+            variants.collect()
+        }
+        _ => return None,
+    };
+    Some(Listing::of(decl, Style::Union, Standing::Offered, members))
+}
+
+/// The tag of a member that is written out, as in `{ type: "opened"; room: string }`.
+fn inline_tag<'a>(search: &Search<'a, '_>, ty: &Typed<'a>) -> Option<String> {
+    match ty.expr {
+        TypeExpr::Intersection(all) => all.iter().find_map(|it| inline_tag(search, &ty.with(it))),
+        TypeExpr::Record(fields) => fields.iter().find_map(|field| match &field.ty {
+            TypeExpr::Literal(value) => value
+                .as_str()
+                .filter(|it| search.may_be_hook(it))
+                .map(str::to_owned),
+            _ => None,
+        }),
+        _ => None,
+    }
+}

@@ -1,0 +1,370 @@
+//! Hooks as members of one type: fields and builder methods that take a handler, overloads, and
+//! methods that users implement.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Lead, Listing, Member, Search, Standing, Style};
+use crate::reader::facts::{Body, Form, Function, TypeExpr};
+use crate::reader::file::File;
+use crate::reader::names::{HANDLER_WORDS, HOOK_WORDS, has_word, key};
+use crate::reader::resolve::{Callable, Decl, Program, Resolved, Scope, Typed};
+use crate::text::lang::Lang;
+use crate::text::naming::words;
+
+/// The members of a type, sorted by the style that they suggest.
+#[derive(Default)]
+struct Members<'a> {
+    handlers: Vec<Member<'a>>,
+    methods: Vec<(Member<'a>, &'a Function)>,
+}
+
+pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
+    let extensions = search
+        .files
+        .iter()
+        .flat_map(|file| &file.facts().extensions);
+    let extensions = extensions.filter(|it| {
+        it.implements.is_none()
+            && it
+                .methods
+                .iter()
+                .any(|method| search.may_be_hook(&method.name))
+    });
+    let extended: HashSet<&str> = extensions.map(|it| it.type_name.as_str()).collect();
+    let promising: Vec<Decl> = search
+        .types()
+        .filter(|decl| extended.contains(decl.name()) || has_hook_member(search, *decl))
+        .collect();
+    let names: HashSet<&str> = promising.iter().map(|decl| decl.name()).collect();
+    // A type may only gather its bases' hooks, as a class with several mixins does.
+    let gathers = |decl: &Decl| {
+        let bases = decl
+            .ty
+            .bases
+            .iter()
+            .filter_map(|base| Typed::new(&base.ty, decl.scope()).name());
+        !names.contains(decl.name()) && bases.filter(|name| names.contains(name)).count() >= 2
+    };
+    let gathering: Vec<Decl> = search.types().filter(gathers).collect();
+    let types = promising
+        .into_iter()
+        .chain(gathering)
+        .flat_map(|decl| listings_of(search, decl));
+    types.chain(free_functions(search)).collect()
+}
+
+fn has_hook_member(search: &Search<'_, '_>, decl: Decl<'_>) -> bool {
+    let is_hook = |method: &Function| {
+        // An overload has the hook's name in its first parameter's type.
+        let overloaded = match method.signature.parameters.first().map(|it| &it.ty) {
+            Some(TypeExpr::Literal(value)) => value.as_str(),
+            Some(TypeExpr::Named(path, _)) if path.len() > 1 => path.last().map(String::as_str),
+            _ => None,
+        };
+        search.may_be_hook(&method.name) || overloaded.is_some_and(|it| search.may_be_hook(it))
+    };
+    decl.ty
+        .fields
+        .iter()
+        .any(|field| search.may_be_hook(&field.name))
+        || decl.ty.methods.iter().any(is_hook)
+}
+
+fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> {
+    let program = search.program;
+    let mut all = members_of(search, &Resolved::of(decl));
+    let own_names: Vec<String> = all
+        .names()
+        .filter(|name| search.may_be_hook(name))
+        .map(key)
+        .collect();
+    if own_names.is_empty() && decl.ty.bases.len() < 2 {
+        return Vec::new();
+    }
+    let mut declared_above = HashSet::new();
+    let mut seen: HashSet<String> = all.names().map(key).collect();
+    for ancestor in program.ancestors(decl) {
+        let inherited = members_of(search, &ancestor);
+        declared_above.extend(inherited.names().map(key));
+        let new: HashSet<String> = inherited
+            .names()
+            .map(key)
+            .filter(|it| !seen.contains(it))
+            .collect();
+        all.handlers.extend(
+            inherited
+                .handlers
+                .into_iter()
+                .filter(|it| new.contains(&key(&it.name))),
+        );
+        all.methods.extend(
+            inherited
+                .methods
+                .into_iter()
+                .filter(|(it, _)| new.contains(&key(&it.name))),
+        );
+        seen.extend(new);
+    }
+    let repeated = own_names
+        .iter()
+        .filter(|name| declared_above.contains(*name))
+        .count();
+    let implements = repeated * 2 > own_names.len();
+
+    let is_mostly = |flags: &mut dyn Iterator<Item = bool>| {
+        flags.map(|it| if it { 1 } else { -1 }).sum::<i64>() >= 0
+    };
+    let hook_methods = || {
+        all.methods
+            .iter()
+            .filter(|(it, _)| search.may_be_hook(&it.name))
+    };
+    let can_be_extended = !matches!(program.lang, Lang::Go | Lang::Rust);
+    let is_for_users = decl.ty.form == Form::Interface
+        || (can_be_extended
+            && is_mostly(
+                &mut hook_methods().map(|(_, it)| it.body != Body::Other && !it.overrides),
+            ));
+    let of_methods = match (
+        implements || !is_for_users,
+        is_mostly(&mut hook_methods().map(|(it, _)| it.public)),
+    ) {
+        (true, _) => Standing::Working,
+        (false, true) => Standing::Offered,
+        (false, false) => Standing::Indirect,
+    };
+    let takes = |it: &&Member| search.may_be_hook(&it.name) && it.public && it.kind != "getter";
+    let is_hidden = program.lang == Lang::Go && !decl.ty.public;
+    let of_handlers = match all.handlers.iter().any(|it| takes(&it)) && !is_hidden {
+        _ if implements => Standing::Working,
+        true => Standing::Offered,
+        false => Standing::Indirect,
+    };
+    vec![
+        Listing::of(
+            decl,
+            Style::Methods,
+            of_methods,
+            all.methods.into_iter().map(|(it, _)| it).collect(),
+        ),
+        Listing::of(decl, Style::Handlers, of_handlers, all.handlers),
+    ]
+}
+
+impl Members<'_> {
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.handlers
+            .iter()
+            .chain(self.methods.iter().map(|(it, _)| it))
+            .map(|it| it.name.as_str())
+    }
+}
+
+fn members_of<'a>(search: &Search<'a, '_>, resolved: &Resolved<'a>) -> Members<'a> {
+    let (program, mut members) = (search.program, Members::default());
+    let Resolved::Declared(decl, inside) = resolved else {
+        return members;
+    };
+    for piece in program.pieces(*decl) {
+        let inside = if piece == *decl {
+            inside.clone()
+        } else {
+            Typed::inside(piece.scope())
+        };
+        for field in &piece.ty.fields {
+            let ty = inside.with(&field.ty);
+            if holds_handler(search, &field.name, &ty) {
+                members.handlers.push(Member {
+                    public: field.public,
+                    lead: Lead::Handler(ty),
+                    doc: field.doc.as_deref(),
+                    ..Member::new(
+                        &field.name,
+                        "field",
+                        decl.name(),
+                        piece.file.span(field.at),
+                        piece.file.span(field.extent),
+                    )
+                });
+            }
+        }
+    }
+    // What a Rust type does for a trait is listed by that trait.
+    let for_traits = program
+        .extensions(*decl)
+        .into_iter()
+        .filter(|(_, it)| it.implements.is_some());
+    let for_traits: HashSet<_> = for_traits
+        .flat_map(|(_, it)| it.methods.iter().map(std::ptr::from_ref))
+        .collect();
+    for (scope, method) in program.methods(*decl) {
+        if method.is_constructor || for_traits.contains(&std::ptr::from_ref(method)) {
+            continue;
+        }
+        let context = if scope.within.is_some_and(|it| std::ptr::eq(it, decl.ty)) {
+            inside.clone()
+        } else {
+            Typed::inside(scope)
+        };
+        let member = member_of(search, method, decl.name(), context);
+        match member.lead {
+            Lead::Method(_) if method.is_static => {}
+            Lead::Method(_) => members.methods.push((member, method)),
+            _ => members.handlers.push(member),
+        }
+    }
+    members
+}
+
+fn member_of<'a>(
+    search: &Search<'a, '_>,
+    method: &'a Function,
+    owner: &'a str,
+    context: Typed<'a>,
+) -> Member<'a> {
+    let (program, file, signature) = (search.program, context.scope.file, &method.signature);
+    let member = Member {
+        public: method.public,
+        doc: method.doc.as_deref(),
+        ..Member::new(
+            &method.name,
+            "method",
+            owner,
+            file.span(method.at),
+            file.span(method.extent),
+        )
+    };
+    let types: Vec<Typed> = signature
+        .parameters
+        .iter()
+        .map(|it| context.with(&it.ty))
+        .collect();
+    if let [first, second, ..] = types.as_slice()
+        && matches!(first.expr, TypeExpr::Literal(_) | TypeExpr::Named(..))
+        && (search.names.is_none() || first.name().is_none_or(|name| search.may_be_hook(name)))
+        && is_handler(program, second)
+        && let Some(value) = program.literal_of(first)
+    {
+        return Member {
+            name: value.clone(),
+            value: Some(value),
+            kind: &method.name,
+            lead: Lead::Handler(second.clone()),
+            ..member
+        };
+    }
+    // Resolving a type may parse a file, which a member that is no hook is not worth.
+    let is_handler = |ty: &Typed<'a>| holds_handler(search, &method.name, ty);
+    let returned = context.with(&signature.returns);
+    // An extension method in C# takes the builder first.
+    let taken = types.get(usize::from(
+        method.is_static && types.len() > 1 && program.lang == Lang::Dotnet,
+    ));
+    match taken {
+        Some(first) if !matches!(first.expr, TypeExpr::Unstated) && is_handler(first) => Member {
+            lead: Lead::Handler(first.clone()),
+            ..member
+        },
+        None if is_handler(&returned)
+            && !matches!(returned.expr, TypeExpr::Unstated)
+            && returned.name() != Some(owner) =>
+        {
+            Member {
+                kind: "getter",
+                lead: Lead::Handler(returned),
+                ..member
+            }
+        }
+        _ => Member {
+            lead: Lead::Method(Callable { signature, context }),
+            ..member
+        },
+    }
+}
+
+fn holds_handler<'a>(search: &Search<'a, '_>, name: &str, ty: &Typed<'a>) -> bool {
+    let starts_with_on = || words(name)[0] == "on";
+    match ty.expr {
+        TypeExpr::Unstated => starts_with_on() || has_word(name, HANDLER_WORDS),
+        _ if search.may_be_hook(name) => is_handler(search.program, ty),
+        _ => looks_like_handler(ty.expr),
+    }
+}
+
+/// Whether a type is written as a function, or has a name such as `SendHandler`.
+fn looks_like_handler(expr: &TypeExpr) -> bool {
+    match expr {
+        TypeExpr::Function(_) => true,
+        TypeExpr::List(inner) | TypeExpr::Nullable(inner) => looks_like_handler(inner),
+        TypeExpr::Union(all) => all.iter().any(looks_like_handler),
+        TypeExpr::Named(path, _) => path.last().is_some_and(|name| {
+            let words = words(name);
+            let last = words.iter().rev().find(|word| {
+                !matches!(
+                    word.as_str(),
+                    "sync" | "async" | "type" | "matcher" | "chain" | "list" | "base"
+                )
+            });
+            last.is_some_and(|word| {
+                HANDLER_WORDS.contains(&word.as_str()) || HOOK_WORDS.contains(&word.as_str())
+            })
+        }),
+        _ => false,
+    }
+}
+
+/// Whether a type is that of a handler, or of a list of them.
+pub fn is_handler<'a>(program: &'a Program, ty: &Typed<'a>) -> bool {
+    let is_one = |resolved: &Resolved<'a>| match program.through_aliases(resolved.clone()) {
+        Resolved::Written(list) if let TypeExpr::List(item) = list.expr => {
+            looks_like_handler(item)
+                || program
+                    .callable(&program.declaration_of(&list.with(item)))
+                    .is_some()
+        }
+        // An interface with one method that takes nothing is more likely a value with one getter.
+        Resolved::Declared(decl, _) if decl.ty.form == Form::Interface => {
+            decl.ty.fields.is_empty()
+                && program
+                    .callable(resolved)
+                    .is_some_and(|it| !it.signature.parameters.is_empty())
+        }
+        other => program.callable(&other).is_some(),
+    };
+    looks_like_handler(ty.expr)
+        || program
+            .alternatives(program.declaration_of(ty))
+            .iter()
+            .any(is_one)
+}
+
+/// Functions that each take a handler, such as the options `WithOnClose(handler)` in Go.
+fn free_functions<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
+    let mut by_module: BTreeMap<&std::path::Path, Vec<Member<'a>>> = BTreeMap::new();
+    for file in search.files {
+        let file: &'a File = file;
+        let module = if file.lang == Lang::Go {
+            file.folder()
+        } else {
+            &file.relative
+        };
+        let functions = file.facts().functions.iter().filter(|it| it.public);
+        let members =
+            functions.map(|it| member_of(search, it, file.stem(), Typed::inside(Scope::of(file))));
+        let takers =
+            members.filter(|it| matches!(it.lead, Lead::Handler(_)) && it.kind != "getter");
+        by_module.entry(module).or_default().extend(takers);
+    }
+    let listing = |members: Vec<Member<'a>>| {
+        let first = members.first()?;
+        Some(Listing {
+            style: Style::Handlers,
+            standing: Standing::Indirect,
+            name: first.owner.to_owned(),
+            at: first.at,
+            decl: None,
+            members,
+        })
+    };
+    by_module.into_values().filter_map(listing).collect()
+}
