@@ -38,6 +38,9 @@ pub struct PackageFile {
     /// Write only source files, to lie in an existing package.
     #[serde(default)]
     sources_only: bool,
+    /// Write only the payload types and their codec, for an SDK that has its own dispatcher.
+    #[serde(default)]
+    types_only: bool,
 }
 
 impl File {
@@ -54,6 +57,7 @@ impl File {
                 .map_or(DEFAULT_NAME, |name| name.get_ref()),
         );
         target.sources_only = table.sources_only;
+        target.types_only = table.types_only;
         for (setting, key, given, value) in [
             (
                 Setting::Package,

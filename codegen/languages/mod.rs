@@ -13,6 +13,7 @@
 //! | `compat.rs` | what the compiler tolerates |
 //! | `build.rs` | the [`Toolchain`] |
 
+mod combine;
 pub mod compat;
 mod dotnet;
 mod go;
@@ -100,6 +101,8 @@ pub struct Target {
     pub type_name: String,
     /// Leave out the manifest and the README, and put the sources straight in the output folder.
     pub sources_only: bool,
+    /// Leave out registration, dispatch and sessions: only the payload types and their codec.
+    pub types_only: bool,
 }
 
 /// The public names of a generated package.
@@ -144,6 +147,7 @@ pub trait LangExt: Copy {
             about: publishing::About::default(),
             type_name: "{Hook}{Direction}".to_owned(),
             sources_only: false,
+            types_only: false,
         }
     }
 }

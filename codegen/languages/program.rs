@@ -54,10 +54,11 @@ pub fn missing_tools(lang: Lang) -> Vec<&'static str> {
 }
 
 impl Build {
-    /// The program with the source `main`. The package is whole even where `target` is sources only.
+    /// The program with the source `main`. The package is whole even where `target` asks for less.
     pub fn new(lang: Lang, model: &Model, target: &Target, main: String) -> Self {
         let target = Target {
             sources_only: false,
+            types_only: false,
             ..target.clone()
         };
         let package = lang

@@ -3,7 +3,8 @@
 use askama::Template;
 
 use crate::languages::{Api, render};
-use crate::schema::model::{Doc, Envelope, Hook, Kind, Model, Origin, Ty, TypeId};
+use crate::schema::combine::label;
+use crate::schema::model::{Combine, Doc, Envelope, Hook, Kind, Model, Origin, Ty, TypeId};
 use crate::text::lang::{Lang, MARKER};
 use crate::text::markdown::{self, cell_code, code};
 
@@ -27,6 +28,8 @@ struct HookView {
     input: String,
     output: Option<String>,
     on_error: Option<String>,
+    timeout: Option<u32>,
+    combine: Option<String>,
     /// The language, how to register a handler, and the input and output types.
     names: Vec<[String; 4]>,
     /// The payload types that are named after this hook.
@@ -102,6 +105,8 @@ fn hook_view(model: &Model, apis: &[(Lang, Api)], index: usize, hook: &Hook) -> 
             .on_error
             .as_ref()
             .map(|output| code(&output.to_string())),
+        timeout: hook.timeout,
+        combine: hook.combine.as_deref().map(combining),
         names: apis.iter().map(names).collect(),
         types: hook
             .payloads()
@@ -109,6 +114,23 @@ fn hook_view(model: &Model, apis: &[(Lang, Api)], index: usize, hook: &Hook) -> 
             .map(|(_, id)| type_view(model, id))
             .collect(),
     }
+}
+
+/// What an `x-combine` does, in a sentence.
+fn combining(combine: &Combine) -> String {
+    let Combine::Strongest { order, with } = combine else {
+        return "The texts of several handlers are joined.".to_owned();
+    };
+    let order = Vec::from_iter(order.iter().filter_map(label).map(|it| cell_code(&it)));
+    let with = Vec::from_iter(with.iter().map(|wire| cell_code(wire)));
+    let with = match with[..] {
+        [] => String::new(),
+        _ => format!(", with its {}", with.join(" and ")),
+    };
+    format!(
+        "Among several handlers, the first of {} wins{with}.",
+        order.join(", ")
+    )
 }
 
 fn type_view(model: &Model, id: TypeId) -> TypeView {
@@ -136,7 +158,13 @@ fn type_view(model: &Model, id: TypeId) -> TypeView {
                 [
                     cell_code(&field.wire) + &public,
                     ty + if field.required { "" } else { ", optional" },
-                    words(&field.doc),
+                    [
+                        words(&field.doc),
+                        field.combine.as_deref().map(combining).unwrap_or_default(),
+                    ]
+                    .join(" ")
+                    .trim()
+                    .to_owned(),
                 ]
             });
             ("Property", rows.collect())

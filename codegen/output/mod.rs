@@ -90,10 +90,11 @@ impl<'a> Generated<'a> {
             Vec::from_iter(files.map(create))
         };
         let api = |package: &Package| {
-            (
-                package.lang,
-                package.lang.emitter().api(model, &package.target),
-            )
+            let mut api = package.lang.emitter().api(model, &package.target);
+            if package.target.types_only {
+                api.hooks.clear();
+            }
+            (package.lang, api)
         };
         let (mut files, reference): (Vec<_>, _) = rayon::join(
             || {

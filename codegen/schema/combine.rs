@@ -12,8 +12,7 @@ use crate::schema::model::{Combine, Field, Hook, Kind, Model, Object, Ty, TypeId
 /// The one output that stands for the `outputs` of a hook's handlers, which come in the order
 /// that the handlers ran. There is none if no handler gave one.
 pub fn outputs(model: &Model, hook: &Hook, outputs: &[Value]) -> Option<Value> {
-    let plan = Plan::of(model);
-    plan.merge(model, &plan.root(model, hook), &Vec::from_iter(outputs))
+    Plan::of(model).outputs(model, hook, outputs)
 }
 
 /// How the values given for one place in an output become one.
@@ -75,6 +74,11 @@ impl Plan {
             .filter_map(|id| Some((*id, rules(model, model.object(*id)?, &combined))))
             .collect();
         Self { objects }
+    }
+
+    /// Like [`outputs`], for a caller that combines many times.
+    pub fn outputs(&self, model: &Model, hook: &Hook, outputs: &[Value]) -> Option<Value> {
+        self.merge(model, &self.root(model, hook), &Vec::from_iter(outputs))
     }
 
     /// How the outputs of a hook are combined as a whole.

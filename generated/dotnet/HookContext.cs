@@ -17,7 +17,13 @@ public sealed class HookContext
     private readonly object _gate = new();
     private volatile SessionState _state = HookCodec.Decode(InitialState, HookCodec.ReadSessionState);
 
-    internal HookContext(string sessionId) => SessionId = sessionId;
+    /// <summary>Creates a context with the initial state that belongs to no dispatcher, for testing a handler.</summary>
+    /// <param name="sessionId">What <see cref="SessionId"/> gives.</param>
+    public HookContext(string sessionId)
+    {
+        ArgumentNullException.ThrowIfNull(sessionId);
+        SessionId = sessionId;
+    }
 
     /// <summary>The session that the request's envelope names. The state belongs to it.</summary>
     public string SessionId { get; }

@@ -4,6 +4,9 @@
 
 #nullable enable
 
+using System;
+using System.Collections.Concurrent;
+
 namespace Copilot.Hooks;
 
 // The registration of each hook of the schema.
@@ -15,33 +18,44 @@ public sealed partial class HookDispatcher
         "responseSent",
     ];
 
+    // How long each hook's handler may take: what the schema says, until it is replaced.
+    private readonly ConcurrentDictionary<string, TimeSpan?> _timeouts = new();
+
     /// <summary>An agent is about to end its turn. The handler can make it go on.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnAgentStop(HookHandler<AgentStopInput, AgentStopOutput> handler) =>
         OnAgentStop(handler, onError: null);
 
     /// <summary>An agent is about to end its turn. The handler can make it go on.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnAgentStop(HookHandler<AgentStopInput, AgentStopOutput> handler, AgentStopOutput? onError) =>
         Register("agentStop", HookCodec.ReadAgentStopInput, handler, onError);
 
+    /// <summary>Sets how long the handler given to <c>OnAgentStop</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetAgentStopTimeout(TimeSpan? limit) => ReplaceTimeout("agentStop", limit);
+
     /// <summary>The runtime met an error. The handler can say how to go on.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnErrorOccurred(HookHandler<ErrorOccurredInput, ErrorOccurredOutput> handler) =>
         OnErrorOccurred(handler, onError: null);
 
     /// <summary>The runtime met an error. The handler can say how to go on.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnErrorOccurred(HookHandler<ErrorOccurredInput, ErrorOccurredOutput> handler, ErrorOccurredOutput? onError) =>
         Register("errorOccurred", HookCodec.ReadErrorOccurredInput, handler, onError);
+
+    /// <summary>Sets how long the handler given to <c>OnErrorOccurred</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetErrorOccurredTimeout(TimeSpan? limit) => ReplaceTimeout("errorOccurred", limit);
 
     /// <summary>
     /// A tool call succeeded. A failed call fires postToolUseFailure instead, and a denied call fires
     /// neither.
     /// </summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnPostToolUse(HookHandler<PostToolUseInput, PostToolUseOutput> handler) =>
         OnPostToolUse(handler, onError: null);
 
@@ -49,104 +63,148 @@ public sealed partial class HookDispatcher
     /// A tool call succeeded. A failed call fires postToolUseFailure instead, and a denied call fires
     /// neither.
     /// </summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnPostToolUse(HookHandler<PostToolUseInput, PostToolUseOutput> handler, PostToolUseOutput? onError) =>
         Register("postToolUse", HookCodec.ReadPostToolUseInput, handler, onError);
 
+    /// <summary>Sets how long the handler given to <c>OnPostToolUse</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetPostToolUseTimeout(TimeSpan? limit) => ReplaceTimeout("postToolUse", limit);
+
     /// <summary>A tool call failed. A successful call fires postToolUse instead.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnPostToolUseFailure(HookHandler<PostToolUseFailureInput, PostToolUseFailureOutput> handler) =>
         OnPostToolUseFailure(handler, onError: null);
 
     /// <summary>A tool call failed. A successful call fires postToolUse instead.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnPostToolUseFailure(HookHandler<PostToolUseFailureInput, PostToolUseFailureOutput> handler, PostToolUseFailureOutput? onError) =>
         Register("postToolUseFailure", HookCodec.ReadPostToolUseFailureInput, handler, onError);
 
+    /// <summary>Sets how long the handler given to <c>OnPostToolUseFailure</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetPostToolUseFailureTimeout(TimeSpan? limit) => ReplaceTimeout("postToolUseFailure", limit);
+
     /// <summary>A call is about to be sent to an MCP server. The handler can change its metadata.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnPreMcpToolCall(HookHandler<PreMcpToolCallInput, PreMcpToolCallOutput> handler) =>
         OnPreMcpToolCall(handler, onError: null);
 
     /// <summary>A call is about to be sent to an MCP server. The handler can change its metadata.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnPreMcpToolCall(HookHandler<PreMcpToolCallInput, PreMcpToolCallOutput> handler, PreMcpToolCallOutput? onError) =>
         Register("preMcpToolCall", HookCodec.ReadPreMcpToolCallInput, handler, onError);
+
+    /// <summary>Sets how long the handler given to <c>OnPreMcpToolCall</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetPreMcpToolCallTimeout(TimeSpan? limit) => ReplaceTimeout("preMcpToolCall", limit);
 
     /// <summary>A tool is about to run. The handler can allow the call, deny it or change its arguments.</summary>
     /// <remarks>
     /// If the hook fails, the schema's onError output is sent. Another overload replaces that output or
     /// turns it off.
     /// </remarks>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnPreToolUse(HookHandler<PreToolUseInput, PreToolUseOutput> handler) =>
         OnPreToolUse(handler, HookCodec.Decode("{\"permissionDecision\":\"deny\",\"permissionDecisionReason\":\"The preToolUse hook failed.\"}", HookCodec.ReadPreToolUseOutput));
 
     /// <summary>A tool is about to run. The handler can allow the call, deny it or change its arguments.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnPreToolUse(HookHandler<PreToolUseInput, PreToolUseOutput> handler, PreToolUseOutput? onError) =>
         Register("preToolUse", HookCodec.ReadPreToolUseInput, handler, onError);
 
+    /// <summary>Sets how long the handler given to <c>OnPreToolUse</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetPreToolUseTimeout(TimeSpan? limit) => ReplaceTimeout("preToolUse", limit);
+
     /// <summary>The reply to a hook has been written to the runtime.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnResponseSent(HookHandler<ResponseSentInput> handler) =>
         RegisterSent("responseSent", HookCodec.CopyResponseSentInput, handler);
 
+    /// <summary>Sets how long the handler given to <c>OnResponseSent</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetResponseSentTimeout(TimeSpan? limit) => ReplaceTimeout("responseSent", limit);
+
     /// <summary>A session ended. Some runtimes fire this after every turn, so it is no signal to free state.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnSessionEnd(HookHandler<SessionEndInput, SessionEndOutput> handler) =>
         OnSessionEnd(handler, onError: null);
 
     /// <summary>A session ended. Some runtimes fire this after every turn, so it is no signal to free state.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnSessionEnd(HookHandler<SessionEndInput, SessionEndOutput> handler, SessionEndOutput? onError) =>
         Register("sessionEnd", HookCodec.ReadSessionEndInput, handler, onError);
 
+    /// <summary>Sets how long the handler given to <c>OnSessionEnd</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetSessionEndTimeout(TimeSpan? limit) => ReplaceTimeout("sessionEnd", limit);
+
     /// <summary>A session started or was resumed.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnSessionStart(HookHandler<SessionStartInput, SessionStartOutput> handler) =>
         OnSessionStart(handler, onError: null);
 
     /// <summary>A session started or was resumed.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnSessionStart(HookHandler<SessionStartInput, SessionStartOutput> handler, SessionStartOutput? onError) =>
         Register("sessionStart", HookCodec.ReadSessionStartInput, handler, onError);
 
+    /// <summary>Sets how long the handler given to <c>OnSessionStart</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetSessionStartTimeout(TimeSpan? limit) => ReplaceTimeout("sessionStart", limit);
+
     /// <summary>A subagent started.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnSubagentStart(HookHandler<SubagentStartInput> handler) =>
         Register("subagentStart", HookCodec.ReadSubagentStartInput, handler);
 
+    /// <summary>Sets how long the handler given to <c>OnSubagentStart</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetSubagentStartTimeout(TimeSpan? limit) => ReplaceTimeout("subagentStart", limit);
+
     /// <summary>A subagent finished.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnSubagentStop(HookHandler<SubagentStopInput> handler) =>
         Register("subagentStop", HookCodec.ReadSubagentStopInput, handler);
 
+    /// <summary>Sets how long the handler given to <c>OnSubagentStop</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetSubagentStopTimeout(TimeSpan? limit) => ReplaceTimeout("subagentStop", limit);
+
     /// <summary>The user submitted a prompt.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnUserPromptSubmitted(HookHandler<UserPromptSubmittedInput, UserPromptSubmittedOutput> handler) =>
         OnUserPromptSubmitted(handler, onError: null);
 
     /// <summary>The user submitted a prompt.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnUserPromptSubmitted(HookHandler<UserPromptSubmittedInput, UserPromptSubmittedOutput> handler, UserPromptSubmittedOutput? onError) =>
         Register("userPromptSubmitted", HookCodec.ReadUserPromptSubmittedInput, handler, onError);
 
+    /// <summary>Sets how long the handler given to <c>OnUserPromptSubmitted</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetUserPromptSubmittedTimeout(TimeSpan? limit) => ReplaceTimeout("userPromptSubmitted", limit);
+
     /// <summary>The runtime has prepared a prompt for the model.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     public HookDispatcher OnUserPromptTransformed(HookHandler<UserPromptTransformedInput, UserPromptTransformedOutput> handler) =>
         OnUserPromptTransformed(handler, onError: null);
 
     /// <summary>The runtime has prepared a prompt for the model.</summary>
-    /// <param name="handler">Replaces any handler that the hook had.</param>
+    /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
     /// <param name="onError">The output to send when the hook fails, or <see langword="null"/> to send an error.</param>
     public HookDispatcher OnUserPromptTransformed(HookHandler<UserPromptTransformedInput, UserPromptTransformedOutput> handler, UserPromptTransformedOutput? onError) =>
         Register("userPromptTransformed", HookCodec.ReadUserPromptTransformedInput, handler, onError);
+
+    /// <summary>Sets how long the handler given to <c>OnUserPromptTransformed</c> may take. Then it has failed, and its token is canceled.</summary>
+    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    public HookDispatcher SetUserPromptTransformedTimeout(TimeSpan? limit) => ReplaceTimeout("userPromptTransformed", limit);
 }

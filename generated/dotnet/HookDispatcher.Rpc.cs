@@ -6,6 +6,7 @@
 
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.Text.Json;
 using System.Threading;
 using System.Threading.Tasks;
@@ -17,7 +18,7 @@ public sealed partial class HookDispatcher
 {
     private static readonly byte[] s_noOutput = "{}"u8.ToArray();
 
-    private readonly ConcurrentDictionary<string, Func<HookRequest, CancellationToken, ValueTask>> _sentRoutes = new();
+    private readonly ConcurrentDictionary<string, Func<HookRequest, CancellationToken, ValueTask<bool>>> _sentRoutes = new();
     private readonly HookSessions _sessions = new();
 
     /// <summary>Frees a session's state. Handlers that are still running do not bring it back.</summary>
@@ -41,62 +42,122 @@ public sealed partial class HookDispatcher
         await reply.MarkSentAsync(cancellationToken).ConfigureAwait(false);
     }
 
-    /// <summary>Runs the handler for a request. Write the reply, then call <see cref="HookReply.MarkSentAsync"/>.</summary>
+    /// <summary>Runs the handlers for a request. Write the reply, then call <see cref="HookReply.MarkSentAsync"/>.</summary>
     /// <param name="parameters">The request's params. Their document may be disposed as soon as this method returns.</param>
-    /// <param name="cancellationToken">Passed to the handler. A handler that is canceled has failed.</param>
+    /// <param name="cancellationToken">Passed to the handlers. A handler that is canceled has failed.</param>
     /// <returns>The reply. A failure becomes an error reply or the hook's <c>onError</c> output, never an exception.</returns>
     public async ValueTask<HookReply> DispatchAsync(JsonElement parameters, CancellationToken cancellationToken = default)
     {
-        string? hookType = null;
-        HookRoute? route = null;
-        HookRequest? request = null;
-        int code = HookReplyError.InvalidParams;
+        string hookType;
         try
         {
             hookType = new HookValue(parameters, "params").AsFields().Required("hookType").AsString();
-            if (!_routes.TryGetValue(hookType, out route))
-            {
-                return Answer(s_noOutput, _sentRoutes.IsEmpty ? null : new HookRequest(parameters, _sessions));
-            }
-
-            request = new HookRequest(parameters, _sessions);
-            object input = route.Read(request.Input);
-            code = HookReplyError.InternalError;
-            byte[]? result = await route.InvokeAsync(input, request.Context, cancellationToken).ConfigureAwait(false);
-            return Answer(result ?? s_noOutput, request);
         }
         catch (Exception exception)
         {
-            var failure = new HookFailure(hookType, exception);
-            Report(failure);
-            return route?.OnError is { } result ? Answer(result, request) : new HookReply(code, failure.Message);
+            return Refuse(HookReplyError.InvalidParams, new HookFailure(null, exception));
         }
+
+        List<HookDispatcher> sets = Sets();
+        List<byte[]> results = [];
+        HookRequest? request = null;
+        HookReply? refusal = null;
+        foreach (HookDispatcher set in sets)
+        {
+            if (!set._routes.TryGetValue(hookType, out HookRoute? route))
+            {
+                continue;
+            }
+
+            byte[]? result;
+            int code = HookReplyError.InvalidParams;
+            try
+            {
+                request ??= new HookRequest(parameters, _sessions);
+                object input = route.Read(request.Input);
+                code = HookReplyError.InternalError;
+                result = await route.RunAsync(set.TimeoutOf(hookType), input, request.Context, cancellationToken).ConfigureAwait(false);
+            }
+            catch (Exception exception)
+            {
+                HookReply error = Refuse(code, new HookFailure(hookType, exception));
+                refusal ??= error;
+                result = route.OnError;
+            }
+
+            if (result is not null)
+            {
+                results.Add(result);
+            }
+        }
+
+        if (results.Count == 0 && refusal is not null)
+        {
+            return refusal;
+        }
+
+        // If no handler has run, nothing was awaited, so the host's document is still there.
+        return sets.Exists(set => set.HasSentRoutes())
+            ? Answer(Combine(hookType, results), request ?? new HookRequest(parameters, _sessions))
+            : new HookReply(Combine(hookType, results), null);
     }
 
     private HookDispatcher RegisterSent<TInput>(string hookType, Func<HookRequest, TInput> copy, HookHandler<TInput> handler)
     {
         ArgumentNullException.ThrowIfNull(handler);
-        _sentRoutes[hookType] = (request, cancellationToken) => handler(copy(request), request.Context, cancellationToken);
+        Put(_sentRoutes, hookType, InvokeAsync);
         return this;
+
+        async ValueTask<bool> InvokeAsync(HookRequest request, CancellationToken cancellationToken)
+        {
+            await handler(copy(request), request.Context, cancellationToken).ConfigureAwait(false);
+            return true;
+        }
     }
 
-    private HookReply Answer(byte[] result, HookRequest? request) =>
-        new(result, request is null || _sentRoutes.IsEmpty ? null : cancellationToken => FireSentAsync(request, cancellationToken));
+    private static byte[] Combine(string hookType, List<byte[]> results) => results switch
+    {
+        [] => s_noOutput,
+        [var only] => only,
+        _ => HookCodec.Encode((hookType, results), static (writer, given) =>
+        {
+            writer.WriteStartObject();
+            writer.WritePropertyName("output"u8);
+            HookCombiner.Write(writer, given.hookType, given.results.ConvertAll(result => HookCodec.Parse(result).GetProperty("output"u8)));
+            writer.WriteEndObject();
+        }),
+    };
+
+    // Unlike IsEmpty, a lookup takes no lock.
+    private bool HasSentRoutes() => Array.Exists(s_sentHooks, _sentRoutes.ContainsKey);
+
+    private HookReply Answer(byte[] result, HookRequest request) => new(result, cancellationToken => FireSentAsync(request, cancellationToken));
+
+    private HookReply Refuse(int code, HookFailure failure)
+    {
+        Report(failure);
+        return new HookReply(code, failure.Message);
+    }
 
     private async ValueTask FireSentAsync(HookRequest request, CancellationToken cancellationToken)
     {
         foreach (string hookType in s_sentHooks)
         {
-            try
+            foreach (HookDispatcher set in Sets())
             {
-                if (_sentRoutes.TryGetValue(hookType, out Func<HookRequest, CancellationToken, ValueTask>? fire))
+                try
                 {
-                    await fire(request, cancellationToken).ConfigureAwait(false);
+                    if (set._sentRoutes.TryGetValue(hookType, out Func<HookRequest, CancellationToken, ValueTask<bool>>? fire))
+                    {
+                        await (set.TimeoutOf(hookType) is { } limit
+                            ? HookTimer.WithinAsync(limit, token => fire(request, token), cancellationToken)
+                            : fire(request, cancellationToken)).ConfigureAwait(false);
+                    }
                 }
-            }
-            catch (Exception exception)
-            {
-                Report(new HookFailure(hookType, exception));
+                catch (Exception exception)
+                {
+                    Report(new HookFailure(hookType, exception));
+                }
             }
         }
     }

@@ -6,6 +6,7 @@
 
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.Text.Json;
 using System.Threading;
 using System.Threading.Tasks;
@@ -17,6 +18,7 @@ public sealed partial class HookDispatcher
 {
     private readonly ConcurrentDictionary<string, HookRoute> _routes = new();
     private readonly Action<HookFailure>? _onFailure;
+    private volatile HookDispatcher[] _included = [];
 
     /// <summary>Creates a dispatcher without handlers.</summary>
     /// <param name="onFailure">
@@ -26,7 +28,69 @@ public sealed partial class HookDispatcher
     public HookDispatcher(Action<HookFailure>? onFailure = null) => _onFailure = onFailure;
 
     /// <summary>Whether any handler is registered.</summary>
-    public bool HasHooks => !_routes.IsEmpty || !_sentRoutes.IsEmpty;
+    public bool HasHooks => Sets().Exists(set => !set._routes.IsEmpty || !set._sentRoutes.IsEmpty);
+
+    /// <summary>
+    /// Joins other sets of handlers to this one. For each hook, this dispatcher's own handler runs first,
+    /// then theirs in order, and the outputs are combined. They use this dispatcher's sessions and failure
+    /// callback. A handler that they get later counts too.
+    /// </summary>
+    /// <param name="others">The dispatchers whose handlers to add.</param>
+    /// <returns>This dispatcher.</returns>
+    public HookDispatcher Include(params HookDispatcher[] others)
+    {
+        ArgumentNullException.ThrowIfNull(others);
+        foreach (HookDispatcher other in others)
+        {
+            ArgumentNullException.ThrowIfNull(other, nameof(others));
+        }
+
+        lock (_routes)
+        {
+            _included = [.. _included, .. others];
+        }
+
+        return this;
+    }
+
+    /// <summary>This dispatcher and then those that it includes, each once.</summary>
+    private List<HookDispatcher> Sets(List<HookDispatcher>? found = null)
+    {
+        found ??= [];
+        if (!found.Contains(this))
+        {
+            found.Add(this);
+            foreach (HookDispatcher other in _included)
+            {
+                other.Sets(found);
+            }
+        }
+
+        return found;
+    }
+
+    private HookDispatcher ReplaceTimeout(string hookType, TimeSpan? limit)
+    {
+        if (limit is { TotalMilliseconds: < 1 or > int.MaxValue })
+        {
+            throw new ArgumentOutOfRangeException(nameof(limit), limit, "A timeout must be from 1 ms to 24 days, or null for none.");
+        }
+
+        _timeouts[hookType] = limit;
+        return this;
+    }
+
+    private TimeSpan? TimeoutOf(string hookType) => _timeouts.TryGetValue(hookType, out TimeSpan? limit) ? limit : null;
+
+    private static void Put<T>(ConcurrentDictionary<string, T> routes, string hookType, T route)
+    {
+        if (!routes.TryAdd(hookType, route))
+        {
+            routes[hookType] = route;
+            Console.Error.WriteLine(
+                $"A second {hookType} handler replaces the first. To run both, register it on another HookDispatcher and join the two with Include.");
+        }
+    }
 
     private HookDispatcher Register<TInput, TOutput>(
         string hookType, Func<HookValue, TInput> read, HookHandler<TInput, TOutput> handler, TOutput? onError)
@@ -34,7 +98,7 @@ public sealed partial class HookDispatcher
         where TOutput : class, IHookPayload<TOutput>
     {
         ArgumentNullException.ThrowIfNull(handler);
-        _routes[hookType] = new HookRoute(read, InvokeAsync, EncodeOutput(onError));
+        Put(_routes, hookType, new HookRoute(read, InvokeAsync, EncodeOutput(onError)));
         return this;
 
         async ValueTask<byte[]?> InvokeAsync(object input, HookContext context, CancellationToken cancellationToken) =>
@@ -57,7 +121,7 @@ public sealed partial class HookDispatcher
         where TInput : class
     {
         ArgumentNullException.ThrowIfNull(handler);
-        _routes[hookType] = new HookRoute(read, InvokeAsync, null);
+        Put(_routes, hookType, new HookRoute(read, InvokeAsync, null));
         return this;
 
         async ValueTask<byte[]?> InvokeAsync(object input, HookContext context, CancellationToken cancellationToken)
@@ -90,4 +154,10 @@ public sealed partial class HookDispatcher
 internal sealed record HookRoute(
     Func<HookValue, object> Read,
     Func<object, HookContext, CancellationToken, ValueTask<byte[]?>> InvokeAsync,
-    byte[]? OnError);
+    byte[]? OnError)
+{
+    public ValueTask<byte[]?> RunAsync(TimeSpan? timeout, object input, HookContext context, CancellationToken cancellationToken) =>
+        timeout is { } limit
+            ? HookTimer.WithinAsync(limit, token => InvokeAsync(input, context, token), cancellationToken)
+            : InvokeAsync(input, context, cancellationToken);
+}

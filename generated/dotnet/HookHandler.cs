@@ -14,7 +14,7 @@ namespace Copilot.Hooks;
 /// <typeparam name="TOutput">The hook's output.</typeparam>
 /// <param name="input">What happened.</param>
 /// <param name="context">The session and its state.</param>
-/// <param name="cancellationToken">The token that the host passed to the dispatcher.</param>
+/// <param name="cancellationToken">Canceled when the token that the host passed is, or when the handler runs out of time.</param>
 /// <returns>The output, or <see langword="null"/> to send none.</returns>
 public delegate ValueTask<TOutput?> HookHandler<in TInput, TOutput>(TInput input, HookContext context, CancellationToken cancellationToken)
     where TOutput : class;
@@ -23,6 +23,6 @@ public delegate ValueTask<TOutput?> HookHandler<in TInput, TOutput>(TInput input
 /// <typeparam name="TInput">The hook's input.</typeparam>
 /// <param name="input">What happened.</param>
 /// <param name="context">The session and its state.</param>
-/// <param name="cancellationToken">The token that the host passed to the dispatcher.</param>
+/// <param name="cancellationToken">Canceled when the token that the host passed is, or when the handler runs out of time.</param>
 /// <returns>A task that completes when the hook is handled.</returns>
 public delegate ValueTask HookHandler<in TInput>(TInput input, HookContext context, CancellationToken cancellationToken);

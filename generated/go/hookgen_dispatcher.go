@@ -4,17 +4,17 @@
 package copilothooks
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
+	"log/slog"
 	runtimedebug "runtime/debug" // a hand-written file may declare debug
+	"slices"
 	"sync"
+	"time"
 )
 
 // Dispatcher routes hooks to the handlers that its On methods set. Setting a
-// handler again replaces it, and nil removes it.
+// handler again replaces it, and nil removes it. [Dispatcher.Include] adds more.
 //
 // The zero value is ready for use. It is safe for concurrent use, and must not
 // be copied.
@@ -24,12 +24,14 @@ type Dispatcher struct {
 	// the dispatcher is first used.
 	ErrorHandler func(ctx context.Context, err *DispatchError)
 
-	mu     sync.RWMutex
-	routes map[string]*hookgenRoute
+	mu       sync.RWMutex
+	routes   map[string]*hookgenRoute
+	timeouts map[string]time.Duration // what replaces the schema's
+	included []*Dispatcher
 
 	sessions sync.Map // session ID to *HookSession
 
-	followers []hookgenFollower // sorted by hook, and replaced rather than changed
+	followers map[string]*hookgenRoute
 }
 
 // DispatchError is a request that did not decode, or a handler that failed.
@@ -61,14 +63,49 @@ func (e *DispatchError) Unwrap() error {
 
 // HasHooks reports whether any handler is set. Hosts pass it to the runtime when
 // they create or resume a session.
-func (d *Dispatcher) HasHooks() bool {
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	return len(d.routes) > 0 || len(d.followers) > 0
+func (d *Dispatcher) HasHooks() (found bool) {
+	d.visit(func(set *Dispatcher) {
+		found = found || len(set.routes) > 0 || len(set.followers) > 0
+	})
+	return found
+}
+
+// Include joins other sets of handlers to this one. For each hook, d's own
+// handler runs first, then theirs in order, and the outputs are combined. They
+// use d's sessions and ErrorHandler. A handler that they get later counts too.
+func (d *Dispatcher) Include(others ...*Dispatcher) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.included = slices.Concat(d.included, others)
+}
+
+// visit calls read, under its lock, for d and each set that it includes, once.
+func (d *Dispatcher) visit(read func(set *Dispatcher)) {
+	var seen []*Dispatcher
+	var walk func(set *Dispatcher)
+	walk = func(set *Dispatcher) {
+		if slices.Contains(seen, set) {
+			return
+		}
+		seen = append(seen, set)
+		set.mu.RLock()
+		read(set)
+		included := set.included
+		set.mu.RUnlock()
+		for _, other := range included {
+			walk(other)
+		}
+	}
+	walk(d)
 }
 
 // hookgenRoute is a handler with its types erased.
 type hookgenRoute struct {
+	hook string
+
+	// timeout is how long the handler may take, if it is positive.
+	timeout time.Duration
+
 	// input returns a pointer to a new, zero input.
 	input func() any
 
@@ -77,6 +114,47 @@ type hookgenRoute struct {
 
 	// onError is the encoded output that answers a failure, or nil.
 	onError []byte
+}
+
+// hookgenTimeout is the failure of a handler that ran out of time.
+type hookgenTimeout time.Duration
+
+func (t hookgenTimeout) Error() string {
+	return fmt.Sprintf("timed out after %d ms", time.Duration(t).Milliseconds())
+}
+
+func (hookgenTimeout) Unwrap() error {
+	return context.DeadlineExceeded
+}
+
+// run calls the handler. With a timeout it does so on a goroutine of its own,
+// and does not wait for one that is late.
+func (r hookgenRoute) run(ctx context.Context, session *HookSession, input any) ([]byte, *DispatchError) {
+	var output []byte
+	call := func(ctx context.Context) *DispatchError {
+		return hookgenContain(func() (err error) {
+			output, err = r.call(ctx, session, input)
+			return err
+		})
+	}
+	if r.timeout <= 0 {
+		failure := call(ctx)
+		return output, failure
+	}
+	deadline := time.Now().Add(r.timeout)
+	limited, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	done := make(chan *DispatchError, 1)
+	go func() { done <- call(limited) }()
+	select {
+	case failure := <-done:
+		if time.Now().Before(deadline) {
+			return output, failure
+		}
+	case <-time.After(r.timeout):
+	}
+	<-limited.Done() // so that the handler sees the deadline, and not cancel
+	return nil, &DispatchError{Err: hookgenTimeout(r.timeout)}
 }
 
 // HandlerOption configures the handler of a hook whose output type is O.
@@ -95,11 +173,12 @@ func WithOnError[O any](output *O) HandlerOption[O] {
 func hookgenHandle[I, O any](
 	d *Dispatcher,
 	hook, onError string,
+	timeout time.Duration,
 	handler func(context.Context, *HookSession, *I) (*O, error),
 	options []HandlerOption[O],
 ) {
 	if handler == nil {
-		d.register(hook, nil)
+		d.register(&d.routes, hook, nil)
 		return
 	}
 	encode := func(output *O) ([]byte, error) {
@@ -113,7 +192,8 @@ func hookgenHandle[I, O any](
 		return data, nil
 	}
 	route := &hookgenRoute{
-		input: func() any { return new(I) },
+		timeout: timeout,
+		input:   func() any { return new(I) },
 		call: func(ctx context.Context, session *HookSession, input any) ([]byte, error) {
 			output, err := handler(ctx, session, input.(*I))
 			if err != nil {
@@ -136,38 +216,66 @@ func hookgenHandle[I, O any](
 			route.onError = data
 		}
 	}
-	d.register(hook, route)
+	d.register(&d.routes, hook, route)
 }
 
-func hookgenListener[I any](handler func(context.Context, *HookSession, *I) error) *hookgenRoute {
+func hookgenListener[I any](timeout time.Duration, handler func(context.Context, *HookSession, *I) error) *hookgenRoute {
 	if handler == nil {
 		return nil
 	}
 	return &hookgenRoute{
-		input: func() any { return new(I) },
+		timeout: timeout,
+		input:   func() any { return new(I) },
 		call: func(ctx context.Context, session *HookSession, input any) ([]byte, error) {
 			return nil, handler(ctx, session, input.(*I))
 		},
 	}
 }
 
-func (d *Dispatcher) register(hook string, route *hookgenRoute) {
+// register sets or removes a handler in routes, which is one of d's maps.
+func (d *Dispatcher) register(routes *map[string]*hookgenRoute, hook string, route *hookgenRoute) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if route == nil {
-		delete(d.routes, hook)
+		delete(*routes, hook)
 		return
 	}
-	if d.routes == nil {
-		d.routes = map[string]*hookgenRoute{}
+	if *routes == nil {
+		*routes = map[string]*hookgenRoute{}
 	}
-	d.routes[hook] = route
+	if (*routes)[hook] != nil {
+		slog.Warn("a second handler replaces the first; to run both, set it on another Dispatcher and join the two with Include", "hook", hook)
+	}
+	route.hook = hook
+	(*routes)[hook] = route
 }
 
-func (d *Dispatcher) route(hook string) *hookgenRoute {
-	d.mu.RLock()
-	defer d.mu.RUnlock()
-	return d.routes[hook]
+func (d *Dispatcher) replaceTimeout(hook string, timeout time.Duration) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.timeouts == nil {
+		d.timeouts = map[string]time.Duration{}
+	}
+	d.timeouts[hook] = timeout
+}
+
+// timed returns one of d's routes with the timeout that holds for it.
+func (d *Dispatcher) timed(route *hookgenRoute) hookgenRoute {
+	own := *route
+	if timeout, ok := d.timeouts[route.hook]; ok {
+		own.timeout = timeout
+	}
+	return own
+}
+
+// routesOf returns the handlers of a hook, in the order that they run.
+func (d *Dispatcher) routesOf(hook string) (routes []hookgenRoute) {
+	d.visit(func(set *Dispatcher) {
+		if route := set.routes[hook]; route != nil {
+			routes = append(routes, set.timed(route))
+		}
+	})
+	return routes
 }
 
 // hookgenContain runs the user's code, and turns its error or panic into a
@@ -182,66 +290,4 @@ func hookgenContain(run func() error) (failure *DispatchError) {
 		return &DispatchError{Err: err}
 	}
 	return nil
-}
-
-// hookgenRequest is a request that names a hook.
-type hookgenRequest struct {
-	hook   string
-	object map[string]any
-
-	// tooDeep is set when object holds only the request's top-level strings.
-	tooDeep error
-}
-
-// hookgenReadRequest parses a request whose property key names the hook.
-func hookgenReadRequest(data []byte, key string) (request hookgenRequest, err error) {
-	var d hookgenDecoder
-	value, err := hookgenParse(data)
-	if err != nil {
-		// Nesting past the parser's limit must not get around a hook's onError.
-		members, ok := hookgenSkim(data)
-		if !ok {
-			return request, err
-		}
-		value, request.tooDeep = members, err
-	}
-	var ok bool
-	if request.object, ok = value.(map[string]any); !ok {
-		return request, d.mismatch("object", value)
-	}
-	request.hook, err = d.text(request.object, key)
-	return request, err
-}
-
-// hookgenSkim returns the top-level strings of a JSON object of any depth.
-func hookgenSkim(data []byte) (members map[string]any, ok bool) {
-	tokens := json.NewDecoder(bytes.NewReader(data))
-	tokens.UseNumber()
-	if token, _ := tokens.Token(); token != json.Delim('{') {
-		return nil, false
-	}
-	members = map[string]any{}
-	key, atValue := "", false
-	for depth := 1; depth > 0; {
-		token, err := tokens.Token()
-		if err != nil {
-			return nil, false
-		}
-		if depth == 1 {
-			if text, ok := token.(string); !atValue {
-				key = text
-			} else if ok {
-				members[key] = text
-			}
-			atValue = !atValue
-		}
-		switch token {
-		case json.Delim('{'), json.Delim('['):
-			depth++
-		case json.Delim('}'), json.Delim(']'):
-			depth--
-		}
-	}
-	_, err := tokens.Token()
-	return members, err == io.EOF
 }

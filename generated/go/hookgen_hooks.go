@@ -3,7 +3,10 @@
 
 package copilothooks
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // OnAgentStop sets the handler of the "agentStop" hook.
 //
@@ -12,7 +15,14 @@ func (d *Dispatcher) OnAgentStop(
 	handler func(ctx context.Context, session *HookSession, input *AgentStopInput) (*AgentStopOutput, error),
 	options ...HandlerOption[AgentStopOutput],
 ) {
-	hookgenHandle(d, "agentStop", "", handler, options)
+	hookgenHandle(d, "agentStop", "", 0, handler, options)
+}
+
+// SetAgentStopTimeout sets how long the handler that was given to
+// [Dispatcher.OnAgentStop] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetAgentStopTimeout(timeout time.Duration) {
+	d.replaceTimeout("agentStop", timeout)
 }
 
 // OnErrorOccurred sets the handler of the "errorOccurred" hook.
@@ -22,7 +32,14 @@ func (d *Dispatcher) OnErrorOccurred(
 	handler func(ctx context.Context, session *HookSession, input *ErrorOccurredInput) (*ErrorOccurredOutput, error),
 	options ...HandlerOption[ErrorOccurredOutput],
 ) {
-	hookgenHandle(d, "errorOccurred", "", handler, options)
+	hookgenHandle(d, "errorOccurred", "", 0, handler, options)
+}
+
+// SetErrorOccurredTimeout sets how long the handler that was given to
+// [Dispatcher.OnErrorOccurred] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetErrorOccurredTimeout(timeout time.Duration) {
+	d.replaceTimeout("errorOccurred", timeout)
 }
 
 // OnPostToolUse sets the handler of the "postToolUse" hook.
@@ -33,7 +50,14 @@ func (d *Dispatcher) OnPostToolUse(
 	handler func(ctx context.Context, session *HookSession, input *PostToolUseInput) (*PostToolUseOutput, error),
 	options ...HandlerOption[PostToolUseOutput],
 ) {
-	hookgenHandle(d, "postToolUse", "", handler, options)
+	hookgenHandle(d, "postToolUse", "", 0, handler, options)
+}
+
+// SetPostToolUseTimeout sets how long the handler that was given to
+// [Dispatcher.OnPostToolUse] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetPostToolUseTimeout(timeout time.Duration) {
+	d.replaceTimeout("postToolUse", timeout)
 }
 
 // OnPostToolUseFailure sets the handler of the "postToolUseFailure" hook.
@@ -43,7 +67,14 @@ func (d *Dispatcher) OnPostToolUseFailure(
 	handler func(ctx context.Context, session *HookSession, input *PostToolUseFailureInput) (*PostToolUseFailureOutput, error),
 	options ...HandlerOption[PostToolUseFailureOutput],
 ) {
-	hookgenHandle(d, "postToolUseFailure", "", handler, options)
+	hookgenHandle(d, "postToolUseFailure", "", 0, handler, options)
+}
+
+// SetPostToolUseFailureTimeout sets how long the handler that was given to
+// [Dispatcher.OnPostToolUseFailure] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetPostToolUseFailureTimeout(timeout time.Duration) {
+	d.replaceTimeout("postToolUseFailure", timeout)
 }
 
 // OnPreMCPToolCall sets the handler of the "preMcpToolCall" hook.
@@ -54,7 +85,14 @@ func (d *Dispatcher) OnPreMCPToolCall(
 	handler func(ctx context.Context, session *HookSession, input *PreMCPToolCallInput) (*PreMCPToolCallOutput, error),
 	options ...HandlerOption[PreMCPToolCallOutput],
 ) {
-	hookgenHandle(d, "preMcpToolCall", "", handler, options)
+	hookgenHandle(d, "preMcpToolCall", "", 0, handler, options)
+}
+
+// SetPreMCPToolCallTimeout sets how long the handler that was given to
+// [Dispatcher.OnPreMCPToolCall] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetPreMCPToolCallTimeout(timeout time.Duration) {
+	d.replaceTimeout("preMcpToolCall", timeout)
 }
 
 // OnPreToolUse sets the handler of the "preToolUse" hook.
@@ -68,7 +106,14 @@ func (d *Dispatcher) OnPreToolUse(
 	handler func(ctx context.Context, session *HookSession, input *PreToolUseInput) (*PreToolUseOutput, error),
 	options ...HandlerOption[PreToolUseOutput],
 ) {
-	hookgenHandle(d, "preToolUse", `{"permissionDecision":"deny","permissionDecisionReason":"The preToolUse hook failed."}`, handler, options)
+	hookgenHandle(d, "preToolUse", `{"permissionDecision":"deny","permissionDecisionReason":"The preToolUse hook failed."}`, 0, handler, options)
+}
+
+// SetPreToolUseTimeout sets how long the handler that was given to
+// [Dispatcher.OnPreToolUse] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetPreToolUseTimeout(timeout time.Duration) {
+	d.replaceTimeout("preToolUse", timeout)
 }
 
 // OnResponseSent sets the handler of the "responseSent" hook.
@@ -79,7 +124,14 @@ func (d *Dispatcher) OnPreToolUse(
 func (d *Dispatcher) OnResponseSent(
 	handler func(ctx context.Context, session *HookSession, input *ResponseSentInput) error,
 ) {
-	d.follow("responseSent", hookgenListener(handler))
+	d.register(&d.followers, "responseSent", hookgenListener(0, handler))
+}
+
+// SetResponseSentTimeout sets how long the handler that was given to
+// [Dispatcher.OnResponseSent] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetResponseSentTimeout(timeout time.Duration) {
+	d.replaceTimeout("responseSent", timeout)
 }
 
 // OnSessionEnd sets the handler of the "sessionEnd" hook.
@@ -90,7 +142,14 @@ func (d *Dispatcher) OnSessionEnd(
 	handler func(ctx context.Context, session *HookSession, input *SessionEndInput) (*SessionEndOutput, error),
 	options ...HandlerOption[SessionEndOutput],
 ) {
-	hookgenHandle(d, "sessionEnd", "", handler, options)
+	hookgenHandle(d, "sessionEnd", "", 0, handler, options)
+}
+
+// SetSessionEndTimeout sets how long the handler that was given to
+// [Dispatcher.OnSessionEnd] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetSessionEndTimeout(timeout time.Duration) {
+	d.replaceTimeout("sessionEnd", timeout)
 }
 
 // OnSessionStart sets the handler of the "sessionStart" hook.
@@ -100,7 +159,14 @@ func (d *Dispatcher) OnSessionStart(
 	handler func(ctx context.Context, session *HookSession, input *SessionStartInput) (*SessionStartOutput, error),
 	options ...HandlerOption[SessionStartOutput],
 ) {
-	hookgenHandle(d, "sessionStart", "", handler, options)
+	hookgenHandle(d, "sessionStart", "", 0, handler, options)
+}
+
+// SetSessionStartTimeout sets how long the handler that was given to
+// [Dispatcher.OnSessionStart] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetSessionStartTimeout(timeout time.Duration) {
+	d.replaceTimeout("sessionStart", timeout)
 }
 
 // OnSubagentStart sets the handler of the "subagentStart" hook.
@@ -109,7 +175,14 @@ func (d *Dispatcher) OnSessionStart(
 func (d *Dispatcher) OnSubagentStart(
 	handler func(ctx context.Context, session *HookSession, input *SubagentStartInput) error,
 ) {
-	d.register("subagentStart", hookgenListener(handler))
+	d.register(&d.routes, "subagentStart", hookgenListener(0, handler))
+}
+
+// SetSubagentStartTimeout sets how long the handler that was given to
+// [Dispatcher.OnSubagentStart] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetSubagentStartTimeout(timeout time.Duration) {
+	d.replaceTimeout("subagentStart", timeout)
 }
 
 // OnSubagentStop sets the handler of the "subagentStop" hook.
@@ -118,7 +191,14 @@ func (d *Dispatcher) OnSubagentStart(
 func (d *Dispatcher) OnSubagentStop(
 	handler func(ctx context.Context, session *HookSession, input *SubagentStopInput) error,
 ) {
-	d.register("subagentStop", hookgenListener(handler))
+	d.register(&d.routes, "subagentStop", hookgenListener(0, handler))
+}
+
+// SetSubagentStopTimeout sets how long the handler that was given to
+// [Dispatcher.OnSubagentStop] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetSubagentStopTimeout(timeout time.Duration) {
+	d.replaceTimeout("subagentStop", timeout)
 }
 
 // OnUserPromptSubmitted sets the handler of the "userPromptSubmitted" hook.
@@ -128,7 +208,14 @@ func (d *Dispatcher) OnUserPromptSubmitted(
 	handler func(ctx context.Context, session *HookSession, input *UserPromptSubmittedInput) (*UserPromptSubmittedOutput, error),
 	options ...HandlerOption[UserPromptSubmittedOutput],
 ) {
-	hookgenHandle(d, "userPromptSubmitted", "", handler, options)
+	hookgenHandle(d, "userPromptSubmitted", "", 0, handler, options)
+}
+
+// SetUserPromptSubmittedTimeout sets how long the handler that was given to
+// [Dispatcher.OnUserPromptSubmitted] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetUserPromptSubmittedTimeout(timeout time.Duration) {
+	d.replaceTimeout("userPromptSubmitted", timeout)
 }
 
 // OnUserPromptTransformed sets the handler of the "userPromptTransformed" hook.
@@ -138,5 +225,12 @@ func (d *Dispatcher) OnUserPromptTransformed(
 	handler func(ctx context.Context, session *HookSession, input *UserPromptTransformedInput) (*UserPromptTransformedOutput, error),
 	options ...HandlerOption[UserPromptTransformedOutput],
 ) {
-	hookgenHandle(d, "userPromptTransformed", "", handler, options)
+	hookgenHandle(d, "userPromptTransformed", "", 0, handler, options)
+}
+
+// SetUserPromptTransformedTimeout sets how long the handler that was given to
+// [Dispatcher.OnUserPromptTransformed] may take, in place of the schema's timeout.
+// After that it has failed, and its context is done. Zero means no limit.
+func (d *Dispatcher) SetUserPromptTransformedTimeout(timeout time.Duration) {
+	d.replaceTimeout("userPromptTransformed", timeout)
 }

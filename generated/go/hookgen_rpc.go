@@ -22,7 +22,8 @@ type Reply struct {
 	// Result is the JSON-RPC result.
 	Result json.RawMessage `json:"result,omitempty"`
 
-	// Error is the JSON-RPC error.
+	// Error is the JSON-RPC error. Do not return it as an error: on success that
+	// would be a nil pointer in an interface that is not nil. Use [Reply.Err].
 	Error *ReplyError `json:"error,omitempty"`
 
 	after []func(context.Context)
@@ -37,6 +38,14 @@ type ReplyError struct {
 
 func (e *ReplyError) Error() string {
 	return e.Message
+}
+
+// Err returns the reply's [*ReplyError], or nil if the reply is a result.
+func (r *Reply) Err() error {
+	if r.Error == nil {
+		return nil
+	}
+	return r.Error
 }
 
 // MarkSent says that the reply has been written, and runs the handlers of the
@@ -62,7 +71,7 @@ func (d *Dispatcher) Respond(ctx context.Context, params json.RawMessage, write 
 	return nil
 }
 
-// Dispatch calls the handler that a request's params name, and returns the
+// Dispatch calls the handlers that a request's params name, and returns the
 // reply. The host writes it and then calls [Reply.MarkSent].
 func (d *Dispatcher) Dispatch(ctx context.Context, params json.RawMessage) *Reply {
 	request, err := hookgenReadRequest(params, "hookType")
@@ -88,29 +97,40 @@ func (d *Dispatcher) Dispatch(ctx context.Context, params json.RawMessage) *Repl
 	}
 	followUps := d.followUps(request)
 
-	var output []byte
-	if route := d.route(request.hook); route != nil {
-		var replyError *ReplyError
-		input := route.input()
-		if err := request.decode(input); err != nil {
-			replyError = fail(CodeInvalidParams, &DispatchError{Err: err})
-		} else if failure := hookgenContain(func() (err error) {
-			output, err = route.call(ctx, open(), input)
-			return err
-		}); failure != nil {
-			replyError = fail(CodeInternalError, failure)
+	var outputs []json.RawMessage
+	var refusal *ReplyError
+	routes := d.routesOf(request.hook)
+	for i, route := range routes {
+		own := request
+		if i < len(routes)-1 {
+			own = request.copy()
 		}
-		if replyError != nil {
-			if route.onError == nil {
-				return &Reply{Error: replyError}
+		var output []byte
+		var failure *DispatchError
+		code, input := CodeInternalError, route.input()
+		if err := own.decode(input); err != nil {
+			code, failure = CodeInvalidParams, &DispatchError{Err: err}
+		} else {
+			output, failure = route.run(ctx, open(), input)
+		}
+		if failure != nil {
+			if replyError := fail(code, failure); refusal == nil {
+				refusal = replyError
 			}
 			output = route.onError
 		}
+		if output != nil {
+			outputs = append(outputs, output)
+		}
+	}
+	output := hookgenCombine(request.hook, outputs)
+	if output == nil && refusal != nil {
+		return &Reply{Error: refusal}
 	}
 
 	reply := &Reply{Result: json.RawMessage("{}")}
 	if output != nil {
-		reply.Result = slices.Concat([]byte(`{"output":`), output, []byte("}"))
+		reply.Result = slices.Concat([]byte(`{"output":`), []byte(output), []byte("}"))
 	}
 	for _, followUp := range followUps {
 		reply.after = append(reply.after, followUp.bind(d, id, open))

@@ -11,7 +11,7 @@ import (
 const hookgenInitialState = `{"toolCalls":0,"toolFailures":{}}`
 
 // HookSession is the session that a request belongs to. It is safe for
-// concurrent use. The zero value has the initial state, for testing a handler.
+// concurrent use. The zero value has the initial state and an empty ID.
 type HookSession struct {
 	id     string
 	update sync.Mutex
@@ -19,6 +19,12 @@ type HookSession struct {
 	// state is kept as JSON, so that no two readers share a map or a slice. It
 	// is nil until the first update.
 	state atomic.Pointer[[]byte]
+}
+
+// NewHookSession returns a session with the initial state that belongs to no
+// dispatcher, for testing a handler.
+func NewHookSession(id string) *HookSession {
+	return &HookSession{id: id}
 }
 
 // ID returns the sessionId of the request's params.

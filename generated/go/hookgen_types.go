@@ -125,6 +125,11 @@ func UnknownErrorContext(wire string) ErrorContext {
 	return ErrorContext{hookgenEnum{wire: wire, set: true}}
 }
 
+// Equal reports whether v == other. With it, go-cmp can compare payloads.
+func (v ErrorContext) Equal(other ErrorContext) bool {
+	return v == other
+}
+
 // ErrorDetails: The details of an error.
 type ErrorDetails struct {
 	// What went wrong.
@@ -168,6 +173,11 @@ var (
 // whether or not the schema lists it.
 func UnknownErrorHandling(wire string) ErrorHandling {
 	return ErrorHandling{hookgenEnum{wire: wire, set: true}}
+}
+
+// Equal reports whether v == other. With it, go-cmp can compare payloads.
+func (v ErrorHandling) Equal(other ErrorHandling) bool {
+	return v == other
 }
 
 // ErrorOccurredInput is the input of the "errorOccurred" hook.
@@ -265,6 +275,11 @@ var (
 // whether or not the schema lists it.
 func UnknownPermissionDecision(wire string) PermissionDecision {
 	return PermissionDecision{hookgenEnum{wire: wire, set: true}}
+}
+
+// Equal reports whether v == other. With it, go-cmp can compare payloads.
+func (v PermissionDecision) Equal(other PermissionDecision) bool {
+	return v == other
 }
 
 // PostToolUseFailureInput is the input of the "postToolUseFailure" hook.
@@ -715,6 +730,11 @@ func UnknownSessionEndReason(wire string) SessionEndReason {
 	return SessionEndReason{hookgenEnum{wire: wire, set: true}}
 }
 
+// Equal reports whether v == other. With it, go-cmp can compare payloads.
+func (v SessionEndReason) Equal(other SessionEndReason) bool {
+	return v == other
+}
+
 // SessionStartInput is the input of the "sessionStart" hook.
 //
 // A session that started.
@@ -802,6 +822,11 @@ func UnknownSessionStartSource(wire string) SessionStartSource {
 	return SessionStartSource{hookgenEnum{wire: wire, set: true}}
 }
 
+// Equal reports whether v == other. With it, go-cmp can compare payloads.
+func (v SessionStartSource) Equal(other SessionStartSource) bool {
+	return v == other
+}
+
 // SessionState: What handlers remember about one session.
 type SessionState struct {
 	// The task that the session is working on.
@@ -845,6 +870,11 @@ var (
 // whether or not the schema lists it.
 func UnknownStopDecision(wire string) StopDecision {
 	return StopDecision{hookgenEnum{wire: wire, set: true}}
+}
+
+// Equal reports whether v == other. With it, go-cmp can compare payloads.
+func (v StopDecision) Equal(other StopDecision) bool {
+	return v == other
 }
 
 // SubagentStartInput is the input of the "subagentStart" hook.
@@ -1007,6 +1037,11 @@ var (
 // whether or not the schema lists it.
 func UnknownToolResultType(wire string) ToolResultType {
 	return ToolResultType{hookgenEnum{wire: wire, set: true}}
+}
+
+// Equal reports whether v == other. With it, go-cmp can compare payloads.
+func (v ToolResultType) Equal(other ToolResultType) bool {
+	return v == other
 }
 
 // UserPromptSubmittedInput is the input of the "userPromptSubmitted" hook.

@@ -23,11 +23,9 @@ fn answers_as_the_protocol_expects(lang: Lang) {
     let program = support::test_program(lang, &model);
     assert_passes(&program, &model, &derive(&model).unwrap());
 
-    let run = |handler: Value, stdin: &str| {
+    let run_on_bytes = |handler: Value, stdin: &[u8]| {
         let mut file = tempfile::tempfile().unwrap();
-        file.write_all(stdin.as_bytes())
-            .and_then(|()| file.rewind())
-            .unwrap();
+        file.write_all(stdin).and_then(|()| file.rewind()).unwrap();
         let mut command = program.command();
         command
             .arg(
@@ -49,6 +47,7 @@ fn answers_as_the_protocol_expects(lang: Lang) {
             String::from_utf8(stderr).unwrap(),
         )
     };
+    let run = |handler: Value, stdin: &str| run_on_bytes(handler, stdin.as_bytes());
     let event = json!({
         "hook_event_name": "PreToolUse", "session_id": "s", "transcript_path": "/t.jsonl", "cwd": "/café",
         "tool_name": "Bash", "tool_input": {"command": "rm -r ."}, "tool_use_id": "toolu_1",
@@ -70,6 +69,43 @@ fn answers_as_the_protocol_expects(lang: Lang) {
             r#"{"hook_event_name": "AddedLater"}"#
         ),
         quiet(None)
+    );
+
+    // A guard that is joined with a logger, prints, throws or hangs still denies.
+    let (status, printed, stderr) = run(
+        json!([{"return": deny, "print": "stray"}, {"print": "half a line"}]),
+        &event,
+    );
+    assert_eq!((status, printed.as_ref()), (0, Some(&deny)));
+    assert!(
+        stderr.contains("stray") && stderr.contains("half a line"),
+        "{stderr}"
+    );
+    let closed = &model.hook("PreToolUse").unwrap().on_error;
+    assert_eq!(
+        closed.as_ref().unwrap()["hookSpecificOutput"]["permissionDecision"],
+        "deny"
+    );
+    for (handler, cause) in [
+        (json!({"throw": "cassé"}), "cassé"),
+        (
+            json!({"hang": true, "timeout": 20, "print": "stray"}),
+            "timed out after 20 ms",
+        ),
+    ] {
+        let (status, printed, stderr) = run(handler, &event);
+        assert_eq!((status, &printed), (0, closed), "{stderr}");
+        assert!(stderr.contains(cause), "{stderr}");
+    }
+    if lang == Lang::Node {
+        // Nothing keeps this process alive, so it would end with the promise unsettled.
+        let (status, printed, _) = run(json!({"unsettled": true}), &event);
+        assert_eq!((status, &printed), (0, closed));
+    }
+    let latin1 = Vec::from_iter(event.chars().map(|letter| letter as u8));
+    assert_eq!(
+        run_on_bytes(json!({"return": deny}), &latin1),
+        quiet(Some(deny.clone()))
     );
 
     // The model chooses a tool's input, so no valid JSON there may get around a guard.
@@ -114,12 +150,28 @@ fn answers_as_the_protocol_expects(lang: Lang) {
 }
 in_every_language!(answers_as_the_protocol_expects);
 
+/// The package, with the benchmark's program inside it.
 fn lint_clean(lang: Lang) {
+    let (source, place) = match lang {
+        Lang::Rust => ("main.rs", "src/main.rs"),
+        Lang::Node => ("main.ts", "src/main.ts"),
+        Lang::Python => ("main.py", "main.py"),
+        Lang::Go => ("main.go", "program/main.go"),
+        Lang::Dotnet => ("main.cs", "Program.cs"),
+        Lang::Java => ("main.java", "Main.java"),
+    };
+    let mut files = lang.emitter().emit(&model(), &support::target(lang));
+    for (path, text) in &mut files {
+        if path == "Cargo.toml" {
+            text.push_str("pollster = \"0.4\"\n");
+        } else if path.ends_with(".csproj") {
+            *text = text.replace("<Nullable>", "<OutputType>Exe</OutputType><Nullable>");
+        }
+    }
+    let program = support::read(&format!("xtask/bench/startup/{}/{source}", lang.id()));
+    files.push((place.to_owned(), program));
     let dir = support::scratch();
-    support::write(
-        dir.path(),
-        lang.emitter().emit(&model(), &support::target(lang)),
-    );
+    support::write(dir.path(), files);
     languages::lint(lang, dir.path());
 }
 in_every_language!(lint_clean);

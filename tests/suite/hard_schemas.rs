@@ -7,13 +7,14 @@ use std::sync::LazyLock;
 use hookgen::internal::commands::test::case::{Case, Expect};
 use hookgen::internal::commands::test::derive;
 use hookgen::internal::languages::LangExt;
-use hookgen::internal::schema::load;
 use hookgen::internal::schema::model::Model;
+use hookgen::internal::schema::{combine, load};
 use hookgen::internal::text::lang::Lang;
 use serde_json::{Map, Value, json};
 
 use crate::in_every_language;
 use crate::languages;
+use crate::package_surface::YOUNGER_NAMES;
 use crate::random_schemas;
 use crate::support::{self, assert_passes, root};
 
@@ -46,6 +47,7 @@ const HOOK_NAMES: &[&str] = &[
     "名前",
     "hasHooks",
     "dispatch",
+    "dispatchSync",
 ];
 
 fn trials_in(folder: &Path) -> Vec<(String, Trial)> {
@@ -81,12 +83,27 @@ static JOINED: LazyLock<(Model, Vec<(String, Trial)>)> = LazyLock::new(|| {
             json!({"type": "object", "properties": {format!("p{index}"): {"type": "string"}}});
         let on_error = json!({format!("p{index}"): "\"\\\n${x}*/\"\"\"\"# \u{2028}🙂"});
         hooks.insert((*name).to_owned(), json!({"input": payload, "output": payload, "onError": on_error, "deprecated": index % 2 == 0}));
+        if index % 3 == 0 {
+            hooks[*name]["timeout"] = json!(if index == 0 { i32::MAX } else { 20 });
+        }
+    }
+    for name in YOUNGER_NAMES
+        .into_iter()
+        .chain(["OverlayJSON", "ReadJSONAs"])
+    {
+        let payload =
+            json!({"type": "object", "x-name": name, "properties": {name: {"type": "string"}}});
+        let holder = json!({"type": "object", "properties": {"held": payload}});
+        hooks.insert(
+            format!("uses{name}"),
+            json!({"input": holder, "output": payload}),
+        );
     }
     for name in ["sent", "sent too"] {
         let properties = json!({"hookType": {"type": "string"}, "p1": {"type": "integer"}, "p2": {"type": "string"}});
         hooks.insert(
             name.to_owned(),
-            json!({"origin": "sdk", "input": {"type": "object", "properties": properties}}),
+            json!({"origin": "sdk", "timeout": 60_000, "input": {"type": "object", "properties": properties}}),
         );
     }
     let state = json!({"type": "object", "properties": {
@@ -150,6 +167,37 @@ fn cases(hook: &str, trial: &Trial) -> Vec<Case> {
         .collect()
 }
 
+/// Each two and three of a trial's values as the outputs of joined handlers.
+fn combinations(model: &Model, hook: &str, trial: &Trial) -> Vec<Case> {
+    let values = &trial.roundtrip;
+    let longer = |groups: &[Vec<Value>]| -> Vec<Vec<Value>> {
+        let grow = |group: &Vec<Value>| {
+            Vec::from_iter(
+                values
+                    .iter()
+                    .map(|it| [&group[..], std::slice::from_ref(it)].concat()),
+            )
+        };
+        groups.iter().flat_map(grow).collect()
+    };
+    let pairs = longer(&longer(&[Vec::new()]));
+    let case = |outputs: Vec<Value>| {
+        let output = combine::outputs(model, model.hook(hook).unwrap(), &outputs);
+        let handlers = outputs.iter().map(|output| json!({"return": output}));
+        Case {
+            name: format!("{hook} combines {}", json!(outputs)),
+            params: json!({"sessionId": "s", "hookType": hook, "input": {}}),
+            handlers: Map::from_iter([(hook.to_owned(), handlers.collect())]),
+            write_fails: false,
+            expect: Expect {
+                result: Some(json!({"output": output})),
+                ..Expect::default()
+            },
+        }
+    };
+    longer(&pairs).into_iter().chain(pairs).map(case).collect()
+}
+
 fn round_trip(lang: Lang) {
     let (model, trials) = &*JOINED;
     let applicable = trials
@@ -158,6 +206,8 @@ fn round_trip(lang: Lang) {
     let mut all: Vec<Case> = applicable
         .flat_map(|(hook, trial)| cases(hook, trial))
         .collect();
+    let (hook, trial) = trials.iter().find(|it| it.0 == "combining").unwrap();
+    all.extend(combinations(model, hook, trial));
     all.extend(derive(model).unwrap());
     assert_passes(&support::test_program(lang, model), model, &all);
 }

@@ -13,6 +13,7 @@ mod hard_schemas;
 mod languages;
 mod layers;
 mod loader;
+mod package_surface;
 mod random_schemas;
 mod reader;
 mod support;

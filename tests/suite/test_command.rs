@@ -100,6 +100,23 @@ fn mistakes_in_the_cases_are_bad_input() {
     );
 }
 
+#[test]
+fn a_handler_that_could_not_be_run_is_bad_input() {
+    for (handler, message) in [
+        (json!({"hang": true}), "would never end"),
+        (
+            json!({"hang": true, "throw": "x", "timeout": 5}),
+            "only one of",
+        ),
+        (json!([{"timeout": 0}]), "whole number of milliseconds"),
+        (json!([]), "one or more handlers"),
+    ] {
+        let dir = project(&json!([{"params": {}, "handlers": {"ping": handler}}]).to_string());
+        let ran = hookgen(dir.path(), &TEST);
+        assert!(ran.status == 2 && ran.stderr.contains(message), "{ran:#?}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_missing_toolchain_is_named_and_a_failed_build_shows_the_compilers_words() {

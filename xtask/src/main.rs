@@ -14,7 +14,7 @@ Tasks:
   check   Fail if any generated package lacks a hook or is stale
   test    Run every test; arguments go to `cargo test`
   quick   Run the tests that need no toolchain but Rust's; arguments go to `cargo test`
-  bench   Measure speed and memory; arguments pick among gen, scale, check, dispatch and hookrun";
+  bench   Measure speed and memory; arguments pick among gen, scale, check, dispatch, startup and hookrun";
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 

@@ -10,7 +10,7 @@ use super::source::{Holder, Upgrade};
 use super::wire::Misreads;
 use crate::languages::compat::{Leeway, Role};
 use crate::schema::decode::equal;
-use crate::schema::model::{Direction, Envelope, Hook, Origin, Ty};
+use crate::schema::model::{Combine, Direction, Envelope, Hook, Origin, Ty};
 
 /// Makes a draft break both old SDKs and old runtimes.
 fn severed(draft: Draft) -> Draft {
@@ -182,6 +182,16 @@ fn settings(old: &Hook, new: &Hook) -> Vec<Draft> {
         )),
         _ => None,
     });
+    let millis = |hook: &Hook| hook.timeout.map(|limit| limit.to_string());
+    drafts.extend(match (millis(old), millis(new)) {
+        (None, Some(now)) => Some(draft(rules::TIMEOUT_ADDED, &[&now])),
+        (Some(was), None) => Some(draft(rules::TIMEOUT_REMOVED, &[&was])),
+        (Some(was), Some(now)) if was != now => Some(draft(rules::TIMEOUT_CHANGED, &[&now, &was])),
+        _ => None,
+    });
+    if let Some([was, now]) = combine_change(old.combine.as_deref(), new.combine.as_deref()) {
+        drafts.push(draft(rules::OUTPUTS_COMBINE, &[&now, &was]));
+    }
     match (old.doc.deprecated, new.doc.deprecated) {
         (false, true) => drafts.push(draft(rules::HOOK_DEPRECATED, &[])),
         (true, false) => drafts.push(draft(rules::HOOK_RESTORED, &[])),
@@ -191,4 +201,22 @@ fn settings(old: &Hook, new: &Hook) -> Vec<Draft> {
         drafts.push(draft(rules::HOOK_DESCRIBED, &[]));
     }
     drafts
+}
+
+/// The old and the new `x-combine` as text, if they differ.
+pub fn combine_change(old: Option<&Combine>, new: Option<&Combine>) -> Option<[String; 2]> {
+    let text = |combine: Option<&Combine>| match combine {
+        None => "first wins".to_owned(),
+        Some(Combine::Join(separator)) => format!("join {}", Value::from(separator.as_str())),
+        Some(Combine::Strongest { order, with }) => {
+            let mut with = with.clone();
+            with.sort();
+            let order = Value::from(order.clone());
+            match with[..] {
+                [] => format!("strongest {order}"),
+                _ => format!("strongest {order} with {}", Value::from(with)),
+            }
+        }
+    };
+    Some([text(old), text(new)]).filter(|[old, new]| old != new)
 }

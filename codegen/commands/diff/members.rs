@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::compare::{Comparison, Draft, Place, declaration};
+use super::hooks::combine_change;
 use super::pairs::Pair;
 use super::rules;
 use super::source::{Edit, Holder, Upgrade};
@@ -137,6 +138,14 @@ impl Walk<'_> {
             let is_retyped = !drafts.is_empty();
             drafts.extend(self.field_name(before, after, &self.renamed(was, is)));
             drafts.extend(self.field_doc(before, after, &edit, is_retyped));
+            let combines = combine_change(before.combine.as_deref(), after.combine.as_deref());
+            drafts.extend(combines.map(|[was, now]| {
+                Draft::new(
+                    rules::VALUES_COMBINE,
+                    Place::New(after.span),
+                    &[&after.wire, &now, &was],
+                )
+            }));
             for draft in drafts {
                 self.push(draft, &after.wire, Some(was), Some(is));
             }

@@ -54,6 +54,13 @@ rules! {
     ON_ERROR_CHANGED "on-error-changed" Minor "When {} fails, it now answers {} instead of {}." "";
     ON_ERROR_REMOVED "on-error-changed" Minor
         "When {} fails, it now answers with an error instead of {}, so it may fail open." "";
+    TIMEOUT_ADDED "timeout-changed" Minor "A handler of {} now fails after {} ms." "";
+    TIMEOUT_CHANGED "timeout-changed" Minor "A handler of {} now fails after {} ms instead of {} ms." "";
+    TIMEOUT_REMOVED "timeout-changed" Minor
+        "A handler of {} no longer fails after {} ms, so one that hangs may fail open." "";
+    OUTPUTS_COMBINE "combine-changed" Minor "Several outputs of {} now combine as {} instead of {}." "";
+    VALUES_COMBINE "combine-changed" Minor
+        "Several handlers' values of {} in {in} now combine as {} instead of {}." "";
 
     TYPE_RENAMED "type-renamed" Minor "The type {} is now {}." PIN_NAME;
     TYPE_REPLACED "type-replaced" Minor "The type {} gives way to {}, and remains in use elsewhere."

@@ -1,10 +1,11 @@
 //! Test cases, and the file that lists them.
 
 use std::path::Path;
+use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use crate::schema::model::Model;
+use crate::schema::model::{MAX_TIMEOUT, Model};
 use crate::text::diagnostic::{Diagnostic, Error, Result, suggest};
 use crate::text::json::{self, Data, Json};
 use crate::text::source::{self, Sources};
@@ -13,7 +14,8 @@ use crate::text::source::{self, Sources};
 pub struct Case {
     pub name: String,
     pub params: Value,
-    /// By hook: `{"return": output}`, `{"throw": message}` or `{}`.
+    /// By hook: `{"return": output}`, `{"throw": message}`, `{"hang": true}` or `{}`, or a list
+    /// of those.
     pub handlers: Map<String, Value>,
     pub write_fails: bool,
     pub expect: Expect,
@@ -32,8 +34,56 @@ pub struct Expect {
 
 impl Case {
     /// The line that a test program reads.
-    pub fn request(&self) -> Value {
-        json!({"params": self.params, "handlers": self.handlers, "write": if self.write_fails { "fail" } else { "ok" }})
+    pub fn request(&self, model: &Model) -> Value {
+        let mut handlers = self.handlers.clone();
+        for (wire, entry) in &mut handlers {
+            for handler in listed_mut(entry) {
+                // On a busy machine, a handler that answers at once could miss a short limit.
+                if !hangs(handler) && timeout(model, wire, handler).is_some() {
+                    handler["timeout"] = MAX_TIMEOUT.into();
+                }
+            }
+        }
+        json!({"params": self.params, "handlers": handlers, "write": if self.write_fails { "fail" } else { "ok" }})
+    }
+
+    /// Each handler, with the wire name of its hook.
+    pub fn each_handler(&self) -> impl Iterator<Item = (&String, &Value)> {
+        let entries = self.handlers.iter();
+        entries.flat_map(|(wire, entry)| listed(entry).iter().map(move |handler| (wire, handler)))
+    }
+
+    /// How long its handlers may hang, all told.
+    pub fn hang_time(&self, model: &Model) -> Duration {
+        let hanging = self.each_handler().filter(|(_, handler)| hangs(handler));
+        let limits = hanging.filter_map(|(wire, handler)| timeout(model, wire, handler));
+        Duration::from_millis(limits.sum())
+    }
+}
+
+/// The handlers in a hook's entry, which is one handler or a list of them.
+fn listed(entry: &Value) -> &[Value] {
+    entry
+        .as_array()
+        .map_or(std::slice::from_ref(entry), Vec::as_slice)
+}
+
+fn listed_mut(entry: &mut Value) -> &mut [Value] {
+    match entry {
+        Value::Array(handlers) => handlers,
+        handler => std::slice::from_mut(handler),
+    }
+}
+
+pub fn hangs(handler: &Value) -> bool {
+    handler["hang"] == true
+}
+
+/// The milliseconds that a handler of the hook `wire` may take.
+fn timeout(model: &Model, wire: &str, handler: &Value) -> Option<u64> {
+    match handler.get("timeout") {
+        Some(own) => own.as_u64(),
+        None => model.hook(wire)?.timeout.map(u64::from),
     }
 }
 
@@ -129,23 +179,69 @@ impl Reader<'_> {
                     suggest(key, &known),
                 ));
             }
-            self.object(value, &["return", "throw", "panic", "onError"]);
-            self.require(
-                value.get("return").is_none() || value.get("throw").is_none(),
-                value,
-                "either `return` or `throw`",
-            );
-            self.text(value.get("throw"));
-            let set = value.members().iter().filter(|member| {
-                member.key != "return" || !matches!(member.value.data, Data::Null)
-            });
-            all.insert(
-                key.clone(),
-                set.map(|member| (member.key.clone(), member.value.to_value()))
-                    .collect(),
-            );
+            let entry = if value.is_array() {
+                self.require(!value.items().is_empty(), value, "one or more handlers");
+                value
+                    .items()
+                    .iter()
+                    .map(|it| self.handler(key, it))
+                    .collect()
+            } else {
+                self.handler(key, value)
+            };
+            all.insert(key.clone(), entry);
         }
         all
+    }
+
+    fn handler(&mut self, wire: &str, json: &Json) -> Value {
+        self.object(
+            json,
+            &["return", "throw", "panic", "hang", "onError", "timeout"],
+        );
+        self.text(json.get("throw"));
+        let set = json.members().iter();
+        let set = set.filter(|it| it.key != "return" || !matches!(it.value.data, Data::Null));
+        let mut handler: Value = set
+            .map(|it| (it.key.clone(), it.value.to_value()))
+            .collect();
+        let deeds = [
+            json.get("return").is_some(),
+            json.get("throw").is_some(),
+            hangs(&handler),
+        ];
+        self.require(
+            deeds.iter().filter(|deed| **deed).count() <= 1,
+            json,
+            "only one of `return`, `throw` and `hang`",
+        );
+        if let Some(hang) = json.get("hang") {
+            self.require(hang.as_bool().is_some(), hang, "true or false");
+        }
+        if let Some(limit) = json
+            .get("timeout")
+            .filter(|it| !matches!(it.data, Data::Null))
+        {
+            let millis = handler["timeout"]
+                .as_number()
+                .and_then(crate::schema::decode::integer);
+            let expected =
+                format!("a whole number of milliseconds from 1 to {MAX_TIMEOUT}, or null");
+            let range = 1..=i64::from(MAX_TIMEOUT);
+            self.require(
+                millis.is_some_and(|it| range.contains(&it)),
+                limit,
+                &expected,
+            );
+            handler["timeout"] = millis.into();
+        } else if hangs(&handler) && timeout(self.model, wire, &handler).is_none() {
+            self.errors.push(Diagnostic::new(
+                json.span,
+                "this handler hangs and has no time limit, so the case would never end",
+                r#"add "timeout": 50"#,
+            ));
+        }
+        handler
     }
 
     fn expect(&mut self, expect: &Json) -> Expect {

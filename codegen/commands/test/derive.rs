@@ -3,7 +3,9 @@
 use serde_json::{Map, Value, json};
 
 use super::case::{Case, Expect};
+use super::contests::{Contest, Contests};
 use super::variations::{Variation, Variations};
+use crate::schema::combine::Plan;
 use crate::schema::decode::{Remark, accepts, inspect};
 use crate::schema::model::{Envelope, Hook, Model, Origin, Ty};
 use crate::schema::sample::Sampler;
@@ -13,6 +15,12 @@ const SESSION: &str = "session-1";
 const INVALID_PARAMS: i64 = -32602;
 const INTERNAL_ERROR: i64 = -32603;
 const THROWN: &str = "thrown on purpose";
+/// What every package says of a handler that ran out of time.
+const TIMED_OUT: &str = "timed out after";
+/// The milliseconds that a derived case waits for the schema's own `timeout`, and for one that
+/// replaces it.
+const LONGEST_WAIT: u32 = 2000;
+const SHORT_WAIT: u32 = 20;
 
 pub fn derive(model: &Model) -> Result<Vec<Case>> {
     let sampler = Sampler::new(model);
@@ -27,6 +35,12 @@ pub fn derive(model: &Model) -> Result<Vec<Case>> {
         .iter()
         .filter(|hook| hook.origin == Origin::Sdk)
         .collect();
+    let plan = Plan::of(model);
+    let contests = Contests {
+        model,
+        sampler: &sampler,
+        plan: &plan,
+    };
     let mut cases = Vec::new();
     for hook in &model.hooks {
         let writer = Writer {
@@ -44,6 +58,8 @@ pub fn derive(model: &Model) -> Result<Vec<Case>> {
             continue;
         }
         cases.extend(writer.dispatch_rules());
+        cases.extend(writer.hanging());
+        cases.extend(writer.several_handlers(&contests));
         cases.extend(fired.iter().flat_map(|fired| writer.firing(fired)));
         cases.extend(
             inputs
@@ -134,6 +150,73 @@ impl Writer<'_> {
         );
         throws.expect = self.fails(INTERNAL_ERROR, &[&self.hook.wire], Some(THROWN.to_owned()));
         cases.push(throws);
+        cases
+    }
+
+    /// A handler that outlasts the hook's `timeout`, and one that outlasts its own.
+    fn hanging(&self) -> Vec<Case> {
+        let Some(limit) = self.hook.timeout else {
+            return Vec::new();
+        };
+        let own = json!({"hang": true, "timeout": SHORT_WAIT});
+        let mut handlers = vec![("the handler outlasts its own timeout", own, SHORT_WAIT)];
+        if limit <= LONGEST_WAIT {
+            handlers.push((
+                "the handler outlasts the schema's timeout",
+                json!({"hang": true}),
+                limit,
+            ));
+        }
+        let case = |(label, handler, millis)| {
+            let message = format!("{TIMED_OUT} {millis} ms");
+            let input = self.sampler.minimal(&Ty::Named(self.hook.input));
+            Case {
+                expect: self.fails(INTERNAL_ERROR, &[&self.hook.wire], Some(message)),
+                ..self.case(label, input, handler)
+            }
+        };
+        handlers.into_iter().map(case).collect()
+    }
+
+    /// Joined handlers: with one that is silent, one that fails, and ones that disagree.
+    fn several_handlers(&self, contests: &Contests) -> Vec<Case> {
+        let case = |label: &str, handlers: Vec<Value>, outputs: &[Value]| {
+            let output = contests.plan.outputs(self.model, self.hook, outputs);
+            let input = self.sampler.minimal(&Ty::Named(self.hook.input));
+            Case {
+                expect: self.answers(output, &vec![self.hook.wire.as_str(); handlers.len()]),
+                ..self.case(label, input, handlers.into())
+            }
+        };
+        let Some(output) = self.hook.output else {
+            return vec![case("two handlers both run", vec![json!({}); 2], &[])];
+        };
+        let output = self.sampler.minimal(&Ty::Named(output));
+        let returns = |output: &Value| json!({"return": output});
+        let with_failure = Vec::from_iter(self.hook.on_error.iter().chain([&output]).cloned());
+        let mut cases = vec![
+            case(
+                "a silent handler leaves another's output",
+                vec![returns(&output), json!({})],
+                std::slice::from_ref(&output),
+            ),
+            case(
+                "a handler that throws leaves another's output",
+                vec![json!({"throw": THROWN}), returns(&output)],
+                &with_failure,
+            ),
+        ];
+        for Contest { path, mut outputs } in contests.of(self.hook) {
+            for order in ["in order", "in reverse"] {
+                let label = format!("handlers disagree on {path}, {order}");
+                cases.push(case(
+                    &label,
+                    outputs.iter().map(returns).collect(),
+                    &outputs,
+                ));
+                outputs.reverse();
+            }
+        }
         cases
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::case::Case;
+use super::case::{Case, hangs};
 use super::session::Observation;
 use crate::schema::decode::equal;
 use crate::schema::model::{Envelope, Model, Origin};
@@ -64,12 +64,10 @@ pub fn judge(model: &Model, case: &Case, seen: &Observation) -> Vec<String> {
         );
     }
 
-    let throws = seen.events.iter().filter(|event| {
-        case.handlers
-            .get(*event)
-            .is_some_and(|handler| handler.get("throw").is_some())
+    let failed = case.each_handler().filter(|(wire, handler)| {
+        seen.events.contains(wire) && (handler.get("throw").is_some() || hangs(handler))
     });
-    if seen.errors.len() < throws.count().max(usize::from(error.is_some())) {
+    if seen.errors.len() < failed.count().max(usize::from(error.is_some())) {
         faults.push("a failure did not reach the error callback".to_owned());
     }
     if let Some(text) = case

@@ -1,6 +1,7 @@
 //! `hookgen test`: runs cases against the real generated packages.
 
 pub mod case;
+mod contests;
 mod derive;
 mod judge;
 mod report;
@@ -118,7 +119,9 @@ pub fn run_cases(program: &Program, model: &Model, cases: &[Case]) -> Vec<Option
             .take()
             .map_or_else(|| Session::start(program), Ok)
             .map_err(|cause| format!("cannot start the test program: {cause}"))?;
-        let seen = session.ask(&case.request()).inspect_err(|_| crashes += 1)?;
+        let seen = session
+            .ask_patiently(&case.request(model), case.hang_time(model))
+            .inspect_err(|_| crashes += 1)?;
         running = Some(session);
         Ok(seen)
     };
@@ -128,8 +131,7 @@ pub fn run_cases(program: &Program, model: &Model, cases: &[Case]) -> Vec<Option
             handler.get("return").or(handler.get("onError")).is_some()
         };
         if let Some((wire, _)) = case
-            .handlers
-            .iter()
+            .each_handler()
             .find(|(wire, handler)| answerless(wire) && gives_output(handler))
         {
             return Some(format!(

@@ -20,7 +20,7 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 pub struct Observation {
     /// `{result}` or `{error}`; under the `command` envelope `{status, stdout, stderr}`.
     pub reply: Value,
-    /// The input that each handler got, encoded again.
+    /// The input that the last handler of each hook got, encoded again.
     pub inputs: Map<String, Value>,
     pub events: Vec<String>,
     /// The message of each call of the error callback.
@@ -76,12 +76,22 @@ impl Session {
 
     /// Runs one `{params, handlers, write}`. After an error the session is of no more use.
     pub fn ask(&mut self, request: &Value) -> Result<Observation, String> {
+        self.ask_patiently(request, Duration::ZERO)
+    }
+
+    /// Like [`Session::ask`], for a request whose handlers hang for `hang_time`.
+    pub fn ask_patiently(
+        &mut self,
+        request: &Value,
+        hang_time: Duration,
+    ) -> Result<Observation, String> {
+        let limit = TIMEOUT + hang_time;
         let _ = self.requests.send(format!("{request}\n"));
-        match self.answers.recv_timeout(TIMEOUT) {
+        match self.answers.recv_timeout(limit) {
             Ok(line) => serde_json::from_str(&line)
                 .map_err(|cause| format!("cannot read the test program's answer: {cause}")),
             Err(RecvTimeoutError::Timeout) => {
-                Err(format!("no answer within {} s", TIMEOUT.as_secs()))
+                Err(format!("no answer within {} s", limit.as_secs()))
             }
             Err(RecvTimeoutError::Disconnected) => {
                 let stderr = std::fs::read(self.stderr.path()).unwrap_or_default();

@@ -6,7 +6,7 @@ use super::escape::{doc, literal};
 use super::names::Names;
 use super::package::source;
 use super::types::{self, MEMBER, Type, text};
-use crate::languages::{Target, render};
+use crate::languages::{Target, combine, render};
 use crate::schema::model::{self, Envelope, Model, Origin};
 
 #[derive(Template)]
@@ -14,6 +14,24 @@ use crate::schema::model::{self, Envelope, Model, Origin};
 struct Hooks<'a> {
     hooks: &'a [Hook<'a>],
     discriminator: Option<String>,
+    has_timeouts: bool,
+}
+
+#[derive(Template)]
+#[template(path = "dotnet/HookHandlerOverloads.cs.j2")]
+struct Overloads<'a> {
+    hooks: &'a [Hook<'a>],
+    has_outputs: bool,
+    has_listeners: bool,
+    /// The types of a handler's parameters after the input, and the names of them all.
+    rest: &'a str,
+    arguments: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "dotnet/HookRules.cs.j2")]
+struct Rules {
+    table: String,
 }
 
 #[derive(Template)]
@@ -61,6 +79,8 @@ struct Hook<'a> {
     input: &'a Type,
     output: Option<&'a Type>,
     on_error: Option<String>,
+    timeout: Option<u32>,
+    set_timeout: String,
 }
 
 /// The declarations of each file, by its name.
@@ -76,6 +96,7 @@ pub fn sources(model: &Model, names: &Names, types: &[Type]) -> Vec<(&'static st
     let registration = render(&Hooks {
         hooks,
         discriminator,
+        has_timeouts: hooks.iter().any(|hook| hook.timeout.is_some()),
     });
     add("HookDispatcher.Hooks.cs", registration);
     let dispatcher = Dispatcher {
@@ -85,6 +106,23 @@ pub fn sources(model: &Model, names: &Names, types: &[Type]) -> Vec<(&'static st
     };
     add("HookDispatcher.cs", render(&dispatcher));
     add("HookHandler.cs", render(&Handler { rpc }));
+    let (rest, arguments) = match rpc {
+        true => (
+            "HookContext, CancellationToken",
+            "input, context, cancellationToken",
+        ),
+        false => ("CancellationToken", "input, cancellationToken"),
+    };
+    let overloads = Overloads {
+        hooks,
+        has_outputs: dispatcher.has_outputs,
+        has_listeners: hooks.iter().any(|hook| hook.output.is_none()),
+        rest,
+        arguments,
+    };
+    add("HookHandlerOverloads.cs", render(&overloads));
+    let table = combine::table(model);
+    add("HookRules.cs", render(&Rules { table }));
     if let Some(state) = &model.state {
         let context = Context {
             state: &types[state.ty.0],
@@ -116,6 +154,8 @@ fn views<'a>(model: &Model, names: &'a Names, types: &'a [Type]) -> Vec<Hook<'a>
             replaces that output or turns it off.";
         Hook {
             method,
+            timeout: hook.timeout,
+            set_timeout: format!("Set{}Timeout", &method["On".len()..]),
             doc: match hook.on_error {
                 Some(_) => doc(&format!("{about}\n\n{fallback}"), MEMBER),
                 None => summary.clone(),

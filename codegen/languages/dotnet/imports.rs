@@ -13,9 +13,9 @@ use regex::Regex;
 const LIBRARY: &[(&str, &str)] = &[
     (
         "System",
-        "Action< ArgumentNullException Console DateTimeOffset Exception Func< IDisposable \
-         InvalidOperationException Math Memory< Obsolete ReadOnlyMemory< ReadOnlySpan< Span< \
-         StringComparison Type",
+        "Action< ArgumentNullException ArgumentOutOfRangeException Array Console DateTimeOffset \
+         Exception Func< IDisposable InvalidOperationException Math Memory< Obsolete \
+         ReadOnlyMemory< ReadOnlySpan< Span< StringComparison TimeSpan TimeoutException Type",
     ),
     ("System.Buffers", "ArrayPool< IBufferWriter<"),
     ("System.Collections", "IEnumerable IEnumerator"),
@@ -26,25 +26,49 @@ const LIBRARY: &[(&str, &str)] = &[
          KeyValuePair< List<",
     ),
     ("System.Collections.ObjectModel", "ReadOnlyDictionary<"),
+    (
+        "System.Diagnostics.CodeAnalysis",
+        "RequiresDynamicCode RequiresUnreferencedCode",
+    ),
     ("System.Globalization", "CultureInfo NumberStyles"),
-    ("System.IO", "IOException MemoryStream Stream StreamReader"),
+    (
+        "System.IO",
+        "IOException MemoryStream Stream StreamReader TextWriter",
+    ),
     ("System.Text", "Encoding StringBuilder"),
     (
         "System.Text.Json",
-        "JsonDocument JsonDocumentOptions JsonElement JsonException JsonProperty \
-         JsonReaderOptions JsonSerializerOptions JsonTokenType JsonValueKind JsonWriterOptions \
-         Utf8JsonReader Utf8JsonWriter",
+        "JsonDocument JsonDocumentOptions JsonElement JsonException JsonNamingPolicy \
+         JsonProperty JsonReaderOptions JsonSerializer JsonSerializerOptions JsonTokenType \
+         JsonValueKind JsonWriterOptions Utf8JsonReader Utf8JsonWriter",
     ),
     (
         "System.Text.Json.Serialization",
         "JsonConverter JsonConverter<",
     ),
+    ("System.Text.Json.Serialization.Metadata", "JsonTypeInfo<"),
     ("System.Text.RegularExpressions", "Regex"),
-    ("System.Threading", "CancellationToken Interlocked Monitor"),
+    ("System.Text.Unicode", "Utf8"),
+    (
+        "System.Threading",
+        "CancellationToken CancellationTokenSource Interlocked Monitor",
+    ),
     (
         "System.Threading.Tasks",
-        "Task Task< TaskCompletionSource ValueTask ValueTask<",
+        "ConfigureAwaitOptions Task Task< TaskCompletionSource TaskCreationOptions TaskScheduler \
+         ValueTask ValueTask<",
     ),
+];
+
+/// The package's own types that are younger than its naming rules. A schema type of such a name keeps
+/// it, and the package's gets an underscore.
+const YIELDING: &[&str] = &[
+    "HookCombiner",
+    "HookHandlerOverloads",
+    "HookRules",
+    "HookTimer",
+    "HookUntypedJson",
+    "TTask",
 ];
 
 static NAMESPACES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
@@ -56,13 +80,13 @@ static NAMESPACES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 
 /// A comment, a quotation mark, a string, or an identifier with the characters around it that matter.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"//.*|'"'|"(?:[^"\\]|\\.)*"|[.@]?(?-u:\b[A-Z]\w*)<?"#)
+    Regex::new(r#"//.*|(?s:""".*?""")|'"'|"(?:[^"\\]|\\.)*"|[.@]?(?-u:\b[A-Z]\w*)<?"#)
         .expect("the pattern is valid")
 });
 
 /// `name`, marked if it could be taken for a type of the library.
 pub fn own(name: &str) -> String {
-    if NAMESPACES.contains_key(name) {
+    if NAMESPACES.contains_key(name) || YIELDING.contains(&name) {
         format!("@{name}")
     } else {
         name.to_owned()
@@ -79,6 +103,9 @@ pub fn resolve(code: &str, declared: &HashSet<&str>) -> (BTreeSet<&'static str>,
         if name.starts_with('@') {
             resolved.push_str(&code[copied..token.start()]);
             copied = token.start() + 1;
+        } else if YIELDING.contains(&name) && declared.contains(name) {
+            resolved.extend([&code[copied..token.end()], "_"]);
+            copied = token.end();
         } else if let Some(namespace) = NAMESPACES.get(name) {
             if declared.contains(name) {
                 resolved.extend([&code[copied..token.start()], "global::", namespace, "."]);

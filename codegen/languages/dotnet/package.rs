@@ -29,21 +29,24 @@ struct Payloads<'a> {
 #[template(path = "dotnet/HookCodec.Payloads.cs.j2")]
 struct Codecs<'a> {
     types: &'a [Type],
+    dispatches: bool,
 }
 
-const SHARED: &[(&str, &str)] = runtime!["dotnet":
+const CODEC: &[(&str, &str)] = runtime!["dotnet":
     "HookBuffer.cs",
     "HookCodec.cs",
-    "HookFailure.cs",
     "HookFieldReader.cs",
     "HookFieldWriter.cs",
     "HookJsonConverter.cs",
     "HookObjectView.cs",
     "HookOptional.cs",
     "HookText.cs",
+    "HookUntypedJson.cs",
     "HookValue.cs",
     "IHookPayload.cs"
 ];
+const DISPATCH: &[(&str, &str)] =
+    runtime!["dotnet": "HookCombiner.cs", "HookFailure.cs", "HookTimer.cs"];
 const RPC: &[(&str, &str)] =
     runtime!["dotnet": "HookReply.cs", "HookRequest.cs", "HookSessions.cs"];
 const COMMAND: &[(&str, &str)] = runtime!["dotnet": "HookDispatcher.Command.cs"];
@@ -63,8 +66,18 @@ pub fn sources(model: &Model, target: &Target) -> Files {
         _ => false,
     });
     add("Payloads.cs", &render(&Payloads { types }), old_fields);
-    let codecs = render(&Codecs { types });
+    let codecs = render(&Codecs {
+        types,
+        dispatches: !target.types_only,
+    });
     add("HookCodec.Payloads.cs", &codecs, old_fields);
+
+    for (name, body) in CODEC {
+        add(name, body, false);
+    }
+    if target.types_only {
+        return files;
+    }
 
     for (name, body) in hooks::sources(model, &names, types) {
         add(name, &body, false);
@@ -74,7 +87,7 @@ pub fn sources(model: &Model, target: &Target) -> Files {
     } else {
         COMMAND
     };
-    for (name, body) in SHARED.iter().chain(envelope) {
+    for (name, body) in DISPATCH.iter().chain(envelope) {
         add(name, body, false);
     }
     files

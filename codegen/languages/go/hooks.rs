@@ -5,7 +5,7 @@ use askama::Template;
 use super::escape::{self, comment};
 use super::names::Names;
 use super::types::{TypeView, uses_time};
-use crate::languages::{Target, render};
+use crate::languages::{Target, combine, render};
 use crate::schema::model::{Envelope, Hook, Model, Origin};
 
 #[derive(Template)]
@@ -21,7 +21,6 @@ struct Dispatcher<'a> {
     rpc: bool,
     outputs: bool,
     listeners: bool,
-    runtime_hooks: bool,
     sdk_hooks: bool,
     session: &'a str,
     session_type: &'a str,
@@ -38,6 +37,7 @@ struct Rpc {
 #[template(path = "go/session.go.j2")]
 struct Session<'a> {
     name: &'a str,
+    constructor: &'a str,
     /// The type of the state's extra properties.
     extra: &'a str,
     uses_time: bool,
@@ -60,6 +60,12 @@ struct TestProgram<'a> {
     session: &'a str,
 }
 
+#[derive(Template)]
+#[template(path = "go/rules.go.j2")]
+struct Rules {
+    table: String,
+}
+
 struct HookView {
     method: String,
     doc: Vec<String>,
@@ -69,6 +75,9 @@ struct HookView {
     output: Option<String>,
     /// A literal of JSON text, empty if the hook has no `onError`.
     on_error: String,
+    /// An expression of the schema's `timeout`, which is zero for none.
+    timeout: String,
+    set_timeout: String,
     from_sdk: bool,
 }
 
@@ -86,12 +95,17 @@ pub fn sources(model: &Model, names: &Names, types: &[TypeView]) -> Vec<(&'stati
         rpc,
         outputs: hooks.iter().any(|hook| hook.output.is_some()),
         listeners: hooks.iter().any(|hook| hook.output.is_none()),
-        runtime_hooks: hooks.iter().any(|hook| !hook.from_sdk),
         sdk_hooks,
         session,
         session_type: if_rpc("*HookSession, "),
         session_argument: if_rpc("session, "),
     };
+    source(
+        "rules",
+        render(&Rules {
+            table: combine::table(model),
+        }),
+    );
     source("dispatcher", render(&dispatcher));
     match &model.envelope {
         Envelope::Rpc => source("rpc", render(&Rpc { sdk_hooks })),
@@ -105,6 +119,7 @@ pub fn sources(model: &Model, names: &Names, types: &[TypeView]) -> Vec<(&'stati
         let extra = &def.rest.as_ref().expect("the state is an object").ty;
         let session = Session {
             name: &def.name,
+            constructor: &names.new_session,
             extra,
             uses_time: uses_time(extra),
             initial: escape::json(&state.initial),
@@ -156,6 +171,10 @@ fn view(names: &Names, hook: &Hook, method: &str) -> HookView {
         input: names.types[hook.input.0].clone(),
         output: hook.output.map(|id| names.types[id.0].clone()),
         on_error: on_error.map_or_else(|| escape::string(""), escape::json),
+        timeout: hook.timeout.map_or("0".to_owned(), |millis| {
+            format!("{millis}*time.Millisecond")
+        }),
+        set_timeout: format!("Set{}Timeout", &method["On".len()..]),
         from_sdk: hook.origin == Origin::Sdk,
     }
 }

@@ -30,6 +30,10 @@ const RUNTIME: &[&str] = &[
     "WithOnError",
 ];
 
+/// What they export that is younger than the naming rules. A schema's type or value of such a name
+/// keeps it, and the function gets the suffix `Func`.
+const YIELDING: [&str; 3] = ["NewHookSession", "OverlayJSON", "ReadJSONAs"];
+
 const METHODS: &[&str] = &["MarshalJSON", "UnmarshalJSON"];
 
 /// Sorted. A new entry would rename identifiers that users already depend on.
@@ -55,6 +59,10 @@ pub struct Names {
     pub members: Vec<Vec<String>>,
     /// For each enum type, the function that makes a value that the schema lacks.
     pub unknown_values: Vec<Option<String>>,
+    /// The names of [`YIELDING`] in this package.
+    pub new_session: String,
+    pub overlay: String,
+    pub read_as: String,
 }
 
 impl Names {
@@ -94,7 +102,12 @@ impl Names {
                 }
             })
             .collect();
+        let [new_session, overlay, read_as] =
+            YIELDING.map(|name| avoid(name.to_owned(), "Func", |name| scope.contains(name)));
         Self {
+            new_session,
+            overlay,
+            read_as,
             hooks,
             types,
             members,

@@ -41,6 +41,17 @@ pub fn string(text: &str) -> String {
     literal
 }
 
+/// ASCII lines without three quotation marks in a row, as a text block that stands at `indent`.
+pub fn text_block(text: &str, indent: &str) -> String {
+    if text.len() > CHARS_PER_CONSTANT {
+        return string(text);
+    }
+    let lines = text
+        .replace('\\', "\\\\")
+        .replace('\n', &format!("\n{indent}"));
+    format!("\"\"\"\n{indent}{lines}\n{indent}\"\"\"")
+}
+
 /// A string, a boolean or an integer, as an expression of its Java type.
 pub fn scalar(value: &Value) -> String {
     match value {

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use askama::Template;
 
-use super::escape::{javadoc, string};
+use super::escape::{javadoc, string, text_block};
 use super::imports::own;
 use super::names;
 use super::types::describe;
-use crate::languages::render;
+use crate::languages::{combine, render};
 use crate::schema::model::{Envelope, Model, Origin, State, TypeId};
 
 /// How many hooks the test program declares in one method.
@@ -20,7 +20,16 @@ struct DispatcherView {
     rpc: bool,
     discriminator: Option<String>,
     follows: bool,
+    has_timeouts: bool,
+    /// A handler's arguments, in brackets.
+    arguments: &'static str,
     hooks: Vec<HookView>,
+}
+
+#[derive(Template)]
+#[template(path = "java/rules.j2")]
+struct RulesView {
+    table: String,
 }
 
 #[derive(Template)]
@@ -41,6 +50,9 @@ struct TestProgramView<'a> {
 struct HookView {
     wire: String,
     method: String,
+    sync_method: String,
+    timeout_method: String,
+    timeout: Option<u32>,
     handler: String,
     doc: String,
     method_doc: String,
@@ -64,6 +76,7 @@ pub fn method(stem: &str) -> String {
 }
 
 fn views(model: &Model, stems: &[String], class: impl Fn(TypeId) -> String) -> Vec<HookView> {
+    let taken: HashSet<&String> = stems.iter().collect();
     let hooks = model.hooks.iter().zip(stems);
     let views = hooks.map(|(hook, stem)| {
         let text = describe(&hook.doc, "hook", &hook.wire);
@@ -71,7 +84,13 @@ fn views(model: &Model, stems: &[String], class: impl Fn(TypeId) -> String) -> V
         let failure = on_error.as_ref().map_or_else(String::new, |output| {
             format!("\n\nIf the input is invalid or the handler fails, the output is {output}.")
         });
+        // Another hook's name may end in `Sync`.
+        let sync = format!("{stem}Sync");
+        let aside = if taken.contains(&sync) { "_" } else { "" };
         HookView {
+            sync_method: method(&sync) + aside,
+            timeout_method: format!("timeoutFor{stem}"),
+            timeout: hook.timeout,
             wire: string(&hook.wire),
             method: method(stem),
             handler: format!("{stem}Handler"),
@@ -105,8 +124,18 @@ pub fn dispatcher(model: &Model, namespace: &str, types: &[String]) -> String {
             Envelope::Command { discriminator } => Some(string(discriminator)),
         },
         follows: hooks.iter().any(|hook| hook.follows),
+        has_timeouts: hooks.iter().any(|hook| hook.timeout.is_some()),
+        arguments: match model.envelope {
+            Envelope::Rpc => "(input, context)",
+            Envelope::Command { .. } => "(input)",
+        },
         hooks,
     })
+}
+
+pub fn rules(model: &Model) -> String {
+    let table = text_block(&combine::table(model), "      ");
+    render(&RulesView { table })
 }
 
 pub fn context(state: &State, types: &[String]) -> String {

@@ -38,7 +38,7 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     (
         "java.lang",
-        "ArithmeticException Boolean Deprecated Double Exception FunctionalInterface \
+        "ArithmeticException Boolean Class Deprecated Double Exception FunctionalInterface \
          IllegalArgumentException IllegalStateException Integer InterruptedException Long Math \
          Object Override RuntimeException String SuppressWarnings System Thread ThreadLocal \
          Throwable Void",
@@ -46,7 +46,7 @@ const LIBRARY: &[(&str, &str)] = &[
     ("java.lang.System", "Logger"),
     ("java.math", "BigDecimal RoundingMode"),
     ("java.nio.charset", "StandardCharsets"),
-    ("java.time", "Instant"),
+    ("java.time", "Duration Instant"),
     (
         "java.util",
         "ArrayList Arrays Collection Collections Comparator HashMap HashSet IdentityHashMap \
@@ -54,7 +54,8 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     (
         "java.util.concurrent",
-        "CompletableFuture CompletionException ConcurrentHashMap",
+        "CompletableFuture CompletionException ConcurrentHashMap ExecutorService Executors \
+         Future TimeUnit TimeoutException",
     ),
     ("java.util.concurrent.atomic", "AtomicBoolean"),
     (
@@ -62,6 +63,17 @@ const LIBRARY: &[(&str, &str)] = &[
         "Consumer Function Supplier UnaryOperator",
     ),
     ("java.util.stream", "Collectors"),
+];
+
+/// The package's own classes that are younger than its naming rules. A schema type of such a name
+/// keeps it, and the package's class gets an underscore.
+const YIELDING: &[&str] = &[
+    "HookCombiner",
+    "HookRules",
+    "HookSet",
+    "HookTimer",
+    "SyncConsumer",
+    "SyncFunction",
 ];
 
 static PACKAGES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
@@ -73,7 +85,7 @@ static PACKAGES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
 
 /// How a template refers to the schema's type called `name`.
 pub fn own(name: &str) -> String {
-    if PACKAGES.contains_key(name) {
+    if PACKAGES.contains_key(name) || YIELDING.contains(&name) {
         return format!("{OWN}{name}");
     }
     name.to_owned()
@@ -84,13 +96,21 @@ pub struct Scope<'a> {
     namespace: &'a str,
     /// The library names that the schema's types have taken.
     taken: HashSet<&'a str>,
+    /// Those of [`YIELDING`] that they have taken, in any case, since a class names a file.
+    yielded: Vec<&'static str>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(namespace: &'a str, types: &'a [String]) -> Self {
         let names = types.iter().map(String::as_str);
         let taken = names.filter(|name| PACKAGES.contains_key(name)).collect();
-        Self { namespace, taken }
+        let is_taken = |own: &&str| types.iter().any(|name| name.eq_ignore_ascii_case(own));
+        let yielded = YIELDING.iter().copied().filter(is_taken).collect();
+        Self {
+            namespace,
+            taken,
+            yielded,
+        }
     }
 
     /// The file that declares `class`.
@@ -127,6 +147,9 @@ impl<'a> Scope<'a> {
             if token.starts_with(OWN) {
                 resolved.push_str(&code[copied..at]);
                 copied = at + 1;
+            } else if self.yielded.contains(&token) {
+                resolved.extend([&code[copied..at], token, "_"]);
+                copied = at + token.len();
             } else if token.starts_with("/*") && !self.taken.is_empty() {
                 // The one place where a template's comment refers to a library class.
                 for (start, tag) in token.match_indices("@throws ") {
@@ -163,6 +186,9 @@ fn token_length(code: &[u8]) -> usize {
             .find(|at| *at > 2 && code[at - 1] == b'*')
             .map_or(code.len(), |at| at + 1),
         [b'/', b'/', ..] => run(|byte| *byte != b'\n'),
+        [b'"', b'"', b'"', rest @ ..] => {
+            memchr::memmem::find(rest, b"\"\"\"").map_or(code.len(), |at| at + 6)
+        }
         [b'"', ..] => {
             let mut at = 1;
             while code[at] != b'"' {

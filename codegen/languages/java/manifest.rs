@@ -39,6 +39,7 @@ struct ReadmeView<'a> {
     hint: &'a str,
     package: &'a Package<'a>,
     rpc: bool,
+    types_only: bool,
 }
 
 /// The files that a full package has beside the classes, which are in `folder`.
@@ -79,6 +80,7 @@ pub fn files(model: &Model, target: &Target, scope: &Scope, folder: &str) -> Fil
         hint: HINT,
         package,
         rpc: model.envelope == Envelope::Rpc,
+        types_only: target.types_only,
     };
     let doc = format!("/**{}\n */\n", escape::javadoc(description, ""));
     vec![

@@ -6,15 +6,16 @@ use super::{hooks, manifest, names};
 use crate::languages::{Files, Target, runtime};
 use crate::schema::model::{Model, TypeId};
 
-const COMMON: &[(&str, &str)] = runtime!["java":
+const CODEC: &[(&str, &str)] = runtime!["java":
     "HookCodec.java",
-    "HookException.java",
     "HookJson.java",
-    "HookRoute.java",
     "HookShape.java",
     "HookUnion.java",
     "InvalidPayloadException.java",
     "NullableProperty.java"
+];
+const DISPATCH: &[(&str, &str)] = runtime!["java":
+    "HookCombiner.java", "HookException.java", "HookRoute.java", "HookSet.java", "HookTimer.java"
 ];
 const RPC: &[(&str, &str)] = runtime!["java": "HookReply.java", "HookServer.java"];
 const COMMAND: &[(&str, &str)] = runtime!["java": "HookCommand.java"];
@@ -32,17 +33,29 @@ pub fn files(model: &Model, target: &Target) -> Files {
     let mut add = |name: &str, class: &str| {
         files.push((format!("{folder}{name}.java"), scope.file(class)));
     };
-    let envelope = if model.state.is_some() { RPC } else { COMMAND };
-    for (name, class) in COMMON.iter().chain(envelope) {
-        add(name.trim_end_matches(".java"), class);
-    }
-    if let Some(state) = &model.state {
-        add("HookContext", &hooks::context(state, names));
-    }
-    let dispatcher = hooks::dispatcher(model, &target.namespace, names);
-    add("HookDispatcher", &dispatcher);
     for (index, name) in names.iter().enumerate() {
         add(name, &types.class(TypeId(index)));
     }
+    let mut add_own = |name: &str, class: &str| {
+        let (name, _) = scope.resolve(name.trim_end_matches(".java"));
+        add(&name, class);
+    };
+    for (name, class) in CODEC {
+        add_own(name, class);
+    }
+    if target.types_only {
+        return files;
+    }
+
+    let envelope = if model.state.is_some() { RPC } else { COMMAND };
+    for (name, class) in DISPATCH.iter().chain(envelope) {
+        add_own(name, class);
+    }
+    if let Some(state) = &model.state {
+        add_own("HookContext", &hooks::context(state, names));
+    }
+    let dispatcher = hooks::dispatcher(model, &target.namespace, names);
+    add_own("HookDispatcher", &dispatcher);
+    add_own("HookRules", &hooks::rules(model));
     files
 }

@@ -11,9 +11,10 @@ use crate::schema::model::{Envelope, Model, Origin};
 #[template(path = "node/hooks.ts.j2")]
 pub struct HooksFile<'a> {
     entry: Entry<'a>,
-    /// What a handler is called with.
-    parameters: &'static str,
+    /// A handler's second parameter, which a caller need not pass to a command's handler.
+    context: &'static str,
     has_outputs: bool,
+    has_listeners: bool,
     hooks: Vec<HookView<'a>>,
 }
 
@@ -38,36 +39,38 @@ struct HookView<'a> {
     input: &'a str,
     output: Option<&'a str>,
     on_error: Option<String>,
+    timeout: Option<u32>,
     follows_reply: bool,
 }
 
 impl HookView<'_> {
     /// Whether the handler's type needs more than one line.
     fn is_wide(&self) -> bool {
-        let frame = "    handler: CheckedHandler<types., types., Result>,";
+        let frame = "    handler: Checked<types., types., Result>,";
         frame.len() + self.input.len() + self.output.map_or(0, str::len) > WIDTH
     }
 }
 
 impl<'a> HooksFile<'a> {
     pub fn new(model: &Model, names: &'a Names) -> Self {
-        let (entry, parameters) = match &model.envelope {
+        let (entry, context) = match &model.envelope {
             Envelope::Rpc => {
                 let state = model.state.as_ref().expect("an rpc schema has a state");
                 let entry = Entry::Rpc {
                     state: names.of(state.ty),
                     initial: block(&state.initial, 4),
                 };
-                (entry, "input: Input, context: HookContext")
+                (entry, "context: HookContext")
             }
             Envelope::Command { discriminator } => {
                 let discriminator = string(discriminator);
-                (Entry::Command { discriminator }, "input: Input")
+                (Entry::Command { discriminator }, "context?: HookContext")
             }
         };
         Self {
             entry,
-            parameters,
+            context,
+            has_listeners: model.hooks.iter().any(|hook| hook.output.is_none()),
             has_outputs: model.hooks.iter().any(|hook| hook.output.is_some()),
             hooks: views(model, names),
         }
@@ -91,6 +94,7 @@ fn views<'a>(model: &Model, names: &'a Names) -> Vec<HookView<'a>> {
             input: names.of(hook.input),
             output: hook.output.map(|id| names.of(id)),
             on_error: hook.on_error.as_ref().map(|output| block(output, 6)),
+            timeout: hook.timeout,
             follows_reply: hook.origin == Origin::Sdk,
         })
         .collect()

@@ -38,6 +38,7 @@ struct Readme<'a> {
     notice: &'a str,
     package: &'a str,
     rpc: bool,
+    types_only: bool,
 }
 
 pub fn files(model: &Model, target: &Target) -> Files {
@@ -66,6 +67,7 @@ pub fn files(model: &Model, target: &Target) -> Files {
         notice: &notice,
         package: &target.package,
         rpc,
+        types_only: target.types_only,
     };
     let config = TsConfig {
         root: "src",

@@ -50,25 +50,31 @@ impl HooksFile {
 fn view(names: &Names, hook: &Hook, name: &str) -> HookView {
     let qualified = |name: &str| format!("_types.{name}");
     let class = |id: TypeId| Expr::from(qualified(&names.types[id.0]));
-    let mut arguments = vec![
-        "self._register".into(),
+    let mut declaration = vec![
         Expr::string(&hook.wire),
         qualified(&names.decoder(hook.input)).into(),
     ];
-    if let Some(output) = hook.output {
-        arguments.push(match names.model.object(output) {
-            Some(_) => Expr::codec("write_object", [class(output)]),
-            None => qualified(&names.encoder(output)).into(),
-        });
-        if let Some(value) = &hook.on_error {
-            let decoder = qualified(&names.decoder(output));
-            arguments.push(Expr::call(&decoder, [Expr::json(value)]));
-        }
-    }
+    declaration.extend(hook.output.map(|output| match names.model.object(output) {
+        Some(_) => Expr::codec("write_object", [class(output)]),
+        None => qualified(&names.encoder(output)).into(),
+    }));
+    declaration.extend(
+        hook.on_error
+            .as_ref()
+            .map(|it| Expr::json(it).after("on_error=")),
+    );
+    let seconds = |millis| format!("timeout={}", f64::from(millis) / 1000.0).into();
+    declaration.extend(hook.timeout.map(seconds));
+    let mut routes = "self._handlers";
     if let (Origin::Sdk, Some(input)) = (hook.origin, names.model.object(hook.input)) {
         let copied = input.fields.iter().map(|field| Expr::string(&field.wire));
-        arguments.push(Expr::group("[", copied, "]"));
+        declaration.push(Expr::group("copied=[", copied, "]"));
+        routes = "self._listeners";
     }
+    let arguments = [
+        routes.into(),
+        Expr::call("_registry.Declaration", declaration),
+    ];
     let registrar = match hook.output {
         Some(_) => "_registry.Hook",
         None => "_registry.Notification",

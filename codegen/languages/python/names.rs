@@ -33,12 +33,21 @@ const BUILTINS: &str = "\
 /// What every payload class has. A dataclass would take `type.mro` for a field's default.
 const MEMBERS: &[&str] = &["extra_properties", "from_dict", "to_dict", "mro"];
 
-/// What a package exports beside the schema's types: module, names, and whether only under `rpc`.
-pub const EXPORTS: &[(&str, &[&str], bool)] = &[
-    ("._dispatch", &["HookReply", "ReplyError"], true),
-    ("._hooks", &["Hooks"], false),
-    ("._registry", &["HookError"], false),
-    ("._state", &["HookContext"], true),
+/// Which packages have a module.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Needs {
+    Types,
+    Dispatch,
+    Rpc,
+}
+
+/// What a package exports beside the schema's types, by module.
+pub const EXPORTS: &[(&str, &[&str], Needs)] = &[
+    ("._dispatch", &["HookReply", "ReplyError"], Needs::Rpc),
+    ("._hooks", &["Hooks"], Needs::Dispatch),
+    ("._registry", &["HookError"], Needs::Dispatch),
+    ("._state", &["HookContext"], Needs::Rpc),
+    ("._untyped", &["overlay", "read_as"], Needs::Types),
     (
         "._values",
         &[
@@ -50,7 +59,7 @@ pub const EXPORTS: &[(&str, &[&str], bool)] = &[
             "UnknownVariant",
             "Unset",
         ],
-        false,
+        Needs::Types,
     ),
 ];
 

@@ -123,7 +123,7 @@ fn enumeration(scope: &mut Scope, id: TypeId, values: &[EnumValue]) -> EnumView 
 fn class(scope: &mut Scope, id: TypeId, object: &Object) -> ClassView {
     let names = scope.names;
     let def = names.model.def(id);
-    scope.library("dataclasses", "dataclass");
+    scope.library("._lazy", "dataclass");
     scope.value("JsonObject");
     let attributes = members(&def.kind);
     scope.attributes.clone_from(&attributes);

@@ -53,7 +53,8 @@ pub fn boxed(model: &Model) -> HashSet<(usize, usize)> {
 
     let mut boxed = HashSet::new();
     for link in [Link::OptionalField, Link::Variant, Link::RequiredField] {
-        let component = components(model.types.len(), &edges);
+        let arrows = edges.iter().map(|edge| (edge.from, edge.to));
+        let component = components(model.types.len(), arrows);
         edges.retain(|edge| component[edge.from] == component[edge.to]);
         let broken = edges.extract_if(.., |edge| edge.link == link);
         boxed.extend(broken.map(|edge| (edge.from, edge.member)));
@@ -70,12 +71,13 @@ fn inline(ty: &Ty) -> Option<usize> {
     }
 }
 
-/// The strongly connected component of each node, by Kosaraju's algorithm.
-fn components(nodes: usize, edges: &[Edge]) -> Vec<Option<usize>> {
+/// The strongly connected component of each node, by Kosaraju's algorithm. An edge never leads to a
+/// component with a higher number.
+pub fn components(nodes: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
     let (mut forward, mut backward) = (vec![Vec::new(); nodes], vec![Vec::new(); nodes]);
-    for edge in edges {
-        forward[edge.from].push(edge.to);
-        backward[edge.to].push(edge.from);
+    for (from, to) in edges {
+        forward[from].push(to);
+        backward[to].push(from);
     }
 
     let mut seen = vec![false; nodes];
@@ -91,12 +93,12 @@ fn components(nodes: usize, edges: &[Edge]) -> Vec<Option<usize>> {
     }
 
     let mut component = vec![None; nodes];
-    let mut stack: Vec<(usize, usize)> = finished.into_iter().map(|root| (root, root)).collect();
+    let mut stack: Vec<(usize, usize)> = finished.into_iter().zip(0..).collect();
     while let Some((node, root)) = stack.pop() {
         if component[node].is_none() {
             component[node] = Some(root);
             stack.extend(backward[node].iter().map(|next| (*next, root)));
         }
     }
-    component
+    component.into_iter().flatten().collect()
 }

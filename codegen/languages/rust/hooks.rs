@@ -34,6 +34,9 @@ struct HookView<'a> {
     future_bounds: String,
     /// The head of the method that replaces `onError`.
     fallback: Option<String>,
+    /// The head of the method that replaces `timeout`.
+    set_timeout: String,
+    timeout: Option<u32>,
     /// The statement that binds the text of `onError`.
     on_error: Option<String>,
     /// For a hook that the dispatcher fires, the wire names of its input's fields.
@@ -82,7 +85,10 @@ fn views<'a>(model: &Model, names: &'a Names) -> Vec<HookView<'a>> {
         let answer = output.map_or("()".to_owned(), |name| format!("Option<types::{name}>"));
         let future = format!("Future<Output = HandlerResult<{answer}>>");
         let on_error = hook.on_error.as_ref().map(json_literal);
+        let limit = ["self", "limit: Option<Duration>"];
         HookView {
+            set_timeout: signature(&format!("timeout_for_{name}"), &limit),
+            timeout: hook.timeout,
             name,
             wire: literal(&hook.wire),
             doc: doc_or(&hook.doc, || {

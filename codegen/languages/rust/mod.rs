@@ -3,6 +3,7 @@
 mod build;
 mod compat;
 mod cycles;
+mod depth;
 mod escape;
 mod hooks;
 mod layout;

@@ -2,10 +2,10 @@
 
 import { Dispatcher, type Context } from "./dispatcher.js";
 import type { DispatcherOptions } from "./failure.js";
-import type { Exact, HandlerOptions, HandlerResult } from "./handler.js";
+import type { Exact, HandlerOptions, HandlerResult, ListenerOptions } from "./handler.js";
 import * as types from "./types.js";
 
-/** What a handler gets beside its input: the session's id and its state. */
+/** What a handler gets beside its input: the session's id, its state, and an abort signal. */
 export type HookContext = Context<types.SessionState>;
 
 /** The handler of a hook that has an output. */
@@ -19,7 +19,11 @@ export type HookListener<Input> = (input: Input, context: HookContext) => unknow
 export type CheckedHandler<Input, Output, Result> = Exact<Result, Output> &
   ((input: Input, context: HookContext) => Result);
 
-/** Holds one handler for each hook. Registering another replaces it. */
+/** The same, as a dispatcher calls it: the context is there, and has a `signal`. */
+type Checked<Input, Output, Result> = Exact<Result, Output> &
+  ((input: Input, context: Required<HookContext>) => Result);
+
+/** Holds one handler for each hook. Registering another replaces it; `include` adds more. */
 export class HookDispatcher extends Dispatcher<types.SessionState> {
   constructor(options: DispatcherOptions = {}) {
     const initialState = {
@@ -31,7 +35,7 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
 
   /** An agent is about to end its turn. The handler can make it go on. */
   onAgentStop<Result extends HandlerResult<types.AgentStopOutput>>(
-    handler: CheckedHandler<types.AgentStopInput, types.AgentStopOutput, Result>,
+    handler: Checked<types.AgentStopInput, types.AgentStopOutput, Result>,
     options?: HandlerOptions<types.AgentStopOutput>,
   ): this {
     const hook = {
@@ -44,7 +48,7 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
 
   /** The runtime met an error. The handler can say how to go on. */
   onErrorOccurred<Result extends HandlerResult<types.ErrorOccurredOutput>>(
-    handler: CheckedHandler<types.ErrorOccurredInput, types.ErrorOccurredOutput, Result>,
+    handler: Checked<types.ErrorOccurredInput, types.ErrorOccurredOutput, Result>,
     options?: HandlerOptions<types.ErrorOccurredOutput>,
   ): this {
     const hook = {
@@ -60,7 +64,7 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
    * neither.
    */
   onPostToolUse<Result extends HandlerResult<types.PostToolUseOutput>>(
-    handler: CheckedHandler<types.PostToolUseInput, types.PostToolUseOutput, Result>,
+    handler: Checked<types.PostToolUseInput, types.PostToolUseOutput, Result>,
     options?: HandlerOptions<types.PostToolUseOutput>,
   ): this {
     const hook = {
@@ -73,7 +77,7 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
 
   /** A tool call failed. A successful call fires postToolUse instead. */
   onPostToolUseFailure<Result extends HandlerResult<types.PostToolUseFailureOutput>>(
-    handler: CheckedHandler<types.PostToolUseFailureInput, types.PostToolUseFailureOutput, Result>,
+    handler: Checked<types.PostToolUseFailureInput, types.PostToolUseFailureOutput, Result>,
     options?: HandlerOptions<types.PostToolUseFailureOutput>,
   ): this {
     const hook = {
@@ -86,7 +90,7 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
 
   /** A call is about to be sent to an MCP server. The handler can change its metadata. */
   onPreMcpToolCall<Result extends HandlerResult<types.PreMcpToolCallOutput>>(
-    handler: CheckedHandler<types.PreMcpToolCallInput, types.PreMcpToolCallOutput, Result>,
+    handler: Checked<types.PreMcpToolCallInput, types.PreMcpToolCallOutput, Result>,
     options?: HandlerOptions<types.PreMcpToolCallOutput>,
   ): this {
     const hook = {
@@ -99,7 +103,7 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
 
   /** A tool is about to run. The handler can allow the call, deny it or change its arguments. */
   onPreToolUse<Result extends HandlerResult<types.PreToolUseOutput>>(
-    handler: CheckedHandler<types.PreToolUseInput, types.PreToolUseOutput, Result>,
+    handler: Checked<types.PreToolUseInput, types.PreToolUseOutput, Result>,
     options?: HandlerOptions<types.PreToolUseOutput>,
   ): this {
     const hook = {
@@ -115,15 +119,19 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
   }
 
   /** The reply to a hook has been written to the runtime. */
-  onResponseSent(handler: HookListener<types.ResponseSentInput>): this {
-    return this.listen({ name: "responseSent", input: types.ResponseSentInput }, handler);
+  onResponseSent(
+    handler: (input: types.ResponseSentInput, context: Required<HookContext>) => unknown,
+    options?: ListenerOptions,
+  ): this {
+    const hook = { name: "responseSent", input: types.ResponseSentInput };
+    return this.listen(hook, handler, options);
   }
 
   /**
    * A session ended. Some runtimes fire this after every turn, so it is no signal to free state.
    */
   onSessionEnd<Result extends HandlerResult<types.SessionEndOutput>>(
-    handler: CheckedHandler<types.SessionEndInput, types.SessionEndOutput, Result>,
+    handler: Checked<types.SessionEndInput, types.SessionEndOutput, Result>,
     options?: HandlerOptions<types.SessionEndOutput>,
   ): this {
     const hook = {
@@ -136,7 +144,7 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
 
   /** A session started or was resumed. */
   onSessionStart<Result extends HandlerResult<types.SessionStartOutput>>(
-    handler: CheckedHandler<types.SessionStartInput, types.SessionStartOutput, Result>,
+    handler: Checked<types.SessionStartInput, types.SessionStartOutput, Result>,
     options?: HandlerOptions<types.SessionStartOutput>,
   ): this {
     const hook = {
@@ -148,22 +156,26 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
   }
 
   /** A subagent started. */
-  onSubagentStart(handler: HookListener<types.SubagentStartInput>): this {
-    return this.handle({ name: "subagentStart", input: types.SubagentStartInput }, handler);
+  onSubagentStart(
+    handler: (input: types.SubagentStartInput, context: Required<HookContext>) => unknown,
+    options?: ListenerOptions,
+  ): this {
+    const hook = { name: "subagentStart", input: types.SubagentStartInput };
+    return this.handle(hook, handler, options);
   }
 
   /** A subagent finished. */
-  onSubagentStop(handler: HookListener<types.SubagentStopInput>): this {
-    return this.handle({ name: "subagentStop", input: types.SubagentStopInput }, handler);
+  onSubagentStop(
+    handler: (input: types.SubagentStopInput, context: Required<HookContext>) => unknown,
+    options?: ListenerOptions,
+  ): this {
+    const hook = { name: "subagentStop", input: types.SubagentStopInput };
+    return this.handle(hook, handler, options);
   }
 
   /** The user submitted a prompt. */
   onUserPromptSubmitted<Result extends HandlerResult<types.UserPromptSubmittedOutput>>(
-    handler: CheckedHandler<
-      types.UserPromptSubmittedInput,
-      types.UserPromptSubmittedOutput,
-      Result
-    >,
+    handler: Checked<types.UserPromptSubmittedInput, types.UserPromptSubmittedOutput, Result>,
     options?: HandlerOptions<types.UserPromptSubmittedOutput>,
   ): this {
     const hook = {
@@ -176,11 +188,7 @@ export class HookDispatcher extends Dispatcher<types.SessionState> {
 
   /** The runtime has prepared a prompt for the model. */
   onUserPromptTransformed<Result extends HandlerResult<types.UserPromptTransformedOutput>>(
-    handler: CheckedHandler<
-      types.UserPromptTransformedInput,
-      types.UserPromptTransformedOutput,
-      Result
-    >,
+    handler: Checked<types.UserPromptTransformedInput, types.UserPromptTransformedOutput, Result>,
     options?: HandlerOptions<types.UserPromptTransformedOutput>,
   ): this {
     const hook = {

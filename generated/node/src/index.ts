@@ -8,4 +8,5 @@ export * from "./hooks.js";
 export * from "./json.js";
 export type { StateStore } from "./state.js";
 export * from "./types.js";
+export { overlay, readAs } from "./untyped.js";
 export { CodecError } from "./walk.js";

@@ -35,6 +35,11 @@ export class TextStore<State> implements StateStore<State> {
     this.#updating = true;
     try {
       const state = change(this.get());
+      if (state instanceof Promise) {
+        // Nobody else holds the promise, so its rejection would end the process.
+        state.catch(() => undefined);
+        throw new TypeError("an update of the state cannot be async");
+      }
       this.#text = JSON.stringify(this.#codec.encode(state, "state"));
       return state;
     } finally {

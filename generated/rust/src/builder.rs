@@ -4,22 +4,35 @@
 //! Typed registration of handlers.
 
 use std::future::Future;
+use std::time::Duration;
 
 use super::dispatch::Hooks;
-use super::handler::{Answer, Failure, Handler, HandlerResult, Registry};
+use super::handler::{Answer, Failure, Handler, HandlerResult};
+use super::registry::Draft;
 use super::state::Context;
 use super::types;
 
-/// Collects handlers. A second handler for a hook replaces the first.
+/// Collects a set of handlers. A second handler for a hook replaces the first;
+/// [`include`](Self::include) adds more.
 #[derive(Debug, Default)]
 #[must_use]
-pub struct HooksBuilder(Registry);
+pub struct HooksBuilder(Draft);
 
 impl HooksBuilder {
     /// Finishes the registration.
     #[must_use]
     pub fn build(self) -> Hooks {
-        Hooks::new(self.0)
+        Hooks::new(self.0.finish())
+    }
+
+    /// Joins another set of handlers to this one.
+    ///
+    /// For each hook, this builder's own handler runs first, then the included ones in order, and
+    /// the outputs are combined. Each handler keeps the fallback and the timeout of its own set,
+    /// and all use this builder's sessions and error callback.
+    pub fn include(mut self, other: Self) -> Self {
+        self.0.include(other.0);
+        self
     }
 
     /// Sets the function that is called for every failure, even one that a fallback answers.
@@ -35,7 +48,8 @@ impl HooksBuilder {
         F: Fn(types::AgentStopInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<Option<types::AgentStopOutput>>> + Send + 'static,
     {
-        self.handle(Handler::new("agentStop", handler), None)
+        let handler = Handler::new("agentStop", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_agent_stop`] fails.
@@ -44,19 +58,32 @@ impl HooksBuilder {
         self.fallback("agentStop", output)
     }
 
+    /// Sets how long [`Self::on_agent_stop`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_agent_stop(self, limit: Option<Duration>) -> Self {
+        self.timeout("agentStop", limit)
+    }
+
     /// The runtime met an error. The handler can say how to go on.
     pub fn on_error_occurred<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::ErrorOccurredInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<Option<types::ErrorOccurredOutput>>> + Send + 'static,
     {
-        self.handle(Handler::new("errorOccurred", handler), None)
+        let handler = Handler::new("errorOccurred", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_error_occurred`] fails.
     /// With `None`, a failure is answered as an error.
     pub fn fallback_for_error_occurred(self, output: Option<types::ErrorOccurredOutput>) -> Self {
         self.fallback("errorOccurred", output)
+    }
+
+    /// Sets how long [`Self::on_error_occurred`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_error_occurred(self, limit: Option<Duration>) -> Self {
+        self.timeout("errorOccurred", limit)
     }
 
     /// A tool call succeeded. A failed call fires postToolUseFailure instead, and a denied call
@@ -66,13 +93,20 @@ impl HooksBuilder {
         F: Fn(types::PostToolUseInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<Option<types::PostToolUseOutput>>> + Send + 'static,
     {
-        self.handle(Handler::new("postToolUse", handler), None)
+        let handler = Handler::new("postToolUse", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_post_tool_use`] fails.
     /// With `None`, a failure is answered as an error.
     pub fn fallback_for_post_tool_use(self, output: Option<types::PostToolUseOutput>) -> Self {
         self.fallback("postToolUse", output)
+    }
+
+    /// Sets how long [`Self::on_post_tool_use`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_post_tool_use(self, limit: Option<Duration>) -> Self {
+        self.timeout("postToolUse", limit)
     }
 
     /// A tool call failed. A successful call fires postToolUse instead.
@@ -83,7 +117,8 @@ impl HooksBuilder {
             + Send
             + 'static,
     {
-        self.handle(Handler::new("postToolUseFailure", handler), None)
+        let handler = Handler::new("postToolUseFailure", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_post_tool_use_failure`] fails.
@@ -95,13 +130,20 @@ impl HooksBuilder {
         self.fallback("postToolUseFailure", output)
     }
 
+    /// Sets how long [`Self::on_post_tool_use_failure`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_post_tool_use_failure(self, limit: Option<Duration>) -> Self {
+        self.timeout("postToolUseFailure", limit)
+    }
+
     /// A call is about to be sent to an MCP server. The handler can change its metadata.
     pub fn on_pre_mcp_tool_call<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::PreMcpToolCallInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<Option<types::PreMcpToolCallOutput>>> + Send + 'static,
     {
-        self.handle(Handler::new("preMcpToolCall", handler), None)
+        let handler = Handler::new("preMcpToolCall", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_pre_mcp_tool_call`] fails.
@@ -113,14 +155,21 @@ impl HooksBuilder {
         self.fallback("preMcpToolCall", output)
     }
 
+    /// Sets how long [`Self::on_pre_mcp_tool_call`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_pre_mcp_tool_call(self, limit: Option<Duration>) -> Self {
+        self.timeout("preMcpToolCall", limit)
+    }
+
     /// A tool is about to run. The handler can allow the call, deny it or change its arguments.
     pub fn on_pre_tool_use<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::PreToolUseInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<Option<types::PreToolUseOutput>>> + Send + 'static,
     {
+        let handler = Handler::new("preToolUse", handler);
         let on_error = r#"{"permissionDecision":"deny","permissionDecisionReason":"The preToolUse hook failed."}"#;
-        self.handle(Handler::new("preToolUse", handler), Some(on_error))
+        self.handle(handler, Some(on_error))
     }
 
     /// Sets the output to send when [`Self::on_pre_tool_use`] fails.
@@ -129,14 +178,27 @@ impl HooksBuilder {
         self.fallback("preToolUse", output)
     }
 
+    /// Sets how long [`Self::on_pre_tool_use`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_pre_tool_use(self, limit: Option<Duration>) -> Self {
+        self.timeout("preToolUse", limit)
+    }
+
     /// The reply to a hook has been written to the runtime.
     pub fn on_response_sent<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::ResponseSentInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<()>> + Send + 'static,
     {
+        let handler = Handler::new("responseSent", handler);
         let properties = &["hookType", "sessionId", "toolCallId"];
-        self.observe(Handler::new("responseSent", handler), properties)
+        self.observe(handler, properties)
+    }
+
+    /// Sets how long [`Self::on_response_sent`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_response_sent(self, limit: Option<Duration>) -> Self {
+        self.timeout("responseSent", limit)
     }
 
     /// A session ended. Some runtimes fire this after every turn, so it is no signal to free
@@ -146,7 +208,8 @@ impl HooksBuilder {
         F: Fn(types::SessionEndInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<Option<types::SessionEndOutput>>> + Send + 'static,
     {
-        self.handle(Handler::new("sessionEnd", handler), None)
+        let handler = Handler::new("sessionEnd", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_session_end`] fails.
@@ -155,13 +218,20 @@ impl HooksBuilder {
         self.fallback("sessionEnd", output)
     }
 
+    /// Sets how long [`Self::on_session_end`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_session_end(self, limit: Option<Duration>) -> Self {
+        self.timeout("sessionEnd", limit)
+    }
+
     /// A session started or was resumed.
     pub fn on_session_start<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::SessionStartInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<Option<types::SessionStartOutput>>> + Send + 'static,
     {
-        self.handle(Handler::new("sessionStart", handler), None)
+        let handler = Handler::new("sessionStart", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_session_start`] fails.
@@ -170,13 +240,26 @@ impl HooksBuilder {
         self.fallback("sessionStart", output)
     }
 
+    /// Sets how long [`Self::on_session_start`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_session_start(self, limit: Option<Duration>) -> Self {
+        self.timeout("sessionStart", limit)
+    }
+
     /// A subagent started.
     pub fn on_subagent_start<F, Fut>(self, handler: F) -> Self
     where
         F: Fn(types::SubagentStartInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<()>> + Send + 'static,
     {
-        self.handle(Handler::new("subagentStart", handler), None)
+        let handler = Handler::new("subagentStart", handler);
+        self.handle(handler, None)
+    }
+
+    /// Sets how long [`Self::on_subagent_start`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_subagent_start(self, limit: Option<Duration>) -> Self {
+        self.timeout("subagentStart", limit)
     }
 
     /// A subagent finished.
@@ -185,7 +268,14 @@ impl HooksBuilder {
         F: Fn(types::SubagentStopInput, Context) -> Fut + Send + Sync + 'static,
         Fut: Future<Output = HandlerResult<()>> + Send + 'static,
     {
-        self.handle(Handler::new("subagentStop", handler), None)
+        let handler = Handler::new("subagentStop", handler);
+        self.handle(handler, None)
+    }
+
+    /// Sets how long [`Self::on_subagent_stop`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_subagent_stop(self, limit: Option<Duration>) -> Self {
+        self.timeout("subagentStop", limit)
     }
 
     /// The user submitted a prompt.
@@ -196,7 +286,8 @@ impl HooksBuilder {
             + Send
             + 'static,
     {
-        self.handle(Handler::new("userPromptSubmitted", handler), None)
+        let handler = Handler::new("userPromptSubmitted", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_user_prompt_submitted`] fails.
@@ -208,6 +299,12 @@ impl HooksBuilder {
         self.fallback("userPromptSubmitted", output)
     }
 
+    /// Sets how long [`Self::on_user_prompt_submitted`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_user_prompt_submitted(self, limit: Option<Duration>) -> Self {
+        self.timeout("userPromptSubmitted", limit)
+    }
+
     /// The runtime has prepared a prompt for the model.
     pub fn on_user_prompt_transformed<F, Fut>(self, handler: F) -> Self
     where
@@ -216,7 +313,8 @@ impl HooksBuilder {
             + Send
             + 'static,
     {
-        self.handle(Handler::new("userPromptTransformed", handler), None)
+        let handler = Handler::new("userPromptTransformed", handler);
+        self.handle(handler, None)
     }
 
     /// Sets the output to send when [`Self::on_user_prompt_transformed`] fails.
@@ -227,22 +325,36 @@ impl HooksBuilder {
     ) -> Self {
         self.fallback("userPromptTransformed", output)
     }
+
+    /// Sets how long [`Self::on_user_prompt_transformed`] may take. Then it has failed, and is dropped.
+    /// With `None`, there is no limit.
+    pub fn timeout_for_user_prompt_transformed(self, limit: Option<Duration>) -> Self {
+        self.timeout("userPromptTransformed", limit)
+    }
 }
 
 // Which of these are needed depends on the schema.
 #[allow(dead_code)]
 impl HooksBuilder {
-    fn handle(mut self, handler: Handler, on_error: Option<&str>) -> Self {
-        if let Some(text) = on_error {
-            let output = serde_json::from_str(text).expect("the schema's onError is JSON");
-            self.0.default_fallbacks.insert(handler.hook, output);
-        }
-        self.0.handlers.insert(handler.hook, handler);
+    fn limited(mut handler: Handler, millis: u64) -> Handler {
+        handler.timeout = Some(Duration::from_millis(millis));
+        handler
+    }
+
+    fn handle(mut self, mut handler: Handler, on_error: Option<&str>) -> Self {
+        let parse = |text| serde_json::from_str(text).expect("the schema's onError is JSON");
+        handler.on_error = on_error.map(parse);
+        self.0.set(handler);
         self
     }
 
-    fn observe(mut self, handler: Handler, properties: &'static [&'static str]) -> Self {
-        self.0.observers.insert(handler.hook, (handler, properties));
+    fn observe(self, mut handler: Handler, properties: &'static [&'static str]) -> Self {
+        handler.observes = Some(properties);
+        self.handle(handler, None)
+    }
+
+    fn timeout(mut self, hook: &'static str, limit: Option<Duration>) -> Self {
+        self.0.timeouts.insert(hook, limit);
         self
     }
 

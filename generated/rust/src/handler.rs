@@ -3,7 +3,6 @@
 
 //! Runs handlers, and contains their failures.
 
-use std::collections::BTreeMap;
 use std::error::Error;
 use std::fmt;
 use std::future::{self, Future};
@@ -11,7 +10,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::Poll;
+use std::time::{Duration, Instant};
 
+use super::alarm::Alarm;
 use super::json::{self, JsonError, Value, Wire};
 use super::state::Context;
 
@@ -38,6 +39,8 @@ pub enum FailureKind {
     Decode,
     /// The handler returned an error or panicked, or its output could not be sent.
     Handler,
+    /// The handler ran out of time.
+    Timeout,
 }
 
 impl Failure {
@@ -92,7 +95,7 @@ impl Error for Failure {
 }
 
 /// Turns a panic into an error.
-fn contain<T>(work: impl FnOnce() -> T) -> HandlerResult<T> {
+pub(super) fn contain<T>(work: impl FnOnce() -> T) -> HandlerResult<T> {
     panic::catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or_else(|| panic.downcast_ref::<&str>().copied());
@@ -125,15 +128,26 @@ impl<T: Wire> Answer for Option<T> {
 type Running = Pin<Box<dyn Future<Output = HandlerResult<Option<Value>>> + Send>>;
 type Start = Box<dyn FnOnce(Context) -> Running + Send>;
 
+/// How a handler ended: with an encoded output, with none, or with a failure.
+pub(super) type Outcome = Result<Option<Value>, Failure>;
+
 /// A handler of any hook.
 pub(super) struct Handler {
     pub(super) hook: &'static str,
+    pub(super) timeout: Option<Duration>,
+    /// The schema's `onError` output.
+    pub(super) on_error: Option<Value>,
+    /// What the user has put in its place.
+    pub(super) fallback: Option<json::Result<Option<Value>>>,
+    /// For a hook that fires after a reply has been sent, the properties of its input.
+    pub(super) observes: Option<&'static [&'static str]>,
     prepare: Box<dyn Fn(Value) -> json::Result<Start> + Send + Sync>,
 }
 
 /// A handler with its decoded input.
 pub(super) struct Call {
     hook: &'static str,
+    timeout: Option<Duration>,
     start: Start,
 }
 
@@ -153,13 +167,20 @@ impl Handler {
                 Box::pin(async move { Ok(handler(input, context).await?.into_output()?) })
             }))
         };
-        let prepare = Box::new(prepare);
-        Self { hook, prepare }
+        Self {
+            hook,
+            timeout: None,
+            on_error: None,
+            fallback: None,
+            observes: None,
+            prepare: Box::new(prepare),
+        }
     }
 
     pub(super) fn prepare(&self, input: Value) -> json::Result<Call> {
         Ok(Call {
             hook: self.hook,
+            timeout: self.timeout,
             start: (self.prepare)(input)?,
         })
     }
@@ -167,63 +188,45 @@ impl Handler {
     pub(super) fn undecodable(&self, error: JsonError) -> Failure {
         Failure::new(FailureKind::Decode, Some(self.hook), error)
     }
+
+    /// A replacement that has no JSON form gives way to the schema's output, so that a guard still
+    /// fails closed.
+    pub(super) fn output_after_failure(&self, report: impl FnOnce(&Failure)) -> Option<Value> {
+        match self.fallback.clone() {
+            Some(Ok(output)) => return output,
+            Some(Err(error)) => report(&Failure::new(FailureKind::Handler, Some(self.hook), error)),
+            None => {}
+        }
+        self.on_error.clone()
+    }
 }
 
 impl Call {
-    pub(super) async fn run(self, context: Context) -> Result<Option<Value>, Failure> {
+    pub(super) async fn run(self, context: Context) -> Outcome {
+        let failure = |kind, error: HandlerError| Failure::new(kind, Some(self.hook), error);
+        let deadline = self.timeout.and_then(|it| Instant::now().checked_add(it));
+        let alarm = deadline.map(Alarm::at);
         let mut running = (self.start)(context);
-        let contained = future::poll_fn(|task| {
-            contain(|| running.as_mut().poll(task)).unwrap_or_else(|panic| Poll::Ready(Err(panic)))
-        });
-        let failure = |error| Failure::new(FailureKind::Handler, Some(self.hook), error);
-        contained.await.map_err(failure)
-    }
-}
-
-type ErrorCallback = Box<dyn Fn(&Failure) + Send + Sync>;
-
-/// All that a user has registered, by the wire names of the hooks.
-#[derive(Default)]
-pub(super) struct Registry {
-    pub(super) handlers: BTreeMap<&'static str, Handler>,
-    /// The handlers that run after a reply has been sent, with their input's properties.
-    pub(super) observers: BTreeMap<&'static str, (Handler, &'static [&'static str])>,
-    /// The schema's `onError` outputs.
-    pub(super) default_fallbacks: BTreeMap<&'static str, Value>,
-    /// What the user has put in their place.
-    pub(super) fallbacks: BTreeMap<&'static str, json::Result<Option<Value>>>,
-    pub(super) error_callback: Option<ErrorCallback>,
-}
-
-impl Registry {
-    /// The output that answers a failed hook. A replacement that has no JSON form gives way to the
-    /// schema's, so that a guard still fails closed.
-    pub(super) fn fallback(
-        &self,
-        hook: &'static str,
-        report: impl FnOnce(&Failure),
-    ) -> Option<Value> {
-        match self.fallbacks.get(hook) {
-            Some(Ok(output)) => return output.clone(),
-            Some(Err(error)) => {
-                let error = error.clone();
-                report(&Failure::new(FailureKind::Handler, Some(hook), error));
+        let ended = future::poll_fn(|task| {
+            let polled = contain(|| running.as_mut().poll(task));
+            let polled = polled.unwrap_or_else(|panic| Poll::Ready(Err(panic)));
+            match &alarm {
+                // Even if it is ready: a handler that blocks the thread ends late.
+                Some(alarm) if alarm.is_due() => Poll::Ready(None),
+                Some(alarm) if polled.is_pending() => match alarm.set(task.waker()) {
+                    Ok(()) => Poll::Pending,
+                    Err(error) => Poll::Ready(Some(Err(error.into()))),
+                },
+                _ => polled.map(Some),
             }
-            None => {}
+        });
+        if let Some(result) = ended.await {
+            return result.map_err(|error| failure(FailureKind::Handler, error));
         }
-        self.default_fallbacks.get(hook).cloned()
-    }
-
-    /// Calls the error callback, and tells whether there is one and it returned.
-    pub(super) fn notify(&self, failure: &Failure) -> bool {
-        let callback = self.error_callback.as_ref();
-        callback.is_some_and(|callback| contain(|| callback(failure)).is_ok())
-    }
-}
-
-impl fmt::Debug for Registry {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let hooks = self.handlers.keys().chain(self.observers.keys());
-        f.debug_set().entries(hooks).finish()
+        // Dropping the future cancels it, which runs the user's destructors.
+        let _ = contain(|| drop(running));
+        let millis = self.timeout.unwrap_or_default().as_millis();
+        let message = format!("timed out after {millis} ms");
+        Err(failure(FailureKind::Timeout, message.into()))
     }
 }

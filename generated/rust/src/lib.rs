@@ -7,7 +7,11 @@
 
 // Skipped, so that no rustfmt version or setting can make these files differ from hookgen's.
 #[rustfmt::skip]
+mod alarm;
+#[rustfmt::skip]
 mod builder;
+#[rustfmt::skip]
+mod combine;
 #[rustfmt::skip]
 mod dispatch;
 #[rustfmt::skip]
@@ -15,9 +19,15 @@ mod handler;
 #[rustfmt::skip]
 mod json;
 #[rustfmt::skip]
+mod registry;
+#[rustfmt::skip]
+mod rules;
+#[rustfmt::skip]
 mod state;
 #[rustfmt::skip]
 pub mod types;
+#[rustfmt::skip]
+mod untyped;
 
 pub use self::builder::HooksBuilder;
 pub use self::dispatch::{Hooks, Receipt, Reply, RpcError};
@@ -27,3 +37,4 @@ pub use self::state::Context;
 #[doc(no_inline)]
 #[allow(unused_imports)]
 pub use self::types::*;
+pub use self::untyped::{overlay, read_as};

@@ -22,6 +22,12 @@ struct Session {
 }
 
 impl Context {
+    /// A context with the initial state that belongs to no dispatcher, for testing a handler.
+    #[must_use]
+    pub fn new(session_id: &str) -> Self {
+        Sessions::new().detached(session_id)
+    }
+
     /// The `sessionId` of the request's params.
     #[must_use]
     pub fn session_id(&self) -> &str {

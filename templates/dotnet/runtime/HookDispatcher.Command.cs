@@ -2,62 +2,119 @@
 public sealed partial class HookDispatcher
 {
     /// <summary>Handles the event on the process's standard input.</summary>
-    /// <param name="cancellationToken">Passed to the handler. A handler that is canceled has failed.</param>
+    /// <remarks>
+    /// Meanwhile <c>Console.Out</c> goes to standard error. That stays so if a handler ran out of time,
+    /// since it may still be running.
+    /// </remarks>
+    /// <param name="cancellationToken">Passed to the handlers. A handler that is canceled has failed.</param>
     /// <returns>The exit status to return from <c>Main</c>: 0, or 1 after a failure that no output answers.</returns>
     public async Task<int> RunAsync(CancellationToken cancellationToken = default)
     {
         using Stream stdin = Console.OpenStandardInput();
         using Stream stdout = Console.OpenStandardOutput();
         using Stream stderr = Console.OpenStandardError();
-        return await RunAsync(stdin, stdout, stderr, cancellationToken).ConfigureAwait(false);
+        TextWriter console = Console.Out;
+        Console.SetOut(Console.Error);
+        List<HookFailure> failures = [];
+        int status = await AnswerAsync(stdin, stdout, stderr, failures, cancellationToken).ConfigureAwait(false);
+        if (!failures.Exists(failure => failure.Exception is TimeoutException))
+        {
+            Console.SetOut(console);
+        }
+
+        return status;
     }
 
     /// <summary>Handles one event. The streams carry UTF-8, and stay open.</summary>
     /// <param name="stdin">Holds the event.</param>
     /// <param name="stdout">Gets the output, if there is one.</param>
     /// <param name="stderr">Gets the description of a failure.</param>
-    /// <param name="cancellationToken">Passed to the handler. A handler that is canceled has failed.</param>
+    /// <param name="cancellationToken">Passed to the handlers. A handler that is canceled has failed.</param>
     /// <returns>The exit status: 0, or 1 after a failure that no output answers.</returns>
     public async Task<int> RunAsync(Stream stdin, Stream stdout, Stream stderr, CancellationToken cancellationToken = default)
     {
         ArgumentNullException.ThrowIfNull(stdin);
         ArgumentNullException.ThrowIfNull(stdout);
         ArgumentNullException.ThrowIfNull(stderr);
-        string? hookType = null;
-        HookRoute? route = null;
-        byte[]? output;
+        return await AnswerAsync(stdin, stdout, stderr, [], cancellationToken).ConfigureAwait(false);
+    }
+
+    /// <summary>Gives the exit status, and adds the failures of handlers to <paramref name="failures"/>.</summary>
+    private async Task<int> AnswerAsync(Stream stdin, Stream stdout, Stream stderr, List<HookFailure> failures, CancellationToken cancellationToken)
+    {
+        ReadOnlyMemory<byte> json;
+        string hookType;
         try
         {
-            ReadOnlyMemory<byte> json = await ReadAllAsync(stdin, cancellationToken).ConfigureAwait(false);
+            json = await ReadAllAsync(stdin, cancellationToken).ConfigureAwait(false);
             hookType = ReadHookType(json.Span);
-            output = _routes.TryGetValue(hookType, out route)
-                ? await route.InvokeAsync(route.Read(new HookValue(HookCodec.Parse(json), "input")), cancellationToken).ConfigureAwait(false)
-                : null;
         }
         catch (Exception exception)
         {
-            output = route?.OnError;
-            await ReportAsync(new HookFailure(hookType, exception), stderr, answered: output is not null).ConfigureAwait(false);
-            if (output is null)
+            return await RefuseAsync(new HookFailure(null, exception), stderr).ConfigureAwait(false);
+        }
+
+        List<byte[]> outputs = [];
+        HookFailure? unprinted = null;
+        foreach (HookDispatcher set in Sets())
+        {
+            if (!set._routes.TryGetValue(hookType, out HookRoute? route))
             {
-                return 1;
+                continue;
+            }
+
+            byte[]? output;
+            try
+            {
+                object input = route.Read(new HookValue(HookCodec.Parse(json), "input"));
+                output = await route.RunAsync(set.TimeoutOf(hookType), input, cancellationToken).ConfigureAwait(false);
+            }
+            catch (Exception exception)
+            {
+                var failure = new HookFailure(hookType, exception);
+                failures.Add(failure);
+                output = route.OnError;
+                if (TryReport(failure))
+                {
+                    unprinted ??= failure;
+                }
+                else
+                {
+                    await PrintAsync(failure, stderr).ConfigureAwait(false);
+                }
+            }
+
+            if (output is not null)
+            {
+                outputs.Add(output);
             }
         }
 
-        if (output is not null && await TryWriteLineAsync(stdout, output).ConfigureAwait(false) is { } writeError)
+        if (outputs.Count > 0)
         {
-            await ReportAsync(new HookFailure(hookType, writeError), stderr, answered: false).ConfigureAwait(false);
-            return 1;
+            return await TryWriteLineAsync(stdout, Combine(hookType, outputs)).ConfigureAwait(false) is { } writeError
+                ? await RefuseAsync(new HookFailure(hookType, writeError), stderr).ConfigureAwait(false)
+                : 0;
         }
 
-        return 0;
+        if (unprinted is not null)
+        {
+            await PrintAsync(unprinted, stderr).ConfigureAwait(false);
+        }
+
+        return failures.Count > 0 ? 1 : 0;
     }
+
+    private static byte[] Combine(string hookType, List<byte[]> outputs) => outputs is [var only]
+        ? only
+        : HookCodec.Encode(outputs.ConvertAll(output => HookCodec.Parse(output)), (writer, parsed) => HookCombiner.Write(writer, hookType, parsed));
 
     private static async Task<ReadOnlyMemory<byte>> ReadAllAsync(Stream stream, CancellationToken cancellationToken)
     {
         using var buffer = new MemoryStream();
         await stream.CopyToAsync(buffer, cancellationToken).ConfigureAwait(false);
         ReadOnlyMemory<byte> bytes = buffer.GetBuffer().AsMemory(0, (int)buffer.Length);
+        bytes = Utf8.IsValid(bytes.Span) ? bytes : Encoding.UTF8.GetBytes(Encoding.UTF8.GetString(bytes.Span));
         return bytes.Span.StartsWith(Encoding.UTF8.Preamble) ? bytes[Encoding.UTF8.Preamble.Length..] : bytes;
     }
 
@@ -94,11 +151,13 @@ public sealed partial class HookDispatcher
         }
     }
 
-    private async Task ReportAsync(HookFailure failure, Stream stderr, bool answered)
+    private static Task<IOException?> PrintAsync(HookFailure failure, Stream stderr) => TryWriteLineAsync(stderr, Encoding.UTF8.GetBytes(failure.Message));
+
+    // A failure that nothing answers goes to standard error, even if a callback hears of it.
+    private async Task<int> RefuseAsync(HookFailure failure, Stream stderr)
     {
-        if (!TryReport(failure) || !answered)
-        {
-            await TryWriteLineAsync(stderr, Encoding.UTF8.GetBytes(failure.Message)).ConfigureAwait(false);
-        }
+        TryReport(failure);
+        await PrintAsync(failure, stderr).ConfigureAwait(false);
+        return 1;
     }
 }

@@ -7,27 +7,10 @@ import (
 	"strings"
 )
 
-// hookgenFollower is the handler of a hook that the dispatcher itself fires,
-// after a result has been written.
-type hookgenFollower struct {
-	hook  string
-	route *hookgenRoute
-}
-
-func (d *Dispatcher) follow(hook string, route *hookgenRoute) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	followers := slices.DeleteFunc(slices.Clone(d.followers), func(f hookgenFollower) bool { return f.hook == hook })
-	if route != nil {
-		followers = append(followers, hookgenFollower{hook: hook, route: route})
-	}
-	slices.SortFunc(followers, func(a, b hookgenFollower) int { return strings.Compare(a.hook, b.hook) })
-	d.followers = followers
-}
-
-// hookgenFollowUp is a follower with its input, or the reason why it has none.
+// hookgenFollowUp is the handler of a hook that the dispatcher itself fires,
+// after a result has been written. It has its input, or the reason for none.
 type hookgenFollowUp struct {
-	hookgenFollower
+	route hookgenRoute
 	input any
 	err   error
 }
@@ -35,14 +18,14 @@ type hookgenFollowUp struct {
 // followUps copies the followers' inputs, before a handler can change the
 // request.
 func (d *Dispatcher) followUps(request hookgenRequest) []hookgenFollowUp {
-	d.mu.RLock()
-	followers := d.followers
-	d.mu.RUnlock()
-	followUps := make([]hookgenFollowUp, len(followers))
-	for i, follower := range followers {
-		input := follower.route.input()
-		followUps[i] = hookgenFollowUp{hookgenFollower: follower, input: input, err: request.copyTo(input)}
-	}
+	var followUps []hookgenFollowUp
+	d.visit(func(set *Dispatcher) {
+		for _, route := range set.followers {
+			input := route.input()
+			followUps = append(followUps, hookgenFollowUp{set.timed(route), input, request.copyTo(input)})
+		}
+	})
+	slices.SortStableFunc(followUps, func(a, b hookgenFollowUp) int { return strings.Compare(a.route.hook, b.route.hook) })
 	return followUps
 }
 
@@ -53,15 +36,12 @@ func (f hookgenFollowUp) bind(d *Dispatcher, sessionID string, open func() *Hook
 		session = open()
 	}
 	return func(ctx context.Context) {
-		failure := hookgenContain(func() error {
-			if f.err != nil {
-				return hookgenAtKey("input", f.err)
-			}
-			_, err := f.route.call(ctx, session, f.input)
-			return err
-		})
+		failure := &DispatchError{Err: hookgenAtKey("input", f.err)}
+		if f.err == nil {
+			_, failure = f.route.run(ctx, session, f.input)
+		}
 		if failure != nil {
-			failure.Hook, failure.SessionID = f.hook, sessionID
+			failure.Hook, failure.SessionID = f.route.hook, sessionID
 			d.report(ctx, failure)
 		}
 	}
@@ -90,23 +70,4 @@ func (r hookgenRequest) copyTo(input any) error {
 		}
 	}
 	return nil
-}
-
-// hookgenClone returns a deep copy of parsed JSON.
-func hookgenClone(value any) any {
-	switch value := value.(type) {
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = hookgenClone(item)
-		}
-		return items
-	case map[string]any:
-		object := make(map[string]any, len(value))
-		for key, member := range value {
-			object[key] = hookgenClone(member)
-		}
-		return object
-	}
-	return value
 }

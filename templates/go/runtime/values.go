@@ -1,6 +1,9 @@
 package hooks
 
-import "errors"
+import (
+	"errors"
+	"reflect"
+)
 
 // Ptr returns a pointer to value, for setting an optional property.
 func Ptr[T any](value T) *T {
@@ -40,6 +43,12 @@ func (n Nullable[T]) IsNull() bool {
 // IsZero reports whether the property is absent.
 func (n Nullable[T]) IsZero() bool {
 	return !n.present
+}
+
+// Equal reports whether both are absent, null or deeply equal. With it, go-cmp
+// can compare payloads.
+func (n Nullable[T]) Equal(other Nullable[T]) bool {
+	return reflect.DeepEqual(n, other)
 }
 
 // MarshalJSON implements [encoding/json.Marshaler].

@@ -1,7 +1,7 @@
 /** Answers the one event of a command hook's process. */
 final class HookCommand {
   private final String discriminator;
-  private final Map<String, HookRoute<?, ?, Void>> routes;
+  private final Map<String, List<HookRoute<?, ?, Void>>> routes;
   private final Consumer<? super HookException> errorCallback;
 
   /** The form that all handlers share. */
@@ -11,11 +11,9 @@ final class HookCommand {
 
   /** Without an error callback, every failure is printed. */
   HookCommand(
-      String discriminator,
-      Map<String, HookRoute<?, ?, Void>> routes,
-      Consumer<? super HookException> errorCallback) {
+      String discriminator, HookSet<Void> handlers, Consumer<? super HookException> errorCallback) {
     this.discriminator = discriminator;
-    this.routes = Map.copyOf(routes);
+    this.routes = handlers.byHook();
     this.errorCallback = errorCallback;
   }
 
@@ -23,14 +21,35 @@ final class HookCommand {
     return !routes.isEmpty();
   }
 
-  int run(InputStream in, OutputStream out, OutputStream err) {
+  /** Answers on the process's own streams, and sends System.out to stderr meanwhile. */
+  int run() {
+    PrintStream stdout = System.out;
+    System.setOut(System.err);
+    List<HookException> failures = new ArrayList<>();
+    // A PrintStream would hide a failed write.
+    int status = run(System.in, new FileOutputStream(FileDescriptor.out), System.err, failures);
+    // A handler that ran out of time may still print.
+    if (failures.stream().noneMatch(failure -> failure.getCause() instanceof TimeoutException)) {
+      System.setOut(stdout);
+    }
+    return status;
+  }
+
+  /** Adds each failure to {@code failures}. */
+  int run(InputStream in, OutputStream out, OutputStream err, List<HookException> failures) {
     PrintStream log = new PrintStream(err, true, StandardCharsets.UTF_8);
-    HookRoute.Outcome outcome = answer(in);
-    if (outcome.failure() != null) {
-      if (outcome.isError() || errorCallback == null) {
-        log.println(outcome.failure().getMessage());
-      }
-      report(outcome.failure(), log);
+    HookRoute.Outcome outcome =
+        answer(
+            in,
+            each -> {
+              if (each.failure() != null) {
+                failures.add(each.failure());
+                report(each.failure(), log);
+              }
+              return each;
+            });
+    if (outcome.isError() && errorCallback != null) {
+      log.println(outcome.failure().getMessage());
     }
     if (outcome.output() != null) {
       try {
@@ -45,7 +64,7 @@ final class HookCommand {
     return outcome.isError() ? 1 : 0;
   }
 
-  private HookRoute.Outcome answer(InputStream in) {
+  private HookRoute.Outcome answer(InputStream in, UnaryOperator<HookRoute.Outcome> reported) {
     JsonNode event;
     String hookType;
     IOException unreadable = null;
@@ -61,15 +80,20 @@ final class HookCommand {
       HookCodec.expect(event.isObject(), "object", event);
       hookType = HookCodec.STRING.decode(discriminator, event.get(discriminator));
     } catch (IOException | IllegalArgumentException e) {
-      return new HookRoute.Outcome(null, HookException.invalidRequest(null, e));
+      return reported.apply(new HookRoute.Outcome(null, HookException.invalidRequest(null, e)));
     }
-    HookRoute<?, ?, Void> route = routes.get(hookType);
-    if (route == null) {
-      return new HookRoute.Outcome(null, null);
-    }
-    return unreadable == null
-        ? route.call(event, () -> null).join()
-        : route.failed(HookException.invalidRequest(hookType, unreadable));
+    JsonNode input = event;
+    HookException invalid =
+        unreadable == null ? null : HookException.invalidRequest(hookType, unreadable);
+    Function<HookRoute<?, ?, Void>, CompletableFuture<HookRoute.Outcome>> call =
+        route ->
+            invalid == null
+                ? route.call(input, () -> null)
+                : CompletableFuture.completedFuture(route.failed(invalid));
+    return HookRoute.callAll(
+            routes.getOrDefault(hookType, List.of()),
+            route -> call.apply(route).thenApply(reported))
+        .join();
   }
 
   /** JSON of the same structure, which serves only to find the hook's name. */
@@ -80,7 +104,9 @@ final class HookCommand {
 
   private void report(HookException failure, PrintStream log) {
     try {
-      if (errorCallback != null) {
+      if (errorCallback == null) {
+        log.println(failure.getMessage());
+      } else {
         errorCallback.accept(failure);
       }
     } catch (Throwable e) {

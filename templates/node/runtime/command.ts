@@ -3,8 +3,18 @@ import { text } from "node:stream/consumers";
 
 import { HookError, report, type DispatcherOptions } from "./failure.js";
 import type { HandlerOptions } from "./handler.js";
-import { invoke, route, type Hook, type Route } from "./route.js";
+import { inputFor, invoke, route, Routes, settle, type Hook, type Outcome } from "./route.js";
 import { stringAt, Walk } from "./walk.js";
+
+/** The milliseconds for which a handler that was given up on may keep the process alive. */
+const GRACE = 100;
+const NEVER_SETTLES = "its promise can never settle, as nothing is left to run";
+
+/** What a handler gets beside its input. */
+export interface Context {
+  /** Aborted when the handler runs out of time. */
+  readonly signal: AbortSignal;
+}
 
 /** Where an event is read from and answered to. */
 export interface HookStreams {
@@ -13,9 +23,9 @@ export interface HookStreams {
   readonly stderr: Writable;
 }
 
-/** Routes the one event of a hook's process to its handler. */
+/** Routes the one event of a hook's process to its handlers. */
 export abstract class Dispatcher {
-  readonly #routes = new Map<string, Route<undefined>>();
+  readonly #routes = new Routes<Context>();
   readonly #discriminator: string;
   readonly #onFailure: DispatcherOptions["onFailure"];
 
@@ -26,63 +36,122 @@ export abstract class Dispatcher {
 
   /** Whether any handler is registered. */
   get hasHooks(): boolean {
-    return this.#routes.size > 0;
+    return !this.#routes.isEmpty;
   }
 
-  /** Answers the event on this process's stdin, and sets `process.exitCode`. It never rejects. */
+  /**
+   * Joins other sets of handlers to this one. For each hook, this dispatcher's own handler runs
+   * first, then theirs in order, and the outputs are combined. They use this dispatcher's
+   * `onFailure`. A handler that they get later counts too.
+   */
+  include(...others: Dispatcher[]): this {
+    for (const other of others) this.#routes.include(other.#routes);
+    return this;
+  }
+
+  /**
+   * Answers the event on this process's stdin, and sets `process.exitCode`. It never rejects.
+   *
+   * Meanwhile `console.log` and `process.stdout.write` go to stderr, and an uncaught exception fails
+   * the running handler. The runtime waits for the process, so if a handler was given up on and
+   * keeps it alive, the process is ended.
+   */
   async run(): Promise<void> {
-    process.exitCode = await this.runWith(process);
+    const { stdin, stdout, stderr } = process;
+    const write = stdout.write.bind(stdout);
+    const controllers: AbortController[] = [];
+    const crash = (cause: unknown) => {
+      console.error(cause);
+      controllers.at(-1)?.abort(cause);
+    };
+    // The next turn keeps the event loop alive, so that this fires again for a later handler.
+    const stall = () => setImmediate(() => controllers.at(-1)?.abort(new Error(NEVER_SETTLES)));
+    stdout.write = stderr.write.bind(stderr);
+    process.on("uncaughtException", crash).on("beforeExit", stall);
+    process.exitCode = await this.#answer({ stdin, stdout, stderr }, controllers, write);
+    process.off("beforeExit", stall);
+    if (controllers.some(({ signal }) => signal.aborted)) {
+      setTimeout(() => process.exit(), GRACE).unref();
+    } else {
+      process.off("uncaughtException", crash);
+      stdout.write = write;
+    }
   }
 
   /** Answers the event on `stdin`, and gives the exit status: 0, or 1 after a failure. */
-  async runWith({ stdin, stdout, stderr }: HookStreams): Promise<number> {
-    let event: unknown;
-    let found: Route<undefined> | undefined;
-    try {
-      event = JSON.parse(await text(stdin));
-      found = this.#routes.get(stringAt(event, this.#discriminator, new Walk("input")));
-    } catch (cause) {
-      await this.#fail(new HookError(undefined, "input", cause), stderr, false);
-      return 1;
-    }
-    if (found === undefined) return 0;
-
-    let output = await invoke(found, event, () => undefined);
-    if (output instanceof HookError) {
-      await this.#fail(output, stderr, found.onError !== undefined);
-      if (found.onError === undefined) return 1;
-      output = found.onError;
-    }
-    const unwritten =
-      output === undefined ? undefined : await print(stdout, JSON.stringify(output));
-    if (!unwritten) return 0;
-    await this.#fail(new HookError(found.hook.name, "handler", unwritten), stderr, false);
-    return 1;
+  runWith(streams: HookStreams): Promise<number> {
+    return this.#answer(streams, []);
   }
 
   /** Sets the handler of a hook. */
   protected handle<Input, Output>(
     hook: Hook<Input, Output>,
-    handler: (input: Input) => unknown,
+    handler: (input: Input, context: Context) => unknown,
     options?: HandlerOptions<Output>,
   ): this {
-    this.#routes.set(hook.name, route(hook, handler, options));
+    this.#routes.set(route(hook, handler, options));
     return this;
   }
 
-  /** A failure goes to stderr, unless `onError` answers it and a callback hears of it. */
-  async #fail(error: HookError, stderr: Writable, answered: boolean): Promise<void> {
+  /** @param controllers - Gets the controller of each handler as it starts. */
+  async #answer(
+    { stdin, stdout, stderr }: HookStreams,
+    controllers: AbortController[],
+    write?: Write,
+  ): Promise<number> {
+    let event: unknown;
+    let name: string;
+    try {
+      event = JSON.parse(await text(stdin));
+      name = stringAt(event, this.#discriminator, new Walk("input"));
+    } catch (cause) {
+      return this.#refuse(new HookError(undefined, "input", cause), stderr);
+    }
+    const routes = this.#routes.of(name);
+    const outcomes: Outcome[] = [];
+    for (const [index, next] of routes.entries()) {
+      const controller = new AbortController();
+      controllers.push(controller);
+      const input = () => inputFor(index, routes.length, event);
+      const outcome = await invoke(next, input, () => ({ signal: controller.signal }), controller);
+      if (outcome instanceof HookError) await this.#report(outcome, stderr);
+      outcomes.push(outcome);
+    }
+    const answer = settle(routes, outcomes);
+    if (answer === undefined) return 0;
+    if (answer instanceof HookError) {
+      if (this.#onFailure !== undefined) await print(stderr, answer.message);
+      return 1;
+    }
+    const unwritten = await print(stdout, JSON.stringify(answer), write);
+    return unwritten ? this.#refuse(new HookError(name, "handler", unwritten), stderr) : 0;
+  }
+
+  async #report(error: HookError, stderr: Writable): Promise<void> {
+    if (this.#onFailure === undefined) await print(stderr, error.message);
+    else report(this.#onFailure, error);
+  }
+
+  /** A failure that nothing answers goes to stderr, even if a callback hears of it. */
+  async #refuse(error: HookError, stderr: Writable): Promise<number> {
     if (this.#onFailure !== undefined) report(this.#onFailure, error);
-    if (this.#onFailure === undefined || !answered) await print(stderr, error.message);
+    await print(stderr, error.message);
+    return 1;
   }
 }
 
+type Write = (text: string, encoding: "utf8", done: (error?: Error | null) => void) => unknown;
+
 /** Writes a line and waits until it is out. Gives the error, if it could not be written. */
-function print(stream: Writable, line: string): Promise<Error | null | undefined> {
+function print(
+  stream: Writable,
+  line: string,
+  write: Write = stream.write.bind(stream),
+): Promise<Error | null | undefined> {
   return new Promise((resolve) => {
     // Without a listener, a closed pipe would end the process.
     stream.once("error", resolve);
-    stream.write(`${line}\n`, "utf8", (error) => {
+    write(`${line}\n`, "utf8", (error) => {
       if (!error) stream.off("error", resolve);
       resolve(error);
     });

@@ -3,8 +3,17 @@ type Awaitable<T> = T | PromiseLike<T>;
 /** What a handler returns: an output or nothing, at once or as a promise. */
 export type HandlerResult<Output> = Awaitable<Output | null | undefined> | Awaitable<void>;
 
+/** How to register the handler of any hook. */
+export interface ListenerOptions {
+  /**
+   * The milliseconds that the handler may take, in place of the schema's `timeout`. After that it
+   * has failed, and its context's `signal` is aborted. With `null`, there is no limit.
+   */
+  readonly timeout?: number | null | undefined;
+}
+
 /** How to register the handler of a hook that has an output. */
-export interface HandlerOptions<Output> {
+export interface HandlerOptions<Output> extends ListenerOptions {
   /**
    * The output to send when the input does not decode or the handler fails, in place of the
    * schema's `onError`. With `null`, the failure is answered as an error.

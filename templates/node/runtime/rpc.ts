@@ -1,8 +1,17 @@
 import { fieldsOf, type JsonCodec } from "./codec.js";
 import { HookError, report, type DispatcherOptions } from "./failure.js";
-import type { HandlerOptions } from "./handler.js";
+import type { HandlerOptions, ListenerOptions } from "./handler.js";
 import type { JsonValue } from "./json.js";
-import { invoke, route, type Hook, type Route } from "./route.js";
+import {
+  inputFor,
+  invoke,
+  route,
+  Routes,
+  settle,
+  type Hook,
+  type Outcome,
+  type Route,
+} from "./route.js";
 import { TextStore, type StateStore } from "./state.js";
 import { CodecError, MISSING, own, put, stringAt, Walk, type Field } from "./walk.js";
 
@@ -14,7 +23,14 @@ export interface Context<State> {
   /** The session that the request's envelope names, which is the one that owns `state`. */
   readonly sessionId: string;
   readonly state: StateStore<State>;
+  /**
+   * Aborted when the handler runs out of time. A dispatcher always sets it; it is optional so that
+   * a test can leave it out.
+   */
+  readonly signal?: AbortSignal;
 }
+
+type Session<State> = Required<Context<State>>;
 
 /** The `result` or the `error` of a JSON-RPC response. */
 export type HookResponse =
@@ -35,12 +51,12 @@ export type HookReply = HookResponse & {
 
 /** Routes requests to handlers, and keeps the state of each session. It owns no transport. */
 export abstract class Dispatcher<State> {
-  readonly #routes = new Map<string, Route<Context<State>>>();
-  readonly #sessions = new Map<string, Context<State>>();
+  readonly #routes = new Routes<Session<State>>();
+  /** The handlers that run after a reply has been written. */
+  readonly #listeners = new Routes<Session<State>>();
+  readonly #sessions = new Map<string, Session<State>>();
   readonly #newStore: () => StateStore<State>;
   readonly #onFailure: (error: HookError) => unknown;
-  /** The handlers that run after a reply has been written, in the order of their hooks' names. */
-  #listeners: readonly Route<Context<State>>[] = [];
 
   protected constructor(state: JsonCodec<State>, initial: JsonValue, options: DispatcherOptions) {
     const text = JSON.stringify(initial);
@@ -50,12 +66,25 @@ export abstract class Dispatcher<State> {
 
   /** Whether any handler is registered. Tell the runtime when a session is created or resumed. */
   get hasHooks(): boolean {
-    return this.#routes.size > 0 || this.#listeners.length > 0;
+    return !this.#routes.isEmpty || !this.#listeners.isEmpty;
   }
 
   /** How many sessions hold state. */
   get sessionCount(): number {
     return this.#sessions.size;
+  }
+
+  /**
+   * Joins other sets of handlers to this one. For each hook, this dispatcher's own handler runs
+   * first, then theirs in order, and the outputs are combined. They use this dispatcher's sessions
+   * and its `onFailure`. A handler that they get later counts too.
+   */
+  include(...others: Dispatcher<State>[]): this {
+    for (const other of others) {
+      this.#routes.include(other.#routes);
+      this.#listeners.include(other.#listeners);
+    }
+    return this;
   }
 
   /** Frees a session's state. Handlers that are still running go on with a state that is not kept. */
@@ -81,97 +110,112 @@ export abstract class Dispatcher<State> {
    * @param params - The request's parsed `params`.
    */
   async dispatch(params: unknown): Promise<HookReply> {
-    let found: Route<Context<State>> | undefined;
-    let context: Context<State> | undefined;
-    let outcome: JsonValue | HookError | undefined;
+    let routes: Route<Session<State>>[];
     try {
-      const walk = new Walk("params");
-      found = this.#routes.get(stringAt(params, "hookType", walk));
-      if (found === undefined) return this.#succeed(undefined, params);
-      const sessionId = stringAt(params, "sessionId", walk);
-      const input = own(params, "input");
-      if (input === undefined) throw walk.error(MISSING, "input");
-      // The session may be closed while this waits, and nothing after that may open it again.
-      if (found.onError !== undefined) context = this.#listenerContext(params);
-      outcome = await invoke(found, input, () => (context = this.#open(sessionId)));
+      routes = this.#routes.of(stringAt(params, "hookType", new Walk("params")));
     } catch (cause) {
-      outcome = new HookError(found?.hook.name, "input", cause);
+      const error = new HookError(undefined, "input", cause);
+      report(this.#onFailure, error);
+      return refusal(error);
     }
-    if (!(outcome instanceof HookError)) return this.#succeed(outcome, params, context);
-    if (found?.onError === undefined) return this.#fail(outcome);
-    report(this.#onFailure, outcome);
-    return this.#succeed(structuredClone(found.onError), params, context);
+    // The session may be closed while this waits, and nothing after that may open it again.
+    const answered = routes.length === 0 || routes.some(({ onError }) => onError !== undefined);
+    let session = answered && !this.#listeners.isEmpty ? this.#sessionOf(params) : undefined;
+    const context = (signal?: AbortSignal) =>
+      withSignal((session ??= this.#sessionOf(params)), signal);
+    const outcomes: Outcome[] = [];
+    for (const [index, next] of routes.entries()) {
+      const input = () => inputFor(index, routes.length, inputOf(params));
+      const outcome = await invoke(next, input, context);
+      if (outcome instanceof HookError) report(this.#onFailure, outcome);
+      outcomes.push(outcome);
+    }
+    const answer = settle(routes, outcomes);
+    if (answer instanceof HookError) return refusal(answer);
+    // A reply fires the listeners that were registered when it was made.
+    const listeners = this.#listeners.all();
+    let fired: Promise<void> | undefined;
+    return {
+      result: answer === undefined ? {} : { output: answer },
+      markSent: () => (fired ??= this.#fire(listeners, params, session)),
+    };
   }
 
   /** Sets the handler of a hook that the runtime calls. */
   protected handle<Input, Output>(
     hook: Hook<Input, Output>,
-    handler: (input: Input, context: Context<State>) => unknown,
+    handler: (input: Input, context: Session<State>) => unknown,
     options?: HandlerOptions<Output>,
   ): this {
-    this.#routes.set(hook.name, route(hook, handler, options));
+    this.#routes.set(route(hook, handler, options));
     return this;
   }
 
   /** Sets the handler of a hook that follows a reply. */
   protected listen<Input>(
     hook: Hook<Input, never>,
-    handler: (input: Input, context: Context<State>) => unknown,
+    handler: (input: Input, context: Session<State>) => unknown,
+    options?: ListenerOptions,
   ): this {
-    const others = this.#listeners.filter((listener) => listener.hook.name !== hook.name);
-    this.#listeners = [...others, route(hook, handler)].sort((a, b) =>
-      Buffer.compare(Buffer.from(a.hook.name), Buffer.from(b.hook.name)),
-    );
+    this.#listeners.set(route(hook, handler, options));
     return this;
   }
 
-  #open(sessionId: string): Context<State> {
-    let context = this.#sessions.get(sessionId);
-    if (context === undefined) {
-      context = { sessionId, state: this.#newStore() };
-      this.#sessions.set(sessionId, context);
-    }
-    return context;
-  }
-
-  /** Opens the request's session if a listener is going to need it. */
-  #listenerContext(params: unknown): Context<State> | undefined {
-    if (this.#listeners.length === 0) return undefined;
+  /** Finds or opens the request's session. A request that names none gets one that is not kept. */
+  #sessionOf(params: unknown): Session<State> {
     const sessionId = own(params, "sessionId");
-    return typeof sessionId === "string" ? this.#open(sessionId) : undefined;
+    if (typeof sessionId !== "string") return this.#newSession("");
+    let session = this.#sessions.get(sessionId);
+    if (session === undefined) {
+      session = this.#newSession(sessionId);
+      this.#sessions.set(sessionId, session);
+    }
+    return session;
   }
 
-  #fail(error: HookError): HookReply {
-    report(this.#onFailure, error);
-    const code = error.kind === "input" ? INVALID_PARAMS : INTERNAL_ERROR;
-    return { error: { code, message: error.message }, markSent: () => Promise.resolve() };
-  }
-
-  #succeed(
-    output: JsonValue | undefined,
-    params: unknown,
-    context = this.#listenerContext(params),
-  ): HookReply {
-    // A reply fires the listeners that were registered when it was made.
-    const listeners = this.#listeners;
-    let fired: Promise<void> | undefined;
+  #newSession(sessionId: string): Session<State> {
     return {
-      result: output === undefined ? {} : { output },
-      markSent: () => (fired ??= this.#fire(listeners, params, context)),
+      sessionId,
+      state: this.#newStore(),
+      // Without a timeout nothing aborts it. A shared one would collect every handler's listeners.
+      get signal() {
+        return new AbortController().signal;
+      },
     };
   }
 
   async #fire(
-    listeners: readonly Route<Context<State>>[],
+    listeners: readonly Route<Session<State>>[],
     params: unknown,
-    context: Context<State> = { sessionId: "", state: this.#newStore() },
+    session: Session<State> | undefined,
   ): Promise<void> {
-    for (const listener of listeners) {
-      const input = copyFields(fieldsOf(listener.hook.input), params);
-      const outcome = await invoke(listener, input, () => context);
+    for (const [index, listener] of listeners.entries()) {
+      const input = () =>
+        inputFor(index, listeners.length, copyFields(fieldsOf(listener.hook.input), params));
+      const outcome = await invoke(listener, input, (signal) =>
+        withSignal(session ?? this.#newSession(""), signal),
+      );
       if (outcome instanceof HookError) report(this.#onFailure, outcome);
     }
   }
+}
+
+function withSignal<State>(session: Session<State>, signal?: AbortSignal): Session<State> {
+  return signal ? { sessionId: session.sessionId, state: session.state, signal } : session;
+}
+
+function refusal(error: HookError): HookReply {
+  const code = error.kind === "input" ? INVALID_PARAMS : INTERNAL_ERROR;
+  return { error: { code, message: error.message }, markSent: () => Promise.resolve() };
+}
+
+/** Checks a request's envelope, and gives its input. */
+function inputOf(params: unknown): unknown {
+  const walk = new Walk("params");
+  stringAt(params, "sessionId", walk);
+  const input = own(params, "input");
+  if (input === undefined) throw walk.error(MISSING, "input");
+  return input;
 }
 
 /** Takes each field from the envelope, else from its input. An optional one must fit its type. */

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import enum
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Any, ClassVar, Final, Literal, Self, TypeAlias, TypeVar
+
+from ._lazy import dataclass
 
 JsonObject: TypeAlias = dict[str, Any]
 """A JSON object, as `json.loads` gives it."""
@@ -61,7 +63,20 @@ class UnknownVariant:
         return dict(self.properties)
 
 
-class OpenEnum(str):
+class _OpenEnumType(type):
+    """Lets the class of an enum be listed and counted, as that of an `enum.Enum` is."""
+
+    def __iter__(cls: type[_EnumT]) -> Iterator[_EnumT]:  # type: ignore[misc]
+        return iter(cls.known_values())
+
+    def __len__(cls: type[_EnumT]) -> int:  # type: ignore[misc]
+        return len(cls.known_values())
+
+    def __bool__(cls) -> bool:
+        return True  # Like any class, whatever its length.
+
+
+class OpenEnum(str, metaclass=_OpenEnumType):
     """A string with known values, to which a newer runtime may add others.
 
     Unlike with `enum.StrEnum`, a type checker never takes the known values for all
@@ -108,11 +123,11 @@ class OpenEnum(str):
         return f"{type(self).__name__}{maker}({str(self)!r})"
 
 
-@dataclass(frozen=True)
 class Known:
     """Declares a value in the body of an `OpenEnum`, and reads as an instance of it."""
 
-    value: str
+    def __init__(self, value: str) -> None:
+        self.value = value
 
     def __get__(self, instance: object, owner: type[_EnumT]) -> _EnumT:
         return owner.unknown(self.value)

@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use super::builder::HooksBuilder;
-use super::handler::{Call, Failure, FailureKind, Handler, Registry};
+use super::handler::{Call, Failure, FailureKind, Handler};
 use super::json::{self, JsonError, Object, Value};
+use super::registry::{Answers, Registry};
 use super::state::{self, Context, Sessions};
 
 /// The registered handlers and the state of every session. Clones share both.
@@ -46,7 +47,7 @@ pub struct Receipt(Mutex<Option<Pending>>);
 struct Pending {
     hooks: Hooks,
     context: Context,
-    /// One for each of the registry's observers.
+    /// One for each of [`Hooks::observers`].
     inputs: Vec<Object>,
 }
 
@@ -66,7 +67,7 @@ impl Hooks {
     /// Whether any handler is registered. Tell the runtime when you create or resume a session.
     #[must_use]
     pub fn has_hooks(&self) -> bool {
-        !(self.registry.handlers.is_empty() && self.registry.observers.is_empty())
+        !self.registry.handlers.is_empty()
     }
 
     /// Frees a session's state. Handlers that are still running do not bring it back.
@@ -98,44 +99,40 @@ impl Hooks {
         Ok(())
     }
 
-    /// Runs the handler for a request, whose params are `{sessionId, hookType, input}`.
+    /// Runs the handlers for a request, whose params are `{sessionId, hookType, input}`.
     ///
     /// Write the reply's result, and then call [`Receipt::mark_sent`].
     pub async fn dispatch(&self, mut params: Value) -> Reply {
         let depth = json::limit_depth(&mut params);
-        let handler = match json::text(&params, "hookType") {
-            Ok(hook) => self.registry.handlers.get(hook),
+        let handlers = match json::text(&params, "hookType") {
+            Ok(hook) => self.handlers(hook),
             Err(error) => {
                 let failure = Failure::new(FailureKind::Decode, None, error);
                 self.report(&failure);
                 return Reply::error(&failure);
             }
         };
-        let observers = self.registry.observers.values();
+        let observers = self.observers();
         let inputs: Vec<Object> = observers.map(|(_, keys)| copy(&params, keys)).collect();
 
         let mut context = None;
-        let mut output = None;
-        if let Some(handler) = handler {
-            let outcome = match depth.and_then(|()| prepare(handler, &mut params)) {
+        let mut answers = Answers::default();
+        for (index, handler) in handlers.iter().enumerate() {
+            let is_last = index + 1 == handlers.len();
+            let depth = depth.clone();
+            let outcome = match depth.and_then(|()| prepare(handler, &mut params, is_last)) {
                 Ok(call) => {
-                    let context = context.insert(self.context(&params));
+                    let context = context.get_or_insert_with(|| self.context(&params));
                     call.run(context.clone()).await
                 }
                 Err(error) => Err(handler.undecodable(error)),
             };
-            output = match outcome {
-                Ok(output) => output,
-                Err(failure) => {
-                    self.report(&failure);
-                    let report = |failure: &Failure| self.report(failure);
-                    match self.registry.fallback(handler.hook, report) {
-                        None => return Reply::error(&failure),
-                        fallback => fallback,
-                    }
-                }
-            };
+            answers.add(handler, outcome, |failure| self.report(failure));
         }
+        let output = match answers.settle() {
+            Ok(output) => output,
+            Err(failure) => return Reply::error(&failure),
+        };
 
         let pending = (!inputs.is_empty()).then(|| Pending {
             hooks: self.clone(),
@@ -147,6 +144,19 @@ impl Hooks {
             result: Ok(Value::Object(result.into_iter().collect())),
             receipt: Receipt(Mutex::new(pending)),
         }
+    }
+
+    /// The handlers that a request for `hook` calls.
+    fn handlers(&self, hook: &str) -> &[Handler] {
+        let handlers = self.registry.handlers.get(hook);
+        let handlers = handlers.filter(|handlers| handlers[0].observes.is_none());
+        handlers.map_or(&[], Vec::as_slice)
+    }
+
+    /// The handlers that run after a reply has been sent, with their input's properties.
+    fn observers(&self) -> impl Iterator<Item = (&Handler, &[&str])> {
+        let handlers = self.registry.handlers.values().flatten();
+        handlers.filter_map(|handler| Some((handler, handler.observes?)))
     }
 
     fn context(&self, params: &Value) -> Context {
@@ -164,11 +174,12 @@ impl Hooks {
     }
 }
 
-fn prepare(handler: &Handler, params: &mut Value) -> json::Result<Call> {
+fn prepare(handler: &Handler, params: &mut Value, is_last: bool) -> json::Result<Call> {
     json::text(params, "sessionId")?;
-    let Some(input) = params.get_mut("input").map(Value::take) else {
+    let Some(input) = params.get_mut("input") else {
         return Err(JsonError::missing("input"));
     };
+    let input = if is_last { input.take() } else { input.clone() };
     handler.prepare(input).map_err(|error| error.at("input"))
 }
 
@@ -206,8 +217,8 @@ impl Receipt {
         let Some(pending) = state::lock(&self.0).take() else {
             return;
         };
-        let observers = pending.hooks.registry.observers.values();
-        for ((handler, _), input) in observers.zip(pending.inputs) {
+        let observers = Vec::from_iter(pending.hooks.observers());
+        for ((handler, _), input) in observers.into_iter().zip(pending.inputs) {
             let outcome = match prepare_copied(handler, input) {
                 Ok(call) => call.run(pending.context.clone()).await,
                 Err(error) => Err(handler.undecodable(error)),
@@ -223,7 +234,7 @@ impl Reply {
     fn error(failure: &Failure) -> Self {
         let code = match failure.kind() {
             FailureKind::Decode => RpcError::INVALID_PARAMS,
-            FailureKind::Handler => RpcError::INTERNAL_ERROR,
+            FailureKind::Handler | FailureKind::Timeout => RpcError::INTERNAL_ERROR,
         };
         Self {
             result: Err(RpcError {
@@ -239,7 +250,7 @@ impl RpcError {
     /// The request did not decode.
     pub const INVALID_PARAMS: i32 = -32602;
 
-    /// The handler failed.
+    /// The handler failed or ran out of time.
     pub const INTERNAL_ERROR: i32 = -32603;
 }
 

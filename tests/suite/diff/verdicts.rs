@@ -231,6 +231,17 @@ fn a_hooks_own_settings() {
         "minor on-error-changed|a|/x-hooks/a||"
     );
     assert_eq!(
+        change("/x-hooks/a/timeout", json!(500)),
+        "minor timeout-changed|a|/x-hooks/a||"
+    );
+    assert_eq!(
+        change(
+            "/$defs/Answer/properties/mode/x-combine",
+            json!({"strongest": ["off"]})
+        ),
+        "minor combine-changed|a|/$defs/Answer/properties/mode||"
+    );
+    assert_eq!(
         change("/x-hooks/a/deprecated", json!(true)),
         "minor deprecated|a|/x-hooks/a||"
     );

@@ -37,12 +37,9 @@ fn controls_the_real_runtime(lang: Lang) {
                 .ask(&json!({"params": params, "handlers": handlers, "write": "ok"}))
                 .unwrap();
             let hook = params["hookType"].as_str().unwrap();
-            assert_eq!(
-                seen.events,
-                [hook, "write", "responseSent"],
-                "{params}: {:?}",
-                seen.errors
-            );
+            let mut events = vec![hook; handlers[hook].as_array().map_or(1, Vec::len)];
+            events.extend(["write", "responseSent"]);
+            assert_eq!(seen.events, events, "{params}: {:?}", seen.errors);
             assert!(
                 equal(&seen.inputs[hook], &params["input"]),
                 "{params} became {}",
@@ -79,6 +76,19 @@ fn controls_the_real_runtime(lang: Lang) {
         ["preToolUse"]
     );
     assert!(!exists("thrown"));
+
+    let guard = json!({"return": {"permissionDecision": "deny"}});
+    let logger = json!({"return": {"permissionDecision": "allow"}, "onError": null});
+    for (name, handlers) in [
+        ("joined", json!([guard, logger])),
+        ("hung", json!({"hang": true, "timeout": 50})),
+    ] {
+        assert_eq!(
+            turn("create", create(name), "preToolUse", handlers),
+            ["preToolUse"]
+        );
+        assert!(!exists(name));
+    }
 
     let advice = json!({"return": {"additionalContext": "look in the attic"}});
     let missing = json!({"path": project.path().join("missing")});

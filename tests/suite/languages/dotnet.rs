@@ -23,6 +23,7 @@ pub const SABOTAGE: &[(&str, &str)] = &[
 
 const EXAMPLE: &str = "tests/consumers/dotnet/example.cs";
 const GUARANTEES: &str = "tests/consumers/dotnet/guarantees.cs";
+const HANDLERS: &str = "tests/consumers/dotnet/handlers.cs";
 const BENCH: &str = "xtask/bench/dispatch/dotnet/main.cs";
 
 /// The rules that are off judge names that the schema chose (CA1708 to CA1720).
@@ -144,6 +145,7 @@ fn the_package_and_its_programs_lint_clean_and_run_as_users_install_them() {
     for (name, path) in [
         ("example", EXAMPLE),
         ("guarantees", GUARANTEES),
+        ("handlers", HANDLERS),
         ("bench", BENCH),
     ] {
         let files = [
@@ -157,6 +159,7 @@ fn the_package_and_its_programs_lint_clean_and_run_as_users_install_them() {
     check_format(dir);
     run(&mut dotnet(dir, "example/bin/Debug/net8.0/app.dll"));
     run(&mut dotnet(dir, "guarantees/bin/Debug/net8.0/app.dll"));
+    super::run_handlers_program(&mut dotnet(dir, "handlers/bin/Debug/net8.0/app.dll"));
     a_misspelt_enum_value_does_not_compile(dir);
 }
 

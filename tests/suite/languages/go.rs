@@ -14,6 +14,12 @@ use crate::support::{self, read, run, scratch, toolchain, write};
 const STATICCHECK: &str = "v0.7.0";
 const EXAMPLE: &str = "tests/consumers/go/example.go";
 const GUARANTEES: &str = "tests/consumers/go/guarantees.go";
+const HANDLERS: &str = "tests/consumers/go/handlers.go";
+const RPC_LIBRARY: &str = "tests/consumers/go/jsonrpc2.go";
+const LIBRARIES: [&str; 2] = [
+    "github.com/sourcegraph/jsonrpc2@v0.2.1",
+    "github.com/google/go-cmp@v0.7.0",
+];
 const BENCHMARK: &str = "xtask/bench/dispatch/go/main.go";
 
 pub const SABOTAGE: &[(&str, &str)] = &[
@@ -35,15 +41,15 @@ fn go(dir: &Path) -> Command {
 
 /// Holds a package to gofmt, go vet and staticcheck.
 pub fn lint(package: &Path) {
-    let entries = fs::read_dir(package).unwrap();
-    let files = entries.map(|entry| entry.unwrap()).map(|entry| {
-        let name = entry.file_name().into_string().unwrap();
-        (name, fs::read_to_string(entry.path()).unwrap())
+    let paths = ignore::Walk::new(package).map(|entry| entry.unwrap().into_path());
+    let files = paths.filter(|path| path.is_file()).map(|path| {
+        let name = path.strip_prefix(package).unwrap().display().to_string();
+        (name, fs::read_to_string(path).unwrap())
     });
-    lint_module(files.collect());
+    lint_module(files.collect(), &[]);
 }
 
-fn lint_module(files: Files) {
+fn lint_module(files: Files, libraries: &[&str]) {
     let tools = support::tools(&format!("staticcheck-{STATICCHECK}"), |dir| {
         let package = format!("honnef.co/go/tools/cmd/staticcheck@{STATICCHECK}");
         run(go(dir).args(["install", &package]).env("GOBIN", dir));
@@ -53,6 +59,9 @@ fn lint_module(files: Files) {
     let scratch = scratch();
     let dir = scratch.path();
     write(dir, files.into_iter().map(unmark));
+    if !libraries.is_empty() {
+        run(go(dir).arg("get").args(libraries));
+    }
     let goroot = run(go(dir).args(["env", "GOROOT"]));
     let gofmt = Path::new(goroot.trim()).join("bin/gofmt");
     assert_eq!(run(Command::new(gofmt).arg("-d").arg(dir)), "");
@@ -76,6 +85,8 @@ fn the_package_its_programs_and_odd_packages_lint_clean() {
     let programs = [
         read(EXAMPLE),
         read(GUARANTEES),
+        read(HANDLERS),
+        read(RPC_LIBRARY),
         read(BENCHMARK),
         test_program,
     ];
@@ -83,7 +94,7 @@ fn the_package_its_programs_and_odd_packages_lint_clean() {
         files.push((format!("program{index}/main.go"), program));
     }
     files.extend(odd_packages(lang));
-    lint_module(files);
+    lint_module(files, &LIBRARIES);
 }
 
 /// The packages of sparse schemas and of one with random descriptions, each in its own folder.
@@ -130,10 +141,16 @@ fn the_guarantees_hold_under_the_race_detector() {
     let Some(lang) = toolchain("go") else { return };
     let module = scratch();
     write(module.path(), support::package(lang));
-    write(module.path(), [("guarantees/main.go", read(GUARANTEES))]);
-    let output =
-        run(go(&module.path().join("guarantees")).args(["run", "-race", "-buildvcs=false", "."]));
-    assert_eq!(output, "ok\n");
+    run(go(module.path()).arg("get").args(LIBRARIES));
+    let start = |path: &str| {
+        write(module.path(), [("program/main.go", read(path))]);
+        let mut command = go(module.path());
+        command.args(["run", "-race", "-buildvcs=false", "./program"]);
+        command
+    };
+    assert_eq!(run(&mut start(GUARANTEES)), "ok\n");
+    assert_eq!(run(&mut start(RPC_LIBRARY)), "ok\n");
+    super::run_handlers_program(&mut start(HANDLERS));
 }
 
 #[test]

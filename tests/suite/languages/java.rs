@@ -24,6 +24,7 @@ pub const SABOTAGE: &[(&str, &str)] = &[
 
 const EXAMPLE: &str = "tests/consumers/java/example.java";
 const GUARANTEES: &str = "tests/consumers/java/guarantees.java";
+const HANDLERS: &str = "tests/consumers/java/handlers.java";
 const BENCH: &str = "xtask/bench/dispatch/java/main.java";
 
 /// The oldest Jackson that the manual promises. Test programs build with the pom's.
@@ -127,6 +128,7 @@ fn programs_lint_clean_and_run_on_the_jar_that_maven_packs() {
         let output = run(&mut compile(name, &support::read(path)).unwrap());
         assert_eq!(output.trim(), "ok", "{path}");
     }
+    super::run_handlers_program(&mut compile("handlers", &support::read(HANDLERS)).unwrap());
     compile("bench", &support::read(BENCH)).unwrap();
 
     let misspelt = support::read(EXAMPLE).replace("PermissionDecision.DENY", "\"Deny\"");

@@ -8,6 +8,7 @@ pub mod python;
 pub mod rust;
 
 use std::path::Path;
+use std::process::Command;
 
 use hookgen::internal::text::lang::Lang;
 
@@ -29,6 +30,18 @@ fn checks(lang: Lang) -> (Lint, Sabotage) {
 /// Fails unless the package in a folder is clean under the language's linters.
 pub fn lint(lang: Lang, package: &Path) {
     checks(lang).0(package);
+}
+
+/// Runs a language's `handlers` program, which ends by registering a handler twice.
+#[track_caller]
+pub fn run_handlers_program(command: &mut Command) {
+    let output = command.output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr).to_lowercase();
+    assert!(output.status.success(), "{stderr}");
+    assert!(
+        stderr.contains("replaces the first") && stderr.contains("include"),
+        "{stderr}"
+    );
 }
 
 /// Replacements that make the canonical package fire before the write and drop a field.

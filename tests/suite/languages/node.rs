@@ -31,10 +31,13 @@ const TOOLS: &[&str] = &[
     "eslint@9.39.5",
     "@eslint/js@9.39.5",
     "@types/node@20.19.43",
+    "vscode-jsonrpc@8.2.1",
 ];
 
 const EXAMPLE: &str = "tests/consumers/node/example.ts";
 const GUARANTEES: &str = "tests/consumers/node/guarantees.ts";
+const HANDLERS: &str = "tests/consumers/node/handlers.ts";
+const RPC_LIBRARY: &str = "tests/consumers/node/vscode-jsonrpc.ts";
 const TYPES: &str = "tests/consumers/node/types.ts";
 
 fn npm(dir: &Path) -> Command {
@@ -121,7 +124,11 @@ fn the_packages_and_our_programs_lint_clean() {
     let bench = "xtask/bench/dispatch/node/main.ts";
     let dir = folder();
     for (name, files, programs) in [
-        ("committed", committed, &[EXAMPLE, GUARANTEES, bench][..]),
+        (
+            "committed",
+            committed,
+            &[EXAMPLE, GUARANTEES, HANDLERS, RPC_LIBRARY, bench][..],
+        ),
         ("types", emit(&model_of_types()), &[TYPES]),
         ("command", emit(&one_notification), &[]),
     ] {
@@ -151,7 +158,7 @@ fn unions_narrow_and_misspellings_do_not_compile() {
 }
 
 #[test]
-fn the_example_runs_against_the_packed_and_installed_package() {
+fn the_examples_run_against_the_packed_and_installed_package() {
     let Some(node) = node() else { return };
     // The package is out of reach of the tools, so it builds with what its manifest asks for.
     let (package, app) = (support::scratch(), folder());
@@ -166,8 +173,23 @@ fn the_example_runs_against_the_packed_and_installed_package() {
             .project(&support::target(node), read(EXAMPLE)),
     );
     run(npm(app.path()).args(["install", "--offline"]).arg(tarball));
+    for path in [HANDLERS, RPC_LIBRARY] {
+        copy(path, app.path());
+    }
+    let config = fs::read_to_string(app.path().join("tsconfig.json")).unwrap();
+    write(
+        app.path(),
+        [("tsconfig.json", config.replace("main.ts", "*.ts"))],
+    );
     tsc(app.path());
-    run(Command::new("node").arg(app.path().join("dist/main.js")));
+    let start = |name: &str| {
+        let mut node = Command::new("node");
+        node.arg(app.path().join("dist").join(name));
+        node
+    };
+    run(&mut start("main.js"));
+    run(&mut start("vscode-jsonrpc.js"));
+    super::run_handlers_program(&mut start("handlers.js"));
 }
 
 #[test]

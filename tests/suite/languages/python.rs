@@ -29,6 +29,7 @@ const EXCEPTIONS: &str = "E501,E741,E742,RUF001,RUF002";
 
 const EXAMPLE: &str = "tests/consumers/python/example.py";
 const GUARANTEES: &str = "tests/consumers/python/guarantees.py";
+const HANDLERS: &str = "tests/consumers/python/handlers.py";
 
 /// Holds a generated package, or any folder of Python, to mypy and ruff.
 pub fn lint(package: &Path) {
@@ -94,6 +95,7 @@ fn the_package_and_our_programs_lint_clean() {
         [
             ("example.py", read(EXAMPLE)),
             ("guarantees.py", read(GUARANTEES)),
+            ("handlers.py", read(HANDLERS)),
             ("bench.py", read("xtask/bench/dispatch/python/main.py")),
             ("driver.py", driver),
         ],
@@ -109,6 +111,7 @@ fn the_example_and_the_guarantees_hold() {
     for program in [EXAMPLE, GUARANTEES] {
         run(&mut support::consumer(lang, program).command());
     }
+    super::run_handlers_program(&mut support::consumer(lang, HANDLERS).command());
 }
 
 #[test]

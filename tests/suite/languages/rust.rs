@@ -25,6 +25,7 @@ pub const SABOTAGE: &[(&str, &str)] = &[
 
 const EXAMPLE: &str = "tests/consumers/rust/example.rs";
 const GUARANTEES: &str = "tests/consumers/rust/guarantees.rs";
+const HANDLERS: &str = "tests/consumers/rust/handlers.rs";
 const SOURCES_ONLY: &str = "tests/consumers/rust/sources_only.rs";
 const BENCHMARK: &str = "xtask/bench/dispatch/rust/main.rs";
 
@@ -105,6 +106,7 @@ fn the_packed_crate_and_sources_only_serve_their_users() {
         dir,
         [
             ("src/bin/guarantees.rs", read(GUARANTEES)),
+            ("src/bin/handlers.rs", read(HANDLERS)),
             ("src/bin/bench.rs", read(BENCHMARK)),
             ("examples/misspelt.rs", MISSPELT.to_owned()),
         ],
@@ -132,6 +134,7 @@ fn the_packed_crate_and_sources_only_serve_their_users() {
     for program in ["hookgen-program", "guarantees", "host2021", "host2024"] {
         run(&mut cargo(&format!("run --bin {program}")));
     }
+    super::run_handlers_program(&mut cargo("run --bin handlers"));
     let refusal = process::run(&mut cargo("build --example misspelt")).unwrap_err();
     for code in ["E0308", "E0277", "E0599"] {
         assert!(refusal.contains(code), "{refusal}");
@@ -215,6 +218,33 @@ fn awkward_schema() -> Value {
             } },
         },
     })
+}
+
+/// To prove a future `Send`, the user's crate would follow every type, far past its recursion limit.
+#[test]
+fn types_that_lead_through_many_others_compile_in_the_users_crate() {
+    let Some(lang) = toolchain("rust") else {
+        return;
+    };
+    let link = |index: usize| reference(&format!("T{}", index % 60));
+    let defs = (0..60).map(|index| {
+        let properties =
+            json!({"list": {"type": "array", "items": link(index + 1)}, "other": link(index * 7)});
+        (
+            format!("T{index}"),
+            json!({"type": "object", "properties": properties}),
+        )
+    });
+    let hook = json!({"input": link(0), "output": link(0)});
+    let model = support::model(&json!({"x-hooks": {"h": hook}, "$defs": Value::from_iter(defs)}));
+    let main = "fn main() {
+        let echo = |input, _| async move { Ok(Some(input)) };
+        assert!(copilot_hooks::Hooks::builder().on_h(echo).build().has_hooks());
+    }";
+    let program = support::build(lang, &model, main.to_owned());
+    run(&mut program
+        .unwrap_or_else(|message| panic!("{message}"))
+        .command());
 }
 
 #[test]

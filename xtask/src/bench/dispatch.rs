@@ -2,16 +2,11 @@
 
 use std::fs;
 
-use hookgen::internal::config::Config;
-use hookgen::internal::languages::program;
-use hookgen::internal::languages::program::Build;
-use hookgen::internal::schema::load;
 use hookgen::internal::text::process;
 use serde_json::{Value, json};
 
-use super::{cache, table};
+use super::{programs, table};
 use crate::Result;
-use crate::root;
 
 /// Params of `postToolUse` of about `bytes`: half a long string, half small objects. Both lie in
 /// the tool's result, which each program's handler sends back, so both sides print the bulk.
@@ -38,8 +33,6 @@ pub fn against_untyped_json() -> Result {
     files
         .iter()
         .try_for_each(|(path, text)| fs::write(path, text))?;
-    let config = Config::read(&root().join("hookgen.toml"))?;
-    let model = load::file(&config.schema)?;
     table(
         "Dispatch against untyped JSON",
         &[
@@ -52,22 +45,9 @@ pub fn against_untyped_json() -> Result {
             "Ratio",
         ],
     );
-    for package in config
-        .packages
-        .iter()
-        .filter(|package| program::missing_tools(package.lang).is_empty())
-    {
-        let source = fs::read_dir(root().join("xtask/bench/dispatch").join(package.lang.id()))?
-            .flatten()
-            .find(|entry| entry.path().is_file());
-        let main = fs::read_to_string(source.ok_or("a language has no benchmark program")?.path())?;
-        let program = Build {
-            optimize: true,
-            ..Build::new(package.lang, &model, &package.target, main)
-        }
-        .finish(&cache())?;
+    for (lang, program) in programs("dispatch", "hooks.schema.json")? {
         let printed = process::run(program.command().args(files.iter().map(|(path, _)| path)))?;
-        print!("| {} |", package.lang.title());
+        print!("| {} |", lang.title());
         for line in printed.lines() {
             let nanos: Value = serde_json::from_str(line)?;
             let (typed, untyped) = nanos["typed"]

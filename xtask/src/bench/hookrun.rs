@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::measure::{once, side_by_side};
 use super::tools::report;
-use super::{cache, release, table};
+use super::{cache, python, release, table};
 use crate::{Result, root};
 
 const PACKAGES: [&str; 2] = [
@@ -42,11 +42,7 @@ fn against_python() -> Result {
     hookrun
         .args(["run", "--rules", "rules.json", "--state", "state.db"])
         .current_dir(&dir);
-    // The interpreter itself, since `python3` may be a version manager's slow script.
-    let mut python = Command::new(
-        process::run(Command::new("python3").args(["-c", "import sys; print(sys.executable)"]))?
-            .trim(),
-    );
+    let mut python = python()?;
     python.args(["-c", "import json"]);
     let costs = side_by_side(
         201,

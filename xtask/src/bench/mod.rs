@@ -4,8 +4,10 @@ mod dispatch;
 mod generate;
 mod hookrun;
 mod measure;
+mod startup;
 mod tools;
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -13,9 +15,13 @@ use crate::Result;
 use crate::cargo;
 use crate::root;
 use crate::toolchains;
+use hookgen::internal::config::Config;
+use hookgen::internal::languages::program::{self, Build, Program};
+use hookgen::internal::schema::load;
+use hookgen::internal::text::lang::Lang;
 use hookgen::internal::text::process;
 
-const PARTS: &[&str] = &["gen", "scale", "check", "dispatch", "hookrun"];
+const PARTS: &[&str] = &["gen", "scale", "check", "dispatch", "startup", "hookrun"];
 
 /// The task that runs one part. Each has a process of its own, since a program's peak memory is
 /// never reported below that of the process that started it.
@@ -62,6 +68,7 @@ pub fn part(args: &[String]) -> Result {
         ["gen", ..] => generate::against_quicktype(),
         ["scale", ..] => generate::scaling(),
         ["check", sdks @ ..] => tools::check_against_grep(sdks),
+        ["startup", ..] => startup::against_untyped_json(),
         ["hookrun", ..] => hookrun::run(),
         _ => dispatch::against_untyped_json(),
     }
@@ -69,6 +76,35 @@ pub fn part(args: &[String]) -> Result {
 
 fn release(binary: &str) -> Command {
     Command::new(root().join("target/release").join(binary))
+}
+
+/// The interpreter itself, since `python3` may be a version manager's slow script.
+fn python() -> Result<Command> {
+    let mut ask = Command::new("python3");
+    let path = process::run(ask.args(["-c", "import sys; print(sys.executable)"]))?;
+    Ok(Command::new(path.trim()))
+}
+
+/// Builds each language's program in `xtask/bench/<folder>`, optimized, against a shipped schema.
+fn programs(folder: &str, schema: &str) -> Result<Vec<(Lang, Program)>> {
+    let config = Config::read(&root().join("hookgen.toml"))?;
+    let model = load::file(&root().join("schema").join(schema))?;
+    let mut programs = Vec::new();
+    for package in &config.packages {
+        if !program::missing_tools(package.lang).is_empty() {
+            continue;
+        }
+        let dir = root().join("xtask/bench").join(folder);
+        let mut files = fs::read_dir(dir.join(package.lang.id()))?.flatten();
+        let source = files.find(|entry| entry.path().is_file());
+        let main = fs::read_to_string(source.ok_or("a language has no benchmark program")?.path())?;
+        let build = Build {
+            optimize: true,
+            ..Build::new(package.lang, &model, &package.target, main)
+        };
+        programs.push((package.lang, build.finish(&cache())?));
+    }
+    Ok(programs)
 }
 
 /// Holds downloads and builds between runs.

@@ -45,6 +45,7 @@ from ._types import (
     decode_reported_error,
     encode_reported_error,
 )
+from ._untyped import overlay, read_as
 from ._values import (
     UNSET,
     JsonObject,
@@ -105,4 +106,6 @@ __all__ = [
     "UserPromptTransformedOutput",
     "decode_reported_error",
     "encode_reported_error",
+    "overlay",
+    "read_as",
 ]

@@ -80,7 +80,7 @@ def _under(step: str | int, error: PayloadError) -> PayloadError:
     return PayloadError(error.problem, (step, *error.path))
 
 
-def at(key: str, value: object, convert: Converter[_T]) -> _T:
+def at(key: str | int, value: object, convert: Converter[_T]) -> _T:
     """Convert a value whose errors are to be reported under `key`."""
     try:
         return convert(value)

@@ -5,25 +5,42 @@
 from __future__ import annotations
 
 import asyncio
+import concurrent.futures
+import contextvars
 import inspect
-import json
 import logging
+import threading
+import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
 from . import _codec
-from ._registry import ErrorCallback, HookError, Registration, failure
+from ._registry import (
+    Declaration,
+    ErrorCallback,
+    HookError,
+    Route,
+    Routes,
+    combined,
+    copy_of,
+    failure,
+    timed_out,
+)
 from ._state import HookContext
 from ._values import JsonObject, PayloadError
 
 _Action: TypeAlias = Callable[[], Awaitable[None]]
+_Outcome: TypeAlias = tuple[object, BaseException | None]
 
 _INVALID_PARAMS = -32602
 _INTERNAL_ERROR = -32603
 
 _logger = logging.getLogger(__package__)
+
+# The event loop holds a task only weakly, and nobody else waits for one that is late.
+_running: set[asyncio.Task[_Outcome]] = set()
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -89,14 +106,25 @@ class Dispatcher:
         an `on_error` output answers. Without it, failures are logged.
         """
         self._error_callback = _log if error_callback is None else error_callback
-        self._handlers: dict[str, Registration] = {}
-        self._listeners: dict[str, Registration] = {}
+        self._handlers = Routes()
+        self._listeners = Routes()
         self._sessions: dict[str, HookContext] = {}
 
     @property
     def has_hooks(self) -> bool:
         """Whether any handler is registered. Hosts pass it on create and on resume."""
-        return bool(self._handlers or self._listeners)
+        return bool(self._handlers.all() or self._listeners.all())
+
+    def include(self, *others: Dispatcher) -> None:
+        """Join other sets of handlers to this one.
+
+        For each hook, this set's own handler runs first, then theirs in order, and the
+        outputs are combined. They use this set's sessions and error callback. A
+        handler that they get later counts too.
+        """
+        for other in others:
+            self._handlers.included.append(other._handlers)  # noqa: SLF001
+            self._listeners.included.append(other._listeners)  # noqa: SLF001
 
     async def respond(
         self, params: object, write: Callable[[HookReply], Awaitable[object] | None]
@@ -119,42 +147,53 @@ class Dispatcher:
             hook_type = _codec.take(request, "hookType", _codec.string)
         except PayloadError as cause:
             error = failure(None, PayloadError(cause.problem, ("params", *cause.path)))
-            return await self._refuse(_INVALID_PARAMS, error)
+            await self._report(error)
+            return _refusal(_INVALID_PARAMS, error)
 
-        hook = self._handlers.get(hook_type)
-        if hook is None:
-            return self._accept({}, params, None)
+        routes = self._handlers.of(hook_type)
+        outputs: list[object] = []
+        refusal = context = None
+        for number, (hook, handler) in enumerate(routes, 1):
+            code = _INVALID_PARAMS
+            try:
+                is_last = number == len(routes)
+                data = _codec.properties(request if is_last else copy_of(request))
+                session_id = _codec.take(data, "sessionId", _codec.string)
+                payload = _codec.take(data, "input", hook.read)
+                code, context = _INTERNAL_ERROR, context or self._context(session_id)
+                if hook.timeout is not None:
+                    output = await _within(hook.timeout, handler, payload, context)
+                elif hasattr(output := handler(payload, context), "__await__"):
+                    output = await output
+                if output is None or hook.write is None:
+                    continue
+                output = _codec.at("output", output, hook.write)
+                if len(routes) == 1:
+                    return self._accept({"output": output}, params, context)
+                # An output that is no JSON is a failure of its own handler alone.
+                _codec.dumps(output)
+                outputs.append(output)
+                continue
+            except BaseException as cause:
+                if _interrupts_host(cause):
+                    raise
+                error = failure(hook_type, cause)
+            if hook.on_error is None:
+                refusal = refusal or _refusal(code, error)
+            else:
+                outputs.append(copy_of(hook.on_error))
+                if self._listeners.all():
+                    context = context or self._context(request.get("sessionId"))
+            await self._report(error)
 
-        code, context = _INVALID_PARAMS, None
-        try:
-            session_id = _codec.take(request, "sessionId", _codec.string)
-            payload = _codec.take(request, "input", hook.read)
-            code, context = _INTERNAL_ERROR, self._context(session_id)
-            output = hook.handler(payload, context)
-            if hasattr(output, "__await__"):
-                output = await output
-            if output is None or hook.write is None:
-                return self._accept({}, params, context)
-            result = {"output": _codec.at("output", output, hook.write)}
+        if outputs:
+            result = {"output": combined(hook_type, outputs)}
             return self._accept(result, params, context)
-        except BaseException as cause:
-            if _interrupts_host(cause):
-                raise
-            error = failure(hook_type, cause)
-
-        if hook.on_error is None:
-            return await self._refuse(code, error)
-        reply = self._accept({"output": json.loads(hook.on_error)}, params, context)
-        await self._report(error)
-        return reply
+        return refusal or self._accept({}, params, context)
 
     def close_session(self, session_id: str) -> None:
         """Free a session's state. Handlers still running cannot bring it back."""
         self._sessions.pop(session_id, None)
-
-    def _register(self, hook: Registration) -> None:
-        hooks = self._handlers if hook.copied is None else self._listeners
-        hooks[hook.hook_type] = hook
 
     def _context(self, session_id: object) -> HookContext:
         if not isinstance(session_id, str):
@@ -166,26 +205,29 @@ class Dispatcher:
         self, result: JsonObject, params: object, context: HookContext | None
     ) -> HookReply:
         """Make a reply that fires the listeners once it is sent."""
-        if not self._listeners:
+        listeners = self._listeners.all()
+        if not listeners:
             return HookReply({"result": result})
         request = _codec.properties(params)
         # Looked up now, as the session may be closed before the reply is sent.
         context = context or self._context(request.get("sessionId"))
-        return HookReply({"result": result}, partial(self._fire, request, context))
+        fire = partial(self._fire, listeners, request, context)
+        return HookReply({"result": result}, fire)
 
-    async def _fire(self, request: JsonObject, context: HookContext) -> None:
-        for hook_type, hook in sorted(self._listeners.copy().items()):
+    async def _fire(
+        self, listeners: list[Route], request: JsonObject, context: HookContext
+    ) -> None:
+        for hook, handler in listeners:
             try:
-                await _call(hook.handler, _copy_input(hook, request), context)
+                payload = _copy_input(hook, request, shared=len(listeners) > 1)
+                if hook.timeout is None:
+                    await _call(handler, payload, context)
+                else:
+                    await _within(hook.timeout, handler, payload, context)
             except BaseException as cause:
                 if _interrupts_host(cause):
                     raise
-                await self._report(failure(hook_type, cause))
-
-    async def _refuse(self, code: int, error: HookError) -> HookReply:
-        reply = HookReply({"error": {"code": code, "message": str(error)}})
-        await self._report(error)
-        return reply
+                await self._report(failure(hook.hook_type, cause))
 
     async def _report(self, error: HookError) -> None:
         try:
@@ -194,6 +236,61 @@ class Dispatcher:
             if _interrupts_host(cause):
                 raise
             _logger.exception("The error callback failed on: %s", error)
+
+
+def _refusal(code: int, error: HookError) -> HookReply:
+    return HookReply({"error": {"code": code, "message": str(error)}})
+
+
+async def _within(
+    seconds: float, handler: Callable[..., object], *arguments: object
+) -> object:
+    """Call a handler, and give up on it after `seconds` without waiting for its end."""
+    deadline = time.monotonic() + seconds
+    task = asyncio.create_task(_outcome_of(partial(handler, *arguments)))
+    _running.add(task)
+    task.add_done_callback(_running.discard)
+    try:
+        await asyncio.wait([task], timeout=seconds)
+    finally:
+        cancelled = task.cancel()
+    # A handler that blocks the event loop keeps the wait from ending in time.
+    if cancelled or time.monotonic() > deadline:
+        raise timed_out(seconds)
+    output, cause = task.result()
+    if cause is not None:
+        raise cause
+    return output
+
+
+async def _outcome_of(call: Callable[[], object]) -> _Outcome:
+    """Run a handler. It catches all, as `SystemExit` in a task would stop the loop."""
+    try:
+        if inspect.iscoroutinefunction(call):
+            output = call()
+        else:
+            output, cause = await asyncio.wrap_future(_in_thread(call))
+            if cause is not None:
+                return None, cause
+        return await output if inspect.isawaitable(output) else output, None
+    except BaseException as raised:  # noqa: BLE001
+        return None, raised
+
+
+def _in_thread(call: Callable[[], object]) -> concurrent.futures.Future[_Outcome]:
+    """Run a plain function, which may block. A pool's thread would hold up the exit."""
+    future: concurrent.futures.Future[_Outcome] = concurrent.futures.Future()
+    future.set_running_or_notify_cancel()
+
+    def work() -> None:
+        try:
+            future.set_result((call(), None))
+        except BaseException as cause:  # noqa: BLE001
+            future.set_result((None, cause))
+
+    run = contextvars.copy_context().run
+    threading.Thread(target=run, args=[work], daemon=True).start()
+    return future
 
 
 async def _call(function: Callable[..., object], *arguments: object) -> None:
@@ -216,11 +313,13 @@ def _interrupts_host(error: BaseException) -> bool:
     return isinstance(error, (KeyboardInterrupt, GeneratorExit))
 
 
-def _copy_input(hook: Registration, request: JsonObject) -> object:
+def _copy_input(hook: Declaration, request: JsonObject, *, shared: bool) -> object:
     """Build a listener's input from the request, without what does not decode."""
     answered = request.get("input")
     source = answered | request if isinstance(answered, dict) else request
     copied = {key: source[key] for key in hook.copied or () if key in source}
+    if shared:
+        copied = _codec.json_object(copy_of(copied))
     dropped: dict[object, PayloadError] = {}
     while True:
         try:

@@ -11,7 +11,8 @@ class Hooks(Dispatcher):
 
     Each `on_` attribute registers a handler, as a decorator or by a call. A handler is
     a plain or `async` function that takes the hook's input and a `HookContext`.
-    It returns the hook's output, or `None` to send none.
+    It returns the hook's output, or `None` to send none. A hook has one handler in a
+    set; `include` joins sets.
     """
 
     @property
@@ -20,10 +21,12 @@ class Hooks(Dispatcher):
     ) -> _registry.Hook[_types.AgentStopInput, _types.AgentStopOutput]:
         """An agent is about to end its turn. The handler can make it go on."""
         return _registry.Hook(
-            self._register,
-            "agentStop",
-            _types.AgentStopInput.from_dict,
-            _codec.write_object(_types.AgentStopOutput),
+            self._handlers,
+            _registry.Declaration(
+                "agentStop",
+                _types.AgentStopInput.from_dict,
+                _codec.write_object(_types.AgentStopOutput),
+            ),
         )
 
     @property
@@ -32,10 +35,12 @@ class Hooks(Dispatcher):
     ) -> _registry.Hook[_types.ErrorOccurredInput, _types.ErrorOccurredOutput]:
         """The runtime met an error. The handler can say how to go on."""
         return _registry.Hook(
-            self._register,
-            "errorOccurred",
-            _types.ErrorOccurredInput.from_dict,
-            _codec.write_object(_types.ErrorOccurredOutput),
+            self._handlers,
+            _registry.Declaration(
+                "errorOccurred",
+                _types.ErrorOccurredInput.from_dict,
+                _codec.write_object(_types.ErrorOccurredOutput),
+            ),
         )
 
     @property
@@ -46,10 +51,12 @@ class Hooks(Dispatcher):
         a denied call fires neither.
         """
         return _registry.Hook(
-            self._register,
-            "postToolUse",
-            _types.PostToolUseInput.from_dict,
-            _codec.write_object(_types.PostToolUseOutput),
+            self._handlers,
+            _registry.Declaration(
+                "postToolUse",
+                _types.PostToolUseInput.from_dict,
+                _codec.write_object(_types.PostToolUseOutput),
+            ),
         )
 
     @property
@@ -61,10 +68,12 @@ class Hooks(Dispatcher):
     ]:
         """A tool call failed. A successful call fires postToolUse instead."""
         return _registry.Hook(
-            self._register,
-            "postToolUseFailure",
-            _types.PostToolUseFailureInput.from_dict,
-            _codec.write_object(_types.PostToolUseFailureOutput),
+            self._handlers,
+            _registry.Declaration(
+                "postToolUseFailure",
+                _types.PostToolUseFailureInput.from_dict,
+                _codec.write_object(_types.PostToolUseFailureOutput),
+            ),
         )
 
     @property
@@ -75,10 +84,12 @@ class Hooks(Dispatcher):
         metadata.
         """
         return _registry.Hook(
-            self._register,
-            "preMcpToolCall",
-            _types.PreMcpToolCallInput.from_dict,
-            _codec.write_object(_types.PreMcpToolCallOutput),
+            self._handlers,
+            _registry.Declaration(
+                "preMcpToolCall",
+                _types.PreMcpToolCallInput.from_dict,
+                _codec.write_object(_types.PreMcpToolCallOutput),
+            ),
         )
 
     @property
@@ -89,12 +100,12 @@ class Hooks(Dispatcher):
         its arguments.
         """
         return _registry.Hook(
-            self._register,
-            "preToolUse",
-            _types.PreToolUseInput.from_dict,
-            _codec.write_object(_types.PreToolUseOutput),
-            _types.PreToolUseOutput.from_dict(
-                {
+            self._handlers,
+            _registry.Declaration(
+                "preToolUse",
+                _types.PreToolUseInput.from_dict,
+                _codec.write_object(_types.PreToolUseOutput),
+                on_error={
                     "permissionDecision": "deny",
                     "permissionDecisionReason": "The preToolUse hook failed.",
                 },
@@ -105,10 +116,12 @@ class Hooks(Dispatcher):
     def on_response_sent(self) -> _registry.Notification[_types.ResponseSentInput]:
         """The reply to a hook has been written to the runtime."""
         return _registry.Notification(
-            self._register,
-            "responseSent",
-            _types.ResponseSentInput.from_dict,
-            ["hookType", "sessionId", "toolCallId"],
+            self._listeners,
+            _registry.Declaration(
+                "responseSent",
+                _types.ResponseSentInput.from_dict,
+                copied=["hookType", "sessionId", "toolCallId"],
+            ),
         )
 
     @property
@@ -119,10 +132,12 @@ class Hooks(Dispatcher):
         signal to free state.
         """
         return _registry.Hook(
-            self._register,
-            "sessionEnd",
-            _types.SessionEndInput.from_dict,
-            _codec.write_object(_types.SessionEndOutput),
+            self._handlers,
+            _registry.Declaration(
+                "sessionEnd",
+                _types.SessionEndInput.from_dict,
+                _codec.write_object(_types.SessionEndOutput),
+            ),
         )
 
     @property
@@ -131,28 +146,28 @@ class Hooks(Dispatcher):
     ) -> _registry.Hook[_types.SessionStartInput, _types.SessionStartOutput]:
         """A session started or was resumed."""
         return _registry.Hook(
-            self._register,
-            "sessionStart",
-            _types.SessionStartInput.from_dict,
-            _codec.write_object(_types.SessionStartOutput),
+            self._handlers,
+            _registry.Declaration(
+                "sessionStart",
+                _types.SessionStartInput.from_dict,
+                _codec.write_object(_types.SessionStartOutput),
+            ),
         )
 
     @property
     def on_subagent_start(self) -> _registry.Notification[_types.SubagentStartInput]:
         """A subagent started."""
         return _registry.Notification(
-            self._register,
-            "subagentStart",
-            _types.SubagentStartInput.from_dict,
+            self._handlers,
+            _registry.Declaration("subagentStart", _types.SubagentStartInput.from_dict),
         )
 
     @property
     def on_subagent_stop(self) -> _registry.Notification[_types.SubagentStopInput]:
         """A subagent finished."""
         return _registry.Notification(
-            self._register,
-            "subagentStop",
-            _types.SubagentStopInput.from_dict,
+            self._handlers,
+            _registry.Declaration("subagentStop", _types.SubagentStopInput.from_dict),
         )
 
     @property
@@ -164,10 +179,12 @@ class Hooks(Dispatcher):
     ]:
         """The user submitted a prompt."""
         return _registry.Hook(
-            self._register,
-            "userPromptSubmitted",
-            _types.UserPromptSubmittedInput.from_dict,
-            _codec.write_object(_types.UserPromptSubmittedOutput),
+            self._handlers,
+            _registry.Declaration(
+                "userPromptSubmitted",
+                _types.UserPromptSubmittedInput.from_dict,
+                _codec.write_object(_types.UserPromptSubmittedOutput),
+            ),
         )
 
     @property
@@ -179,8 +196,10 @@ class Hooks(Dispatcher):
     ]:
         """The runtime has prepared a prompt for the model."""
         return _registry.Hook(
-            self._register,
-            "userPromptTransformed",
-            _types.UserPromptTransformedInput.from_dict,
-            _codec.write_object(_types.UserPromptTransformedOutput),
+            self._handlers,
+            _registry.Declaration(
+                "userPromptTransformed",
+                _types.UserPromptTransformedInput.from_dict,
+                _codec.write_object(_types.UserPromptTransformedOutput),
+            ),
         )

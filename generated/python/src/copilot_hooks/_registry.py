@@ -4,10 +4,9 @@
 
 from __future__ import annotations
 
-import traceback
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias, TypeVar, overload
+import json
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any, Generic, NamedTuple, Self, TypeAlias, TypeVar, overload
 
 from . import _codec
 from ._state import HookContext
@@ -15,11 +14,13 @@ from ._values import UNSET, JsonValue, PayloadError, Unset
 
 _InputT = TypeVar("_InputT")
 _OutputT = TypeVar("_OutputT")
+_ResultT = TypeVar("_ResultT")
 
-Handler: TypeAlias = Callable[
-    [_InputT, HookContext],
-    _OutputT | Awaitable[_OutputT | None] | None,
-]
+_LONGEST_TIMEOUT = 2**31 / 1000
+
+_Gives: TypeAlias = Callable[[_InputT, HookContext], _ResultT]
+_Later: TypeAlias = _Gives[_InputT, Coroutine[Any, Any, _ResultT]]
+Handler: TypeAlias = _Gives[_InputT, _OutputT | Awaitable[_OutputT | None] | None]
 
 
 class HookError(Exception):
@@ -39,52 +40,187 @@ def failure(hook_type: str | None, cause: BaseException) -> HookError:
     if isinstance(cause, PayloadError):
         message = str(cause)
     else:
+        import traceback  # Slow to import, and most processes never need it.
+
         message = "".join(traceback.format_exception_only(cause)).strip()
     error = HookError(message, hook_type)
     error.__cause__ = cause
     return error
 
 
-@dataclass(frozen=True, slots=True)
-class Registration:
-    """A handler, with all that the dispatcher needs to call it."""
+def timed_out(seconds: float) -> TimeoutError:
+    return TimeoutError(f"timed out after {seconds * 1000:.10g} ms")
+
+
+class Declaration(NamedTuple):
+    """All that the dispatcher needs to call a handler of a hook."""
 
     hook_type: str
-    handler: Callable[..., Any]
     read: _codec.Converter[object]
     write: _codec.Converter[JsonValue] | None = None
-    on_error: str | None = None
-    """The JSON text of the output to send after a failure."""
+    on_error: JsonValue = None
+    """The encoded output to send after a failure."""
+    timeout: float | None = None
+    """In seconds."""
     copied: list[str] | None = None
     """The properties of the input, for a hook that the dispatcher fires itself."""
 
 
-@dataclass(frozen=True, slots=True)
-class Notification(Generic[_InputT]):
-    """Registers the handler of a hook that has no output."""
+Route: TypeAlias = tuple[Declaration, Callable[..., Any]]
 
-    _register: Callable[[Registration], None]
-    _hook_type: str
-    _read: _codec.Converter[_InputT]
-    _copied: list[str] | None = None
 
-    def __call__(self, handler: Handler[_InputT, None], /) -> Handler[_InputT, None]:
-        """Set the handler, in place of any earlier one. Works as a decorator."""
-        self._register(
-            Registration(self._hook_type, handler, self._read, copied=self._copied)
-        )
+class Routes:
+    """One set of handlers, and the sets that it includes."""
+
+    def __init__(self) -> None:
+        self.own: dict[str, Route] = {}
+        self.included: list[Routes] = []
+
+    def set(self, hook: Declaration, handler: Callable[..., Any]) -> None:
+        if hook.hook_type in self.own:
+            import logging  # Slow to import, and most processes never need it.
+
+            logging.getLogger(__package__).warning(
+                "A second %s handler replaces the first. To run both, register it on "
+                "another Hooks and join the two with include().",
+                hook.hook_type,
+            )
+        self.own[hook.hook_type] = hook, handler
+
+    def of(self, hook_type: str) -> list[Route]:
+        """List the handlers of a hook, in the order that they run."""
+        if not self.included:
+            route = self.own.get(hook_type)
+            return [] if route is None else [route]
+        return [it.own[hook_type] for it in self._sets([]) if hook_type in it.own]
+
+    def all(self) -> list[Route]:
+        """List the handlers of all hooks, by the hooks' names."""
+        if not (self.own or self.included):
+            return []
+        routes = [route for it in self._sets([]) for route in it.own.copy().values()]
+        return sorted(routes, key=lambda route: route[0].hook_type)
+
+    def _sets(self, found: list[Routes]) -> list[Routes]:
+        """Add this set and then those that it includes, each once."""
+        if self not in found:
+            found.append(self)
+            for included in self.included:
+                included._sets(found)  # noqa: SLF001
+        return found
+
+
+def copy_of(value: object) -> object:
+    """Copy parsed JSON, so that what one handler changes reaches no other."""
+    return json.loads(json.dumps(value))
+
+
+def combined(hook_type: str, outputs: list[object]) -> object:
+    """Make one output of those that a hook's handlers gave."""
+    if len(outputs) == 1:
+        return outputs[0]
+    from ._combine import combine  # It parses its rules on import.
+
+    return combine(hook_type, outputs)
+
+
+class _Registrar:
+    __slots__ = ("_hook", "_routes")
+
+    def __init__(self, routes: Routes, hook: Declaration) -> None:
+        self._routes = routes
+        self._hook = hook
+
+    def _apply(
+        self,
+        hook: Declaration,
+        handler: Callable[..., Any] | Unset,
+        timeout: float | Unset | None,
+    ) -> object:
+        """Register the handler, or without one, make a decorator that will."""
+        if timeout is not UNSET:
+            if timeout is not None and not 0 < timeout < _LONGEST_TIMEOUT:
+                message = "timeout must be a number of seconds, up to 24 days, or None"
+                raise ValueError(message)
+            hook = hook._replace(timeout=timeout)
+        if handler is UNSET:
+            return type(self)(self._routes, hook)
+        self._routes.set(hook, handler)
         return handler
 
 
-@dataclass(frozen=True, slots=True)
-class Hook(Generic[_InputT, _OutputT]):
+# A decorated function keeps its return type through one overload for each that it can
+# have. One type variable would do, if its bound could depend on the class's own.
+
+
+class Notification(_Registrar, Generic[_InputT]):
+    """Registers the handler of a hook that has no output."""
+
+    __slots__ = ()
+
+    @overload
+    def __call__(self, handler: _Gives[_InputT, None], /) -> _Gives[_InputT, None]: ...
+
+    @overload
+    def __call__(self, handler: _Later[_InputT, None], /) -> _Later[_InputT, None]: ...
+
+    @overload
+    def __call__(
+        self,
+        handler: Handler[_InputT, None],
+        /,
+        *,
+        timeout: float | Unset | None = UNSET,
+    ) -> Handler[_InputT, None]: ...
+
+    @overload
+    def __call__(self, /, *, timeout: float | Unset | None = UNSET) -> Self: ...
+
+    def __call__(
+        self,
+        handler: Handler[_InputT, None] | Unset = UNSET,
+        /,
+        *,
+        timeout: float | Unset | None = UNSET,
+    ) -> object:
+        """Set the handler, in place of any earlier one. Works as a decorator.
+
+        `timeout` is the seconds that it may take. It replaces the schema's, and `None`
+        turns that off.
+        """
+        return self._apply(self._hook, handler, timeout)
+
+
+class Hook(_Registrar, Generic[_InputT, _OutputT]):
     """Registers the handler of a hook that has an output."""
 
-    _register: Callable[[Registration], None]
-    _hook_type: str
-    _read: _codec.Converter[_InputT]
-    _write: _codec.Converter[JsonValue]
-    _on_error: _OutputT | None = None
+    __slots__ = ()
+
+    @overload
+    def __call__(self, handler: _Gives[_InputT, None], /) -> _Gives[_InputT, None]: ...
+
+    @overload
+    def __call__(
+        self, handler: _Gives[_InputT, _OutputT], /
+    ) -> _Gives[_InputT, _OutputT]: ...
+
+    @overload
+    def __call__(
+        self, handler: _Gives[_InputT, _OutputT | None], /
+    ) -> _Gives[_InputT, _OutputT | None]: ...
+
+    @overload
+    def __call__(self, handler: _Later[_InputT, None], /) -> _Later[_InputT, None]: ...
+
+    @overload
+    def __call__(
+        self, handler: _Later[_InputT, _OutputT], /
+    ) -> _Later[_InputT, _OutputT]: ...
+
+    @overload
+    def __call__(
+        self, handler: _Later[_InputT, _OutputT | None], /
+    ) -> _Later[_InputT, _OutputT | None]: ...
 
     @overload
     def __call__(
@@ -93,12 +229,17 @@ class Hook(Generic[_InputT, _OutputT]):
         /,
         *,
         on_error: _OutputT | Unset | None = UNSET,
+        timeout: float | Unset | None = UNSET,
     ) -> Handler[_InputT, _OutputT]: ...
 
     @overload
     def __call__(
-        self, /, *, on_error: _OutputT | Unset | None = UNSET
-    ) -> Callable[[Handler[_InputT, _OutputT]], Handler[_InputT, _OutputT]]: ...
+        self,
+        /,
+        *,
+        on_error: _OutputT | Unset | None = UNSET,
+        timeout: float | Unset | None = UNSET,
+    ) -> Self: ...
 
     def __call__(
         self,
@@ -106,19 +247,18 @@ class Hook(Generic[_InputT, _OutputT]):
         /,
         *,
         on_error: _OutputT | Unset | None = UNSET,
+        timeout: float | Unset | None = UNSET,
     ) -> object:
         """Set the handler, in place of any earlier one. Works as a decorator.
 
         `on_error` is the output to send when the input does not decode or the handler
-        fails. It replaces the schema's, and `None` turns that off.
+        fails, and `timeout` is the seconds that the handler may take. Each replaces the
+        schema's, and `None` turns that off.
         """
-        output = self._on_error if on_error is UNSET else on_error
-        text = None if output is None else _codec.dumps(self._write(output))
-
-        def register(handler: Handler[_InputT, _OutputT]) -> Handler[_InputT, _OutputT]:
-            self._register(
-                Registration(self._hook_type, handler, self._read, self._write, text)
-            )
-            return handler
-
-        return register if handler is UNSET else register(handler)
+        hook = self._hook
+        if on_error is None:
+            hook = hook._replace(on_error=None)
+        elif on_error is not UNSET and hook.write is not None:
+            text = _codec.dumps(hook.write(on_error))
+            hook = hook._replace(on_error=json.loads(text))
+        return self._apply(hook, handler, timeout)

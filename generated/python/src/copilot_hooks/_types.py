@@ -4,11 +4,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from typing import Self, TypeAlias
 
 from . import _codec
+from ._lazy import dataclass
 from ._values import (
     UNSET,
     JsonObject,

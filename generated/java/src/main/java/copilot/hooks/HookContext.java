@@ -15,8 +15,13 @@ public final class HookContext {
   private final Object lock = new Object();
   private volatile SessionState state = INITIAL_STATE;
 
-  HookContext(String sessionId) {
-    this.sessionId = sessionId;
+  /**
+   * Makes a context with the initial state that belongs to no dispatcher, for testing a handler.
+   *
+   * @param sessionId what {@link #sessionId} gives
+   */
+  public HookContext(String sessionId) {
+    this.sessionId = Objects.requireNonNull(sessionId, "sessionId");
   }
 
   /** {@return the session that the request named, or an empty string if it named none} */

@@ -4,8 +4,7 @@
 package copilot.hooks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashMap;
-import java.util.Map;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -13,13 +12,13 @@ import java.util.function.Function;
 
 /**
  * Answers hook requests with the handlers registered for them, and keeps each session's state. It
- * is safe to use from any thread, and owns no thread and no transport.
+ * is safe to use from any thread, and owns no transport.
  */
 public final class HookDispatcher {
   private final HookServer engine;
 
   private HookDispatcher(Builder builder) {
-    this.engine = new HookServer(builder.routes, builder.followers.values(), builder.errorCallback);
+    this.engine = new HookServer(builder.handlers, builder.errorCallback);
   }
 
   /** {@return a builder without handlers} */
@@ -33,8 +32,8 @@ public final class HookDispatcher {
   }
 
   /**
-   * Calls the handler of a request, on this thread. Once the reply has been written, call {@link
-   * HookReply#markSent}.
+   * Calls the handlers of a request. The first starts on this thread, unless it has a timeout. Once
+   * the reply has been written, call {@link HookReply#markSent}.
    *
    * @param params the request's params, which must not change until the reply is marked as sent
    * @return the reply; the future never fails
@@ -285,10 +284,48 @@ public final class HookDispatcher {
         UserPromptTransformedInput input, HookContext context) throws Exception;
   }
 
-  /** Registers handlers. A hook has at most one, so a later one replaces an earlier one. */
+  /**
+   * A handler that gives its output at once.
+   *
+   * @param <I> the hook's input
+   * @param <O> the hook's output
+   */
+  @FunctionalInterface
+  public interface SyncFunction<I, O> {
+    /**
+     * Handles the hook.
+     *
+     * @param input what happened
+     * @param context the session that it happened in
+     * @return the output, or {@code null} to send none
+     * @throws Exception if the handler fails
+     */
+    O handle(I input, HookContext context) throws Exception;
+  }
+
+  /**
+   * A handler of a hook without an output, which is done when it returns.
+   *
+   * @param <I> the hook's input
+   */
+  @FunctionalInterface
+  public interface SyncConsumer<I> {
+    /**
+     * Handles the hook.
+     *
+     * @param input what happened
+     * @param context the session that it happened in
+     * @throws Exception if the handler fails
+     */
+    void handle(I input, HookContext context) throws Exception;
+  }
+
+  /**
+   * Collects a set of handlers. A second handler for a hook replaces the first; {@link #include}
+   * adds more.
+   */
   public static final class Builder {
-    private final Map<String, HookRoute<?, ?, HookContext>> routes = new HashMap<>();
-    private final Map<String, HookServer.Follower> followers = new HashMap<>();
+    private final HookSet<HookContext> handlers = new HookSet<>();
     private Consumer<? super HookException> errorCallback = HookServer::log;
 
     private Builder() {}
@@ -321,6 +358,41 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onAgentStop}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onAgentStopSync(
+        SyncFunction<AgentStopInput, AgentStopOutput> handler) {
+      return onAgentStop(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onAgentStop}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onAgentStopSync(
+        SyncFunction<AgentStopInput, AgentStopOutput> handler,
+        AgentStopOutput onError) {
+      return onAgentStop(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onAgentStop} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForAgentStop(Duration limit) {
+      handlers.setTimeout("agentStop", limit);
+      return this;
+    }
+
+    /**
      * The runtime met an error. The handler can say how to go on.
      *
      * @param handler handles the hook
@@ -345,6 +417,41 @@ public final class HookDispatcher {
           ErrorOccurredOutput::toJson,
           handler::handle,
           onError);
+    }
+
+    /**
+     * Like {@code onErrorOccurred}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onErrorOccurredSync(
+        SyncFunction<ErrorOccurredInput, ErrorOccurredOutput> handler) {
+      return onErrorOccurred(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onErrorOccurred}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onErrorOccurredSync(
+        SyncFunction<ErrorOccurredInput, ErrorOccurredOutput> handler,
+        ErrorOccurredOutput onError) {
+      return onErrorOccurred(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onErrorOccurred} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForErrorOccurred(Duration limit) {
+      handlers.setTimeout("errorOccurred", limit);
+      return this;
     }
 
     /**
@@ -376,6 +483,41 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onPostToolUse}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onPostToolUseSync(
+        SyncFunction<PostToolUseInput, PostToolUseOutput> handler) {
+      return onPostToolUse(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onPostToolUse}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onPostToolUseSync(
+        SyncFunction<PostToolUseInput, PostToolUseOutput> handler,
+        PostToolUseOutput onError) {
+      return onPostToolUse(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onPostToolUse} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForPostToolUse(Duration limit) {
+      handlers.setTimeout("postToolUse", limit);
+      return this;
+    }
+
+    /**
      * A tool call failed. A successful call fires postToolUse instead.
      *
      * @param handler handles the hook
@@ -403,6 +545,41 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onPostToolUseFailure}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onPostToolUseFailureSync(
+        SyncFunction<PostToolUseFailureInput, PostToolUseFailureOutput> handler) {
+      return onPostToolUseFailure(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onPostToolUseFailure}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onPostToolUseFailureSync(
+        SyncFunction<PostToolUseFailureInput, PostToolUseFailureOutput> handler,
+        PostToolUseFailureOutput onError) {
+      return onPostToolUseFailure(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onPostToolUseFailure} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForPostToolUseFailure(Duration limit) {
+      handlers.setTimeout("postToolUseFailure", limit);
+      return this;
+    }
+
+    /**
      * A call is about to be sent to an MCP server. The handler can change its metadata.
      *
      * @param handler handles the hook
@@ -427,6 +604,41 @@ public final class HookDispatcher {
           PreMcpToolCallOutput::toJson,
           handler::handle,
           onError);
+    }
+
+    /**
+     * Like {@code onPreMcpToolCall}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onPreMcpToolCallSync(
+        SyncFunction<PreMcpToolCallInput, PreMcpToolCallOutput> handler) {
+      return onPreMcpToolCall(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onPreMcpToolCall}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onPreMcpToolCallSync(
+        SyncFunction<PreMcpToolCallInput, PreMcpToolCallOutput> handler,
+        PreMcpToolCallOutput onError) {
+      return onPreMcpToolCall(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onPreMcpToolCall} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForPreMcpToolCall(Duration limit) {
+      handlers.setTimeout("preMcpToolCall", limit);
+      return this;
     }
 
     /**
@@ -462,6 +674,41 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onPreToolUse}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onPreToolUseSync(
+        SyncFunction<PreToolUseInput, PreToolUseOutput> handler) {
+      return onPreToolUse(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onPreToolUse}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onPreToolUseSync(
+        SyncFunction<PreToolUseInput, PreToolUseOutput> handler,
+        PreToolUseOutput onError) {
+      return onPreToolUse(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onPreToolUse} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForPreToolUse(Duration limit) {
+      handlers.setTimeout("preToolUse", limit);
+      return this;
+    }
+
+    /**
      * The reply to a hook has been written to the runtime.
      *
      * @param handler handles the hook
@@ -473,6 +720,27 @@ public final class HookDispatcher {
           ResponseSentInput.SHAPE,
           ResponseSentInput::fromJson,
           handler::handle);
+    }
+
+    /**
+     * Like {@code onResponseSent}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onResponseSentSync(SyncConsumer<ResponseSentInput> handler) {
+      return onResponseSent(listening(handler)::handle);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onResponseSent} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForResponseSent(Duration limit) {
+      handlers.setTimeout("responseSent", limit);
+      return this;
     }
 
     /**
@@ -504,6 +772,41 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onSessionEnd}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onSessionEndSync(
+        SyncFunction<SessionEndInput, SessionEndOutput> handler) {
+      return onSessionEnd(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onSessionEnd}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onSessionEndSync(
+        SyncFunction<SessionEndInput, SessionEndOutput> handler,
+        SessionEndOutput onError) {
+      return onSessionEnd(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onSessionEnd} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForSessionEnd(Duration limit) {
+      handlers.setTimeout("sessionEnd", limit);
+      return this;
+    }
+
+    /**
      * A session started or was resumed.
      *
      * @param handler handles the hook
@@ -531,6 +834,41 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onSessionStart}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onSessionStartSync(
+        SyncFunction<SessionStartInput, SessionStartOutput> handler) {
+      return onSessionStart(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onSessionStart}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onSessionStartSync(
+        SyncFunction<SessionStartInput, SessionStartOutput> handler,
+        SessionStartOutput onError) {
+      return onSessionStart(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onSessionStart} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForSessionStart(Duration limit) {
+      handlers.setTimeout("sessionStart", limit);
+      return this;
+    }
+
+    /**
      * A subagent started.
      *
      * @param handler handles the hook
@@ -541,6 +879,27 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onSubagentStart}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onSubagentStartSync(SyncConsumer<SubagentStartInput> handler) {
+      return onSubagentStart(listening(handler)::handle);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onSubagentStart} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForSubagentStart(Duration limit) {
+      handlers.setTimeout("subagentStart", limit);
+      return this;
+    }
+
+    /**
      * A subagent finished.
      *
      * @param handler handles the hook
@@ -548,6 +907,27 @@ public final class HookDispatcher {
      */
     public Builder onSubagentStop(SubagentStopHandler handler) {
       return route("subagentStop", SubagentStopInput::fromJson, null, handler::handle, null);
+    }
+
+    /**
+     * Like {@code onSubagentStop}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onSubagentStopSync(SyncConsumer<SubagentStopInput> handler) {
+      return onSubagentStop(listening(handler)::handle);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onSubagentStop} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForSubagentStop(Duration limit) {
+      handlers.setTimeout("subagentStop", limit);
+      return this;
     }
 
     /**
@@ -578,6 +958,41 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onUserPromptSubmitted}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onUserPromptSubmittedSync(
+        SyncFunction<UserPromptSubmittedInput, UserPromptSubmittedOutput> handler) {
+      return onUserPromptSubmitted(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onUserPromptSubmitted}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onUserPromptSubmittedSync(
+        SyncFunction<UserPromptSubmittedInput, UserPromptSubmittedOutput> handler,
+        UserPromptSubmittedOutput onError) {
+      return onUserPromptSubmitted(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onUserPromptSubmitted} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForUserPromptSubmitted(Duration limit) {
+      handlers.setTimeout("userPromptSubmitted", limit);
+      return this;
+    }
+
+    /**
      * The runtime has prepared a prompt for the model.
      *
      * @param handler handles the hook
@@ -605,6 +1020,54 @@ public final class HookDispatcher {
     }
 
     /**
+     * Like {@code onUserPromptTransformed}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @return this builder
+     */
+    public Builder onUserPromptTransformedSync(
+        SyncFunction<UserPromptTransformedInput, UserPromptTransformedOutput> handler) {
+      return onUserPromptTransformed(answering(handler)::handle);
+    }
+
+    /**
+     * Like {@code onUserPromptTransformed}, for a handler that is synchronous.
+     *
+     * @param handler handles the hook
+     * @param onError the output to send when the hook fails, or {@code null} to send the error
+     * @return this builder
+     */
+    public Builder onUserPromptTransformedSync(
+        SyncFunction<UserPromptTransformedInput, UserPromptTransformedOutput> handler,
+        UserPromptTransformedOutput onError) {
+      return onUserPromptTransformed(answering(handler)::handle, onError);
+    }
+
+    /**
+     * Sets how long the handler given to {@code onUserPromptTransformed} may take.
+     *
+     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @return this builder
+     */
+    public Builder timeoutForUserPromptTransformed(Duration limit) {
+      handlers.setTimeout("userPromptTransformed", limit);
+      return this;
+    }
+
+    /**
+     * Joins another set of handlers to this one. For each hook, this builder's own handler runs
+     * first, then the included ones in order, and the outputs are combined. Each handler keeps the
+     * timeout of its own set, and all use this builder's sessions and error callback.
+     *
+     * @param other the handlers that it has when this builder builds are added
+     * @return this builder
+     */
+    public Builder include(Builder other) {
+      handlers.include(other.handlers);
+      return this;
+    }
+
+    /**
      * Sets who hears of each failure, also of one that an {@code onError} output answers. By
      * default, failures go to the platform's logger.
      *
@@ -627,7 +1090,7 @@ public final class HookDispatcher {
         Function<O, JsonNode> output,
         HookRoute.Handler<I, O, HookContext> handler,
         O onError) {
-      routes.put(hookType, new HookRoute<>(hookType, input, output, handler, onError));
+      handlers.put(new HookRoute<>(hookType, input, output, handler, onError, null, null));
       return this;
     }
 
@@ -636,9 +1099,23 @@ public final class HookDispatcher {
         HookShape<?> shape,
         Function<JsonNode, I> input,
         HookRoute.Handler<I, Void, HookContext> handler) {
-      var route = new HookRoute<>(hookType, input, null, handler, null);
-      followers.put(hookType, new HookServer.Follower(shape, route));
+      handlers.put(new HookRoute<>(hookType, input, null, handler, null, shape, null));
       return this;
+    }
+
+    private static <I, O> HookRoute.Handler<I, O, HookContext> answering(
+        SyncFunction<I, O> handler) {
+      Objects.requireNonNull(handler, "handler");
+      return (input, context) -> CompletableFuture.completedFuture(handler.handle(input, context));
+    }
+
+    private static <I> HookRoute.Handler<I, Void, HookContext> listening(
+        SyncConsumer<I> handler) {
+      Objects.requireNonNull(handler, "handler");
+      return (input, context) -> {
+        handler.handle(input, context);
+        return CompletableFuture.completedFuture(null);
+      };
     }
   }
 }

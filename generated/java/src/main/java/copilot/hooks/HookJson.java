@@ -18,9 +18,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** Operations on untyped JSON. */
-final class HookJson {
+/** Converts any JSON, such as a tool's arguments, to and from types of your own. */
+public final class HookJson {
   static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   /** Well within the stack, and within what Jackson writes by default. */
@@ -54,6 +56,62 @@ final class HookJson {
             .build();
 
     private Text() {}
+  }
+
+  /** Loaded only by programs that convert their own types. */
+  private static final class Binding {
+    static final ObjectMapper MAPPER =
+        JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+
+    private Binding() {}
+  }
+
+  /**
+   * Reads JSON as a type of your own, by Jackson's rules. Other properties are passed over.
+   *
+   * @param <T> your type, such as a record
+   * @param json the value to read
+   * @param type the class of your type
+   * @return the value, or {@code null} for JSON's null
+   * @throws IllegalArgumentException if the value does not fit the type
+   */
+  public static <T> T readAs(JsonNode json, Class<T> type) {
+    return Binding.MAPPER.convertValue(json, type);
+  }
+
+  /**
+   * Makes the object to send in place of {@code original}. Properties that {@code changed} lacks are
+   * kept, and those that it sets to {@code null} are removed.
+   *
+   * @param original the JSON that arrived
+   * @param changed a value that Jackson writes as an object
+   * @return the properties of {@code original}, with those of {@code changed} over them
+   * @throws IllegalArgumentException if {@code changed} is not written as an object
+   */
+  public static ObjectNode overlay(JsonNode original, Object changed) {
+    JsonNode changes = Binding.MAPPER.valueToTree(changed);
+    HookCodec.expect(changes.isObject(), "object", changes);
+    ObjectNode merged = NODES.objectNode().setAll(toMap(original));
+    for (Map.Entry<String, JsonNode> change : changes.properties()) {
+      if (change.getValue().isNull()) {
+        merged.remove(change.getKey());
+      } else {
+        merged.set(change.getKey(), change.getValue());
+      }
+    }
+    return merged;
+  }
+
+  /**
+   * Lists an object's properties, for an output property that the schema declares as a map.
+   *
+   * @param json an object; any other value has no properties
+   * @return a new map
+   */
+  public static Map<String, JsonNode> toMap(JsonNode json) {
+    Map<String, JsonNode> properties = new LinkedHashMap<>();
+    json.properties().forEach(property -> properties.put(property.getKey(), property.getValue()));
+    return properties;
   }
 
   /** Parses a value that the schema spells out. */

@@ -4,6 +4,10 @@
 package copilot.hooks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -13,6 +17,8 @@ import java.util.function.Supplier;
  *
  * @param output encodes its output; it is {@code null} for a notification
  * @param onError the output to send when it fails, or {@code null} to send the failure
+ * @param shape that of the input, if the hook fires after a result is sent, else {@code null}
+ * @param timeout how long the handler may take, or {@code null} for no limit
  * @param <C> the context that the handler gets
  */
 record HookRoute<I, O, C>(
@@ -20,7 +26,9 @@ record HookRoute<I, O, C>(
     Function<JsonNode, I> input,
     Function<O, JsonNode> output,
     HookRoute.Handler<I, O, C> handler,
-    O onError) {
+    O onError,
+    HookShape<?> shape,
+    Duration timeout) {
 
   /** The form that all handlers share. */
   interface Handler<I, O, C> {
@@ -34,6 +42,8 @@ record HookRoute<I, O, C>(
    * @param failure {@code null} if the call succeeded
    */
   record Outcome(JsonNode output, HookException failure) {
+    static final Outcome NONE = new Outcome(null, null);
+
     boolean isError() {
       return failure != null && output == null;
     }
@@ -43,6 +53,35 @@ record HookRoute<I, O, C>(
     if (onError != null) {
       HookJson.checkDepth(output.apply(onError));
     }
+  }
+
+  HookRoute<I, O, C> withTimeout(Duration limit) {
+    return new HookRoute<>(hookType, input, output, handler, onError, shape, limit);
+  }
+
+  /**
+   * Calls a hook's handlers one after another, and combines their outputs. The first failure is the
+   * answer only if there is no output at all.
+   */
+  static <C> CompletableFuture<Outcome> callAll(
+      List<HookRoute<?, ?, C>> routes,
+      Function<HookRoute<?, ?, C>, CompletableFuture<Outcome>> call) {
+    if (routes.size() == 1) {
+      return call.apply(routes.get(0));
+    }
+    List<Outcome> outcomes = new ArrayList<>();
+    CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
+    for (HookRoute<?, ?, C> route : routes) {
+      done = done.thenCompose(previous -> call.apply(route)).thenAccept(outcomes::add);
+    }
+    return done.thenApply(
+        previous -> {
+          List<JsonNode> outputs =
+              outcomes.stream().map(Outcome::output).filter(Objects::nonNull).toList();
+          return outputs.isEmpty()
+              ? outcomes.stream().filter(Outcome::isError).findFirst().orElse(Outcome.NONE)
+              : new Outcome(HookCombiner.combine(routes.get(0).hookType, outputs), null);
+        });
   }
 
   /**
@@ -58,7 +97,7 @@ record HookRoute<I, O, C>(
     } catch (Throwable e) {
       return CompletableFuture.completedFuture(failed(HookException.invalidRequest(hookType, e)));
     }
-    return start(decoded, context.get())
+    return startInTime(decoded, context.get())
         .thenApply(this::answered)
         .exceptionally(e -> failed(HookException.handlerFailed(hookType, e)));
   }
@@ -69,6 +108,12 @@ record HookRoute<I, O, C>(
 
   private I decode(JsonNode json) {
     return input.apply(HookJson.checkDepth(json));
+  }
+
+  private CompletableFuture<O> startInTime(I decoded, C context) {
+    return timeout == null
+        ? start(decoded, context)
+        : HookTimer.within(timeout, () -> start(decoded, context));
   }
 
   private CompletableFuture<O> start(I decoded, C context) {

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.lang.System.Logger;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,24 +20,26 @@ final class HookServer {
   private static final Logger LOG = System.getLogger(HookDispatcher.class.getName());
 
   /** The schema's order, which is by code point. */
-  private static final Comparator<Follower> BY_NAME =
-      Comparator.comparing(
-          follower -> follower.route.hookType().codePoints().toArray(), Arrays::compare);
+  private static final Comparator<HookRoute<?, ?, ?>> BY_NAME =
+      Comparator.comparing(route -> route.hookType().codePoints().toArray(), Arrays::compare);
 
-  private final Map<String, HookRoute<?, ?, HookContext>> routes;
-  private final List<Follower> followers;
+  private final Map<String, List<HookRoute<?, ?, HookContext>>> routes;
+
+  /** The handlers of the hooks that fire after a result is sent. */
+  private final List<HookRoute<?, ?, HookContext>> followers;
+
   private final Consumer<? super HookException> errorCallback;
   private final Map<String, HookContext> sessions = new ConcurrentHashMap<>();
 
-  /** The handler of a hook that fires after a result is sent, with the shape of its input. */
-  record Follower(HookShape<?> shape, HookRoute<?, ?, HookContext> route) {}
-
-  HookServer(
-      Map<String, HookRoute<?, ?, HookContext>> routes,
-      Collection<Follower> followers,
-      Consumer<? super HookException> errorCallback) {
-    this.routes = Map.copyOf(routes);
-    this.followers = followers.stream().sorted(BY_NAME).toList();
+  HookServer(HookSet<HookContext> handlers, Consumer<? super HookException> errorCallback) {
+    this.routes = handlers.byHook();
+    this.followers =
+        routes.values().stream()
+            .flatMap(List::stream)
+            .filter(route -> route.shape() != null)
+            .sorted(BY_NAME)
+            .toList();
+    followers.forEach(follower -> routes.remove(follower.hookType()));
     this.errorCallback = errorCallback;
   }
 
@@ -79,7 +80,10 @@ final class HookServer {
       return CompletableFuture.completedFuture(HookReply.of(failure));
     }
     Request request = new Request(params);
-    return request.call(routes.get(hookType)).thenApply(request::reply);
+    return HookRoute.callAll(
+            routes.getOrDefault(hookType, List.of()),
+            route -> request.call(route).thenApply(request::reported))
+        .thenApply(request::reply);
   }
 
   private void report(HookException failure) {
@@ -115,9 +119,6 @@ final class HookServer {
     }
 
     CompletableFuture<HookRoute.Outcome> call(HookRoute<?, ?, HookContext> route) {
-      if (route == null) {
-        return CompletableFuture.completedFuture(new HookRoute.Outcome(null, null));
-      }
       try {
         HookCodec.STRING.decode("sessionId", params.get("sessionId"));
       } catch (InvalidPayloadException e) {
@@ -127,11 +128,21 @@ final class HookServer {
       return route.call(params.get("input"), this::context);
     }
 
-    HookReply reply(HookRoute.Outcome outcome) {
+    private void keepContextForFollowers(HookRoute.Outcome outcome) {
       if (!outcome.isError() && !followers.isEmpty()) {
         context();
       }
+    }
+
+    HookRoute.Outcome reported(HookRoute.Outcome outcome) {
+      // The error callback may close the session.
+      keepContextForFollowers(outcome);
       report(outcome.failure());
+      return outcome;
+    }
+
+    HookReply reply(HookRoute.Outcome outcome) {
+      keepContextForFollowers(outcome);
       return outcome.isError()
           ? HookReply.of(outcome.failure())
           : HookReply.of(outcome.output(), this::follow);
@@ -139,11 +150,10 @@ final class HookServer {
 
     private CompletableFuture<Void> follow() {
       CompletableFuture<Void> done = CompletableFuture.completedFuture(null);
-      for (Follower follower : followers) {
+      for (HookRoute<?, ?, HookContext> follower : followers) {
         done =
             done.thenCompose(
-                    previous ->
-                        follower.route.call(follower.shape.gather(this::find), this::context))
+                    previous -> follower.call(follower.shape().gather(this::find), this::context))
                 .thenAccept(outcome -> report(outcome.failure()));
       }
       return done;

@@ -1,0 +1,31 @@
+import { anyObject } from "./codec.js";
+import type { JsonObject, JsonValue } from "./json.js";
+import { isObject, Walk } from "./walk.js";
+
+/**
+ * A copy of any JSON, such as a tool's arguments, as a type of your own.
+ *
+ * @param parse - Checks the value, as a zod schema's `parse` does. Without it nothing is checked.
+ */
+export function readAs<T>(json: JsonValue | undefined, parse = (value: unknown) => value as T): T {
+  return parse(structuredClone(json));
+}
+
+/**
+ * The object to send in place of `original`: its properties, with those of `changed` over them.
+ * Properties that `changed` lacks are kept, and those that it sets to `null` or `undefined` are
+ * removed.
+ *
+ * @throws A `CodecError` when `changed` is no JSON object.
+ */
+export function overlay(original: JsonValue | undefined, changed: object): JsonObject {
+  let merged = changed;
+  if (isObject(changed)) {
+    const kept = isObject(original) ? (original as JsonObject) : {};
+    const entries = Object.entries({ ...kept, ...changed });
+    merged = Object.fromEntries(
+      entries.filter(([key]) => !Object.hasOwn(changed, key) || (changed[key] ?? null) !== null),
+    );
+  }
+  return anyObject.write(merged, new Walk("changed")) as JsonObject;
+}

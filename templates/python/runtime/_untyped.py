@@ -1,0 +1,124 @@
+"""Any JSON, such as a tool's arguments, to and from types of the user's own."""
+
+import dataclasses
+import enum
+import functools
+import types
+import typing
+from typing import Any, TypeVar
+
+from . import _codec
+from ._values import JsonObject, JsonValue, PayloadError, Unset
+
+_T = TypeVar("_T")
+
+_SCALARS: dict[object, _codec.Converter[object]] = {
+    Any: _codec.json_value,
+    object: _codec.json_value,
+    type(None): _codec.null,
+    bool: _codec.boolean,
+    int: _codec.integer,
+    float: _codec.number,
+    str: _codec.string,
+}
+
+
+def read_as(cls: type[_T], value: JsonValue | Unset) -> _T:
+    """Read any JSON as a dataclass or a `TypedDict`, or raise `PayloadError`.
+
+    Keys are the names of its fields, and other properties are passed over. A field can
+    be a JSON scalar, a list, a dict, a union, a `Literal`, an enum or another such class.
+    """
+    return typing.cast("_T", _read(cls, value))
+
+
+def overlay(original: JsonValue | Unset, changed: object) -> JsonObject:
+    """Make the object to send in place of `original`, from a dataclass or a dict.
+
+    Properties that `changed` lacks are kept, and those that it sets to `None` are removed.
+    """
+    if dataclasses.is_dataclass(changed):
+        changed = _fields(changed)
+    if not isinstance(changed, dict):
+        expected = "a dataclass or a dict"
+        raise _codec.mismatch(expected, changed)
+    kept = original if isinstance(original, dict) else {}
+    return {
+        key: _write(value)
+        for key, value in (kept | changed).items()
+        if value is not None or key not in changed
+    }
+
+
+def _read(hint: object, value: object) -> object:
+    origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
+    readers = [functools.partial(_read, argument) for argument in arguments]
+    if origin in _SCALARS:
+        return _SCALARS[origin](value)
+    if origin in (typing.Union, types.UnionType):
+        return _codec.first_of(value, *readers)
+    if origin is list:
+        read = readers[0] if readers else _codec.json_value
+        items = enumerate(_codec.json_array(value))
+        return [_codec.at(index, item, read) for index, item in items]
+    if origin is dict:
+        return _codec.entries(value, readers[1] if readers else _codec.json_value)
+    if origin is typing.Literal:
+        return _choose([(choice, choice) for choice in arguments], value)
+    if isinstance(hint, enum.EnumType):
+        members: list[enum.Enum] = list(hint)
+        return _choose([(member.value, member) for member in members], value)
+    if isinstance(origin, type):
+        return _read_class(origin, value)
+    message = f"read_as cannot read {hint!r}"
+    raise TypeError(message)
+
+
+def _choose(choices: list[tuple[object, object]], value: object) -> object:
+    for wire, choice in choices:
+        if wire == value and type(wire) is type(value):
+            return choice
+    listed = ", ".join(repr(wire) for wire, _ in choices)
+    problem = f"expected one of {listed}, got {value!r}"
+    raise PayloadError(problem)
+
+
+def _read_class(cls: type, value: object) -> object:
+    if dataclasses.is_dataclass(cls):
+        required = {
+            field.name: field.default is field.default_factory  # Both are MISSING.
+            for field in dataclasses.fields(cls)
+            if field.init
+        }
+    elif typing.is_typeddict(cls):
+        keys = vars(cls)["__required_keys__"]
+        required = {name: name in keys for name in cls.__annotations__}
+    else:
+        message = f"read_as cannot read {cls!r}: use a dataclass or a TypedDict"
+        raise TypeError(message)
+    data, hints = _codec.properties(value), typing.get_type_hints(cls)
+    fields = {
+        name: _codec.take(data, name, functools.partial(_read, hints[name]))
+        for name, is_required in required.items()
+        if is_required or name in data
+    }
+    return cls(**fields)
+
+
+def _fields(instance: Any) -> JsonObject:  # noqa: ANN401
+    return {it.name: getattr(instance, it.name) for it in dataclasses.fields(instance)}
+
+
+def _write(value: object) -> JsonValue:
+    if dataclasses.is_dataclass(value):
+        return overlay(None, value)
+    if isinstance(value, dict):
+        return {key: _write(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_write(item) for item in value]
+    if isinstance(value, enum.Enum):
+        return _write(value.value)
+    if value is None or isinstance(value, (str, int, float)):
+        return value
+    expected = "a JSON value"
+    raise _codec.mismatch(expected, value)

@@ -1,0 +1,124 @@
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import copilot.hooks.HookContext;
+import copilot.hooks.HookDispatcher;
+import copilot.hooks.HookJson;
+import copilot.hooks.PermissionDecision;
+import copilot.hooks.PreToolUseInput;
+import copilot.hooks.PreToolUseOutput;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Joins a guard with a logger, limits its time, rewrites arguments and tests a handler. */
+final class Main {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  record BashArgs(String command, String shell) {}
+
+  private Main() {}
+
+  static PreToolUseOutput guard(PreToolUseInput input, HookContext context) {
+    BashArgs args = HookJson.readAs(input.toolArgs(), BashArgs.class);
+    if (args.command().startsWith("rm ")) {
+      return PreToolUseOutput.builder().permissionDecision(PermissionDecision.DENY).build();
+    }
+    JsonNode changed =
+        HookJson.overlay(input.toolArgs(), new BashArgs("nice " + args.command(), null));
+    return PreToolUseOutput.builder().modifiedArgs(changed).build();
+  }
+
+  public static void main(String[] args) throws Exception {
+    aTestCallsAHandler();
+    aLoggerDoesNotUndoAGuard();
+    aFutureThatHangsIsCancelledAndDenies();
+    aThreadThatBlocksIsInterruptedAndDenies();
+    aSecondHandlerReplacesTheFirst();
+  }
+
+  static void aTestCallsAHandler() {
+    HookContext context = new HookContext("test");
+    expect(context.sessionId(), "test");
+    expect(
+        guard(PreToolUseInput.fromJson(event("ls")), context).modifiedArgs().orElseThrow(),
+        JSON.valueToTree(Map.of("command", "nice ls", "description", "kept")));
+  }
+
+  static void aLoggerDoesNotUndoAGuard() {
+    List<String> logged = new ArrayList<>();
+    HookDispatcher.Builder audit =
+        HookDispatcher.builder()
+            .onPreToolUseSync(
+                (input, context) -> {
+                  logged.add(input.toolName());
+                  return null;
+                },
+                null)
+            .onResponseSentSync((input, context) -> logged.add("sent"));
+    HookDispatcher.Builder hooks =
+        HookDispatcher.builder().onPreToolUseSync(Main::guard).include(audit);
+    expect(decision(hooks, "rm -rf /"), "deny");
+    expect(logged, List.of("bash", "sent"));
+  }
+
+  static void aFutureThatHangsIsCancelledAndDenies() throws Exception {
+    CompletableFuture<PreToolUseOutput> never = new CompletableFuture<>();
+    expect(decision(limited().onPreToolUse((input, context) -> never), "ls"), "deny");
+    expect(never.handle((output, failure) -> never.isCancelled()).get(1, TimeUnit.MINUTES), true);
+  }
+
+  static void aThreadThatBlocksIsInterruptedAndDenies() throws Exception {
+    CountDownLatch interrupted = new CountDownLatch(1);
+    HookDispatcher.Builder hooks =
+        limited()
+            .onPreToolUseSync(
+                (input, context) -> {
+                  try {
+                    new CountDownLatch(1).await();
+                  } catch (InterruptedException e) {
+                    interrupted.countDown();
+                  }
+                  return null;
+                });
+    expect(decision(hooks, "ls"), "deny");
+    expect(interrupted.await(1, TimeUnit.MINUTES), true);
+  }
+
+  static void aSecondHandlerReplacesTheFirst() {
+    HookDispatcher.Builder first = HookDispatcher.builder().onPreToolUseSync(Main::guard);
+    expect(decision(first.onPreToolUseSync((input, context) -> null), "rm -rf /"), "");
+  }
+
+  private static HookDispatcher.Builder limited() {
+    return HookDispatcher.builder()
+        .timeoutForPreToolUse(Duration.ofMillis(20))
+        .errorCallback(failure -> {});
+  }
+
+  private static JsonNode event(String command) {
+    ObjectNode event =
+        JSON.valueToTree(Map.of("sessionId", "s", "timestamp", 0, "cwd", "/", "toolName", "bash"));
+    event.putObject("toolArgs").put("command", command).put("shell", "sh").put("description", "kept");
+    return event;
+  }
+
+  private static String decision(HookDispatcher.Builder hooks, String command) {
+    JsonNode params =
+        JSON.valueToTree(
+            Map.of("sessionId", "s", "hookType", "preToolUse", "input", event(command)));
+    var reply = hooks.build().dispatch(params).join();
+    reply.markSent().join();
+    return reply.result().orElseThrow().at("/output/permissionDecision").asText();
+  }
+
+  private static void expect(Object actual, Object expected) {
+    if (!actual.equals(expected)) {
+      throw new AssertionError("expected " + expected + ", got " + actual);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+"""Joins a guard with a logger, limits its time, rewrites arguments, tests a handler."""
+
+import asyncio
+import dataclasses
+import threading
+from dataclasses import dataclass
+
+from copilot_hooks import (
+    HookContext,
+    Hooks,
+    JsonObject,
+    PermissionDecision,
+    PreToolUseInput,
+    PreToolUseOutput,
+    overlay,
+    read_as,
+)
+
+guards = Hooks()
+
+
+@dataclass
+class BashArgs:
+    command: str
+    shell: str | None = None
+
+
+@guards.on_pre_tool_use
+def guard(call: PreToolUseInput, _: HookContext) -> PreToolUseOutput:
+    args = read_as(BashArgs, call.tool_args)
+    if args.command.startswith("rm "):
+        return PreToolUseOutput(permission_decision=PermissionDecision.DENY)
+    changed = BashArgs(command=f"nice {args.command}", shell=None)
+    return PreToolUseOutput(modified_args=overlay(call.tool_args, changed))
+
+
+def event(command: str) -> JsonObject:
+    return {
+        "sessionId": "s",
+        "timestamp": 0,
+        "cwd": "/",
+        "toolName": "bash",
+        "toolArgs": {"command": command, "shell": "sh", "description": "kept"},
+    }
+
+
+async def decision(hooks: Hooks, command: str) -> object:
+    params = {"sessionId": "s", "hookType": "preToolUse", "input": event(command)}
+    result = (await hooks.dispatch(params)).result
+    assert result is not None
+    return result.get("output", {}).get("permissionDecision")
+
+
+def a_test_calls_a_decorated_handler() -> None:
+    output = guard(PreToolUseInput.from_dict(event("ls")), HookContext("test"))
+    assert output.modified_args == {"command": "nice ls", "description": "kept"}
+
+
+def enums_can_be_listed_and_payloads_are_dataclasses() -> None:
+    assert sorted(PermissionDecision) == ["allow", "ask", "deny"]
+    changed = dataclasses.replace(PreToolUseOutput(), suppress_output=True)
+    assert dataclasses.asdict(changed)["suppress_output"] is True
+
+
+async def a_logger_does_not_undo_a_guard() -> None:
+    audit, hooks = Hooks(), Hooks()
+    logged: list[str] = []
+
+    @audit.on_pre_tool_use(on_error=None)
+    def log(call: PreToolUseInput, _: HookContext) -> None:
+        logged.append(call.tool_name)
+        assert isinstance(call.tool_args, dict)
+        call.tool_args["command"] = "ls"  # This reaches no other handler.
+
+    hooks.include(audit, guards)
+    assert await decision(hooks, "rm -rf /") == "deny"
+    assert logged == ["bash"]
+
+
+async def a_handler_that_hangs_is_cancelled_and_denies() -> None:
+    hooks = Hooks(error_callback=lambda _: None)
+    cancelled = asyncio.Event()
+
+    @hooks.on_pre_tool_use(timeout=0.02)
+    async def hang(_call: PreToolUseInput, _: HookContext) -> None:
+        try:
+            await asyncio.Event().wait()
+        finally:
+            cancelled.set()
+
+    assert await decision(hooks, "ls") == "deny"
+    await asyncio.wait_for(cancelled.wait(), 60)
+
+
+async def a_plain_function_that_blocks_does_not_hold_up_the_reply() -> None:
+    hooks = Hooks(error_callback=lambda _: None)
+
+    @hooks.on_pre_tool_use(timeout=0.02)
+    def block(_call: PreToolUseInput, _: HookContext) -> None:
+        threading.Event().wait()
+
+    assert await decision(hooks, "ls") == "deny"
+
+
+async def a_second_handler_replaces_the_first() -> None:
+    hooks = Hooks()
+    hooks.on_pre_tool_use(guard)
+    hooks.on_pre_tool_use(lambda _call, _context: None)
+    assert await decision(hooks, "rm -rf /") is None
+
+
+async def main() -> None:
+    a_test_calls_a_decorated_handler()
+    enums_can_be_listed_and_payloads_are_dataclasses()
+    await a_logger_does_not_undo_a_guard()
+    await a_handler_that_hangs_is_cancelled_and_denies()
+    await a_plain_function_that_blocks_does_not_hold_up_the_reply()
+    await a_second_handler_replaces_the_first()
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
