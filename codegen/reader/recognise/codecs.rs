@@ -51,6 +51,8 @@ pub struct Normalisers<'a> {
     code: Codec,
     /// Whether it calls something that changes the case of every key.
     pub converts_case: bool,
+    /// Whether it renames keys in a function whose name says that it handles raw payloads.
+    decodes: bool,
     /// By the [`key`] of a type's name, the code outside it that is its codec, and the one direction
     /// that this code serves.
     detached: HashMap<String, Vec<(Span<'a>, Option<Direction>)>>,
@@ -292,9 +294,15 @@ impl<'a> Normalisers<'a> {
         for calls in 0..=MAX_CALLS {
             level.retain(|it| seen.insert(it.span.order()));
             for routine in std::mem::take(&mut level) {
+                let known = normalisers.code.renames.len();
                 normalisers
                     .code
                     .add(program, routine.span, Scope::of(routine.span.file));
+                normalisers.decodes |= normalisers.code.renames.len() > known
+                    && has_word(
+                        routine.name,
+                        &["wire", "input", "json", "deserialize", "decode"],
+                    );
                 let names: HashSet<&str> = routine
                     .span
                     .atoms()
@@ -315,11 +323,11 @@ impl<'a> Normalisers<'a> {
     /// Whether the code renames anything to one of these members.
     pub fn renames_to(&self, mut members: impl Iterator<Item = impl AsRef<str>>) -> bool {
         let renamed = self.code.renamed(Direction::Input);
-        // Any code passes values on. Only a change of spelling shows that they came from a wire.
+        // Any code passes values on. Elsewhere, only a change of spelling shows that they came from a wire.
         members.any(|it| {
             renamed.get(it.as_ref()).is_some_and(|wires| {
                 wires.iter().any(|wire| {
-                    key(wire) == key(it.as_ref())
+                    (self.decodes || key(wire) == key(it.as_ref()))
                         && !wire.starts_with('_')
                         && !it.as_ref().starts_with('_')
                 })

@@ -77,6 +77,7 @@ impl<'a> Families<'a> {
             handlers = Family::default();
         }
         namesakes.complete(&mut handlers, |_| true);
+        handlers.add_dangling(names, &handlings, |it| Vec::from_iter(it.handler.clone()));
         for (hook, handler) in &handlers.types {
             let handling = handlings.entry(*hook).or_default();
             if let Some(callable) = program
@@ -118,6 +119,10 @@ impl<'a> Families<'a> {
             None => !style.is_some_and(|it| it == Style::Subclasses),
         };
         namesakes.complete(&mut inputs, is_free);
+        inputs.add_dangling(names, &handlings, |it| {
+            let types = it.parameters.iter().flatten();
+            types.map(|(_, ty)| program.declaration_of(ty)).collect()
+        });
 
         let mut outputs = Family::referred(referred(Direction::Output), 0);
         outputs.is_usual = outputs.types.len() >= 2.min(listed);
@@ -134,6 +139,9 @@ impl<'a> Families<'a> {
         }
         namesakes.complete(&mut outputs, |hook| {
             handlings.get(&hook).is_none_or(|it| it.returns.is_none())
+        });
+        outputs.add_dangling(names, &handlings, |it| {
+            Vec::from_iter(it.returns.as_ref().map(|ty| program.declaration_of(ty)))
         });
         Self {
             handlings,
@@ -182,6 +190,36 @@ impl<'a> Family<'a> {
             is_usual: shares::is_usual(types.len(), listed),
             is_referred_to: true,
             types,
+        }
+    }
+
+    /// Where the types are nested, as `AfterCall.Input` is, adds each that a signature names and
+    /// nothing declares. Such a name, `Input`, does not itself show its hook.
+    fn add_dangling(
+        &mut self,
+        names: &HookNames,
+        handlings: &BTreeMap<usize, Handling<'a>>,
+        named_by: impl Fn(&Handling<'a>) -> Vec<Resolved<'a>>,
+    ) {
+        let Some((affix, like)) = self.pattern().filter(|_| self.is_usual) else {
+            return;
+        };
+        let is_bare =
+            |ty: &Resolved| matches!(ty, Resolved::Undeclared(name) if words(name) == affix.after);
+        for (hook, handling) in handlings {
+            if !self.types.contains_key(hook)
+                && let Some(ty) = named_by(handling).into_iter().find(is_bare)
+            {
+                let name = affix.spell(&names.wires()[*hook], &like);
+                self.types.insert(
+                    *hook,
+                    Own {
+                        ty,
+                        name,
+                        affix: affix.clone(),
+                    },
+                );
+            }
         }
     }
 

@@ -371,17 +371,13 @@ impl<'a, 's> Vocabulary<'a, 's> {
                 .filter(|it| it.value.is_none())
                 .filter_map(|it| it.affix())
                 .collect();
-            for (hook, wire) in names
-                .wires()
-                .iter()
-                .enumerate()
-                .filter(|(hook, _)| !members.contains_key(hook))
-            {
-                vocabulary.slots.extend(
-                    affixes
-                        .iter()
-                        .map(|affix| (key(&affix.spell(wire, "a")), hook)),
-                );
+            for (hook, wire) in names.wires().iter().enumerate() {
+                for affix in &affixes {
+                    vocabulary
+                        .slots
+                        .entry(key(&affix.spell(wire, "a")))
+                        .or_insert(hook);
+                }
             }
         }
         for direction in [Direction::Input, Direction::Output] {

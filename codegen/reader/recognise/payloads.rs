@@ -124,6 +124,7 @@ impl<'a> Payloads<'a, '_> {
                 is_own: true,
                 ..payload
             }),
+            _ if matches!(own.ty, Resolved::Undeclared(_)) => Seen::Absent(Some(own.name.clone())),
             other => other,
         }
     }

@@ -286,6 +286,8 @@ fn holds_handler<'a>(search: &Search<'a, '_>, name: &str, ty: &Typed<'a>) -> boo
     let starts_with_on = || words(name)[0] == "on";
     match ty.expr {
         TypeExpr::Unstated => starts_with_on() || has_word(name, HANDLER_WORDS),
+        // As in `onClose: Event<CloseInput>`.
+        TypeExpr::Named(_, arguments) if !arguments.is_empty() && starts_with_on() => true,
         _ if search.may_be_hook(name) => is_handler(search.program, ty),
         _ => looks_like_handler(ty.expr),
     }

@@ -323,7 +323,13 @@ fn broken_source_is_read_as_far_as_it_goes() {
         project.read("go/client.go") + "func broken( {{{\n",
     );
     project.write("go/other.go", "func broken( {{{\n");
-    assert_eq!(project.sdk("go"), ["unparsed-source"]);
+    assert_eq!(project.sdk("go"), NOTHING);
+    project.replace(
+        "go/types.go",
+        "type AfterCallInput struct {",
+        "type AfterCallInput struct { )(",
+    );
+    assert!(project.sdk("go").contains(&"unparsed-source".to_owned()));
 }
 
 #[test]

@@ -121,13 +121,7 @@ fn an_accessor_is_a_property() {
         holds(path, "", each, (old, "Other"), "toolName");
     }
     let getter = "public class %Input { public String id; String toolName; public String getToolName() { return toolName; } }";
-    holds(
-        "java/A.java",
-        "",
-        getter,
-        ("String toolName;", ""),
-        "toolName",
-    );
+    holds("java/A.java", "", getter, ("Name", "Kind"), "toolName");
 }
 
 #[test]

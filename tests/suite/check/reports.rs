@@ -27,7 +27,7 @@ fn text_tells_each_gap_once_with_its_places() {
 #[test]
 fn json_has_a_finding_for_each_sdk_hook_and_field() {
     let report = json(&with_gaps().run(&format!("{ARGS} --format json")));
-    assert_eq!(report.as_object().unwrap().len(), 1);
+    assert_eq!(report["unverified"], json!([]));
     assert_eq!(report["findings"].as_array().unwrap().len(), 2 + 1 + 2 * 4);
     let expected = json!({
         "rule": "incomplete-hook", "severity": "error", "sdk": "go", "hook": "afterCallFailure", "parts": ["activation"],

@@ -83,10 +83,11 @@ fn overrides_say_what_cannot_be_seen() {
         .replace("go/client.go", "SessionEnd", "Goodbye");
     assert_eq!(project.findings(""), NOTHING);
     assert_eq!(project.findings("--sdk go=./go"), NOTHING);
+    let without_overrides = project.sdk("go");
     assert!(
-        project
-            .sdk("go")
-            .contains(&"missing-hook sessionEnd".to_owned())
+        without_overrides
+            .iter()
+            .any(|it| it.starts_with("incomplete-hook sessionEnd"))
     );
 }
 

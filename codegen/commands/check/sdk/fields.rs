@@ -28,6 +28,8 @@ pub struct Compared<'s, 'a> {
     pub required: bool,
     /// The properties whose field has a type for other hooks, and none for this one.
     pub untyped: Vec<usize>,
+    /// The types that a field has for this hook, and that nothing declares.
+    pub undeclared: Vec<String>,
 }
 
 /// How the SDK spells its fields. The second part is set if its types can be serialized, but
@@ -97,7 +99,8 @@ pub fn compare<'s, 'a>(
             )];
             while let Some((object, payload, required)) = pending.pop() {
                 let properties = fields_of(model, object);
-                let (pairing, mut untyped) = (pair(&properties, &payload, conventions), Vec::new());
+                let pairing = pair(&properties, &payload, conventions);
+                let (mut untyped, mut undeclared) = (Vec::new(), Vec::new());
                 for (at, (property, carrier)) in
                     properties.iter().zip(&pairing.carriers).enumerate()
                 {
@@ -116,12 +119,13 @@ pub fn compare<'s, 'a>(
                         *hook,
                         direction,
                         &payload.fields[*field],
-                        is_tagged_for(model, *hook, inner),
+                        is_tagged(model, inner),
                     ) {
                         Seen::Known(part) if seen.insert(inner) => {
                             pending.push((inner, part, required && property.required))
                         }
                         Seen::Absent(None) => untyped.push(at),
+                        Seen::Absent(Some(name)) => undeclared.push(name),
                         _ => {}
                     }
                 }
@@ -134,6 +138,7 @@ pub fn compare<'s, 'a>(
                     pairing,
                     required,
                     untyped,
+                    undeclared,
                 });
             }
         }
@@ -141,12 +146,15 @@ pub fn compare<'s, 'a>(
     all
 }
 
-/// Whether an object has a constant that is the hook's name, as the hook's own part of an output does.
-fn is_tagged_for(model: &Model, hook: usize, object: TypeId) -> bool {
-    fields_of(model, object).iter().any(|it| {
-        it.constant
-            .as_ref()
-            .is_some_and(|value| value == model.hooks[hook].wire.as_str())
+/// Whether an object has a constant that is a hook's name, as the hook's own part of an output does.
+fn is_tagged(model: &Model, object: TypeId) -> bool {
+    let mut constants = fields_of(model, object)
+        .into_iter()
+        .flat_map(|it| &it.constant);
+    constants.any(|value| {
+        value
+            .as_str()
+            .is_some_and(|wire| model.hook(wire).is_some())
     })
 }
 
@@ -280,6 +288,27 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
     let mut gaps: BTreeMap<(usize, &str), Vec<Finding>> = BTreeMap::new();
     for compared in &all {
         let wire = &model.hooks[compared.hook].wire;
+        let is_this_gap =
+            |it: &Finding| it.rule == Rule::IncompleteHook && it.hook.as_ref() == Some(wire);
+        if let Some(name) = compared
+            .undeclared
+            .first()
+            .filter(|_| !verdicts.findings.iter().any(is_this_gap))
+        {
+            let message = format!(
+                "`{wire}` is incomplete in the {} SDK: it lacks the type `{name}`",
+                sdk.lang.title()
+            );
+            verdicts.findings.push(Finding {
+                parts: vec![compared.direction.into()],
+                ..Finding::new(
+                    Rule::IncompleteHook,
+                    Some(wire),
+                    compared.payload.at.place(),
+                    message,
+                )
+            });
+        }
         for (at, (property, carrier)) in compared
             .properties
             .iter()
