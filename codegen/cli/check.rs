@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::{Project, Verdict, print, tell};
 use crate::commands::check::finding::Finding;
 use crate::commands::check::{Request, check, report};
-use crate::config::check::HandWritten;
-use crate::config::rules::Severity;
+use crate::config::check::{HandWritten, Level};
+use crate::config::rules::{Rule, Severity};
 use crate::text::diagnostic::Result;
 
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ pub struct Args {
     /// Check only the schema, against recorded requests in JSON lines
     #[arg(long, value_name = "FILE")]
     traffic: Option<PathBuf>,
+    /// Report this rule's findings as warnings; field-type, lossy-output and unknown-field are otherwise off
+    #[arg(long, value_name = "RULE")]
+    warn: Vec<Rule>,
     /// Exit with 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
@@ -46,7 +49,9 @@ fn parse_sdk(argument: &str) -> Result<HandWritten, String> {
 }
 
 pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
-    let (config, model) = project.load()?;
+    let (mut config, model) = project.load()?;
+    let warned = args.warn.iter().map(|rule| (*rule, Level::Warning));
+    config.check.severity.extend(warned);
     let gen_command = match (&project.schema, &project.config) {
         (Some(schema), _) => format!("hookgen gen --schema {}", schema.display()),
         (None, Some(config)) => format!("hookgen gen --config {}", config.display()),

@@ -216,10 +216,14 @@ impl Settings {
         }
     }
 
+    pub fn is_on(&self, rule: Rule) -> bool {
+        self.severity_of(rule, Severity::Warning).is_some()
+    }
+
     /// The configured severity of a finding that has `usual` by default. None if its rule is off.
     pub fn severity_of(&self, rule: Rule, usual: Severity) -> Option<Severity> {
         match self.severity.get(&rule) {
-            None => Some(usual),
+            None => (!rule.is_opt_in()).then_some(usual),
             Some(Level::Error) => Some(Severity::Error),
             Some(Level::Warning) => Some(Severity::Warning),
             Some(Level::Off) => None,

@@ -87,13 +87,15 @@ pub struct Report<'a> {
     pub unverified: Vec<Unverified>,
     /// How many recorded requests were read.
     pub requests: Option<usize>,
+    /// Whether the rule `field-type` is on.
+    pub compares_types: bool,
 }
 
 impl Finding {
     pub fn new(rule: Rule, hook: Option<&str>, place: Place, message: String) -> Self {
         Self {
             rule,
-            severity: RULES[rule as usize].1,
+            severity: RULES[rule as usize].severity,
             sdk: None,
             hook: hook.map(str::to_owned),
             parts: Vec::new(),

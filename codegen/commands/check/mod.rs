@@ -56,6 +56,7 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
         waived: Vec::new(),
         unverified: Vec::new(),
         requests: None,
+        compares_types: settings.is_on(Rule::FieldType),
     };
     let mut found = Vec::new();
     let checked = hand_written
@@ -95,6 +96,7 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
 
     // A run on a part of the project cannot tell that a waiver for another part is unused.
     let was_tried = |waiver: &Waiver| match waiver.rule {
+        Some(rule) if rule.is_opt_in() && !settings.is_on(rule) => false,
         Some(rule) if rule.is_traffic() => args.traffic.is_some(),
         _ if everything => true,
         _ => {

@@ -49,7 +49,9 @@ pub fn groups<'a>(report: &'a Report<'_>) -> Vec<Group<'a>> {
         let (hook, field) = (finding.hook.as_deref(), finding.field.as_deref());
         let (name, column) = match finding.rule {
             Rule::MissingHook | Rule::IncompleteHook | Rule::UnknownHook => (hook, None),
-            Rule::MissingField => (field, None),
+            Rule::MissingField | Rule::FieldType | Rule::LossyOutput | Rule::UnknownField => {
+                (field, None)
+            }
             Rule::TrafficMismatch | Rule::UndeclaredTraffic => (field.or(hook), None),
             Rule::UnexportedType | Rule::UnparsedSource => (None, finding.column),
             Rule::StaleOutput => (finding.sdk.map(Lang::id), None),
@@ -198,6 +200,9 @@ fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
             (prefix + &first.message, vec![line(first, String::new())])
         }
         Rule::MissingField => missing_fields(report, findings),
+        Rule::FieldType | Rule::LossyOutput | Rule::UnknownField => {
+            (format!("`{field}` in {sdks}"), messages())
+        }
         Rule::UnknownHook => {
             let lines = findings.iter().map(|finding| line(finding, String::new()));
             (
@@ -408,6 +413,12 @@ fn shorten(lines: &mut Vec<Line<'_>>) {
             text: format!("and {more} more; `--format json` lists them all"),
         });
     }
+}
+
+/// What the run left out, and how to ask for it.
+pub fn omission(report: &Report<'_>) -> Option<&'static str> {
+    let text = "Field types were not compared. To compare them, pass `--warn field-type`, or set `field-type = \"warning\"` under `[severity]`.";
+    (!report.compares_types && report.sdks.iter().any(|sdk| !sdk.generated)).then_some(text)
 }
 
 pub fn summary(report: &Report<'_>) -> String {

@@ -1,6 +1,6 @@
 //! The formats that people read: the terminal, a pull request's comment and its annotations.
 
-use super::groups::{Group, Line, groups, summary, unverified, waivers};
+use super::groups::{Group, Line, groups, omission, summary, unverified, waivers};
 use super::matrix::{Matrix, label};
 use crate::commands::check::finding::{Report, counted};
 use crate::text::markdown;
@@ -60,6 +60,7 @@ pub fn text(report: &Report<'_>) -> String {
             .map(|(what, reason)| plain(&format!("waived: {what}: {reason}")) + "\n")
             .collect(),
     );
+    paragraphs.extend(omission(report).map(|text| format!("{text}\n")));
     paragraphs.push(summary(report) + "\n");
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.join("\n")
@@ -109,6 +110,7 @@ fn text_matrix(matrix: Matrix<'_>) -> String {
 
 pub fn markdown(report: &Report<'_>) -> String {
     let mut text = format!("## Hook parity\n\n{}.\n", summary(report));
+    text.extend(omission(report).map(|omission| format!("\n{omission}\n")));
     if !report.sdks.is_empty() {
         let matrix = Matrix::new(report);
         let header: Vec<String> = matrix

@@ -14,8 +14,8 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_');
 
 pub fn log(report: &Report<'_>) -> Value {
-    let rules = RULES.map(|(id, severity, meaning)| {
-        json!({"id": id, "shortDescription": {"text": meaning}, "defaultConfiguration": {"level": severity.id()}})
+    let rules = RULES.map(|it| {
+        json!({"id": it.id, "shortDescription": {"text": it.meaning}, "defaultConfiguration": {"level": it.severity.id()}})
     });
     let results: Vec<Value> = report
         .findings
