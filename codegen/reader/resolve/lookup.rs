@@ -334,6 +334,10 @@ impl<'a> Search<'a> {
     fn qualified(&self, path: &[String], scope: Scope<'a>) -> Option<Symbol<'a>> {
         let facts = scope.file.facts();
         let own = [facts.package.clone(), scope.path()].concat();
+        let may_inherit = || {
+            let mut around = own.iter().flat_map(|name| scope.file.types_named(name));
+            around.any(|ty| !ty.bases.is_empty() || !ty.implements.is_empty())
+        };
         (0..path.len()).find_map(|at| {
             let (qualifier, name) = (&path[..at], &path[at]);
             let mut ranked = Vec::new();
@@ -360,7 +364,7 @@ impl<'a> Search<'a> {
                         Some(inner) => inner.len(),
                         None if is_imported() => own.len() + 1,
                         // A `global using` or an inherited nested type may bring it into scope.
-                        None if self.program.lang == Lang::Dotnet || !ty.scope.is_empty() => {
+                        None if self.program.lang == Lang::Dotnet || (!ty.scope.is_empty() && may_inherit()) => {
                             usize::MAX
                         }
                         None => continue,
