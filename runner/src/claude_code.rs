@@ -81,6 +81,7 @@ pub fn advice_on_ignored(event: &str, key: &str, value: Option<&Value>) -> Optio
             r#"the agent goes on; the strongest answer here is "decision": "block""#
         }
         ("Setup", "additionalContext") => "give it on `SessionStart`",
+        ("Notification", "additionalContext") => "set state here, and give it on `PostToolBatch`",
         _ => return None,
     })
 }

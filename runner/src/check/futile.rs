@@ -22,6 +22,9 @@ pub fn check(rules: &Rules, model: &Model) -> Vec<Diagnostic> {
             && let Some(output) = &action.output
         {
             warnings.extend(ignored_parts(&hook.wire, output));
+            if hook.wire == "PreToolUse" {
+                warnings.extend(halt_without_denial(output));
+            }
         }
         if action.event.is_event("WorktreeCreate") {
             warnings.push(Diagnostic::new(
@@ -58,6 +61,23 @@ fn ignored_parts(event: &str, output: &Template) -> Vec<Diagnostic> {
         }
     }
     warnings
+}
+
+fn halt_without_denial(output: &Template) -> Option<Diagnostic> {
+    let halt = output.member("continue")?;
+    let halts = matches!(halt.shape, Shape::Literal(Value::Bool(false)));
+    let may_deny = output.member("decision").is_some()
+        || output.member(answer::SPECIFIC).is_some_and(|specific| {
+            matches!(specific.shape, Shape::Expr(_))
+                || specific.member("permissionDecision").is_some()
+        });
+    (halts && !may_deny).then(|| {
+        Diagnostic::new(
+            halt.span,
+            "Claude Code still runs the tool, and halts only after it",
+            r#"to stop the call too, add "permissionDecision": "deny" in `hookSpecificOutput`"#,
+        )
+    })
 }
 
 /// A built-in tool's name is one word with a capital. Any other is `mcp__<server>__<tool>`.

@@ -198,29 +198,41 @@ fn new_invocation(
     fail_closed: bool,
     output: &mut Output,
 ) -> Result<Invocation> {
-    // The agent passes over a hook that it cannot find, and the guard would be gone.
-    let mut program = "hookrun".to_owned();
-    if which::which(&program).is_err() {
-        let own = env::current_exe().map_err(Error::new)?;
-        program = format!("\"{}\"", escaped(&own)?);
-        output.stderr.push(format!(
-            "warning: hookrun is not on PATH, so the settings name it as {program}"
-        ));
-    }
-    let rules = project::absolute(rules);
-    // The user's own settings hold in every project, and need the whole path.
+    // The user's own settings hold in every project, and need whole paths.
     let is_projects = project::holding(settings).is_some()
         || !project::absolute(settings).ends_with(Path::new(FOLDER).join(FILE));
-    let rules = match rules.strip_prefix(project) {
-        Ok(relative) if is_projects => format!("${}/{}", project::VARIABLE, escaped(relative)?),
-        _ => escaped(&rules)?,
+    let quoted = |path: &Path| -> Result<String> {
+        let path = project::absolute(path);
+        Ok(match path.strip_prefix(project) {
+            Ok(inside) if is_projects => format!("\"${}/{}\"", project::VARIABLE, escaped(inside)?),
+            _ => format!("\"{}\"", escaped(&path)?),
+        })
     };
-    let mut command = format!("{program} run --rules \"{rules}\"");
+    // The agent passes over a hook that it cannot find, and the guard would be gone.
+    let program = match which::which("hookrun") {
+        Ok(found) if !is_on_path_for_now(&found) => "hookrun".to_owned(),
+        Ok(found) => quoted(&found)?,
+        Err(_) => {
+            let program = quoted(&env::current_exe().map_err(Error::new)?)?;
+            output.stderr.push(format!(
+                "warning: hookrun is not on PATH, so the settings name it as {program}"
+            ));
+            program
+        }
+    };
+    let mut command = format!("{program} run --rules {}", quoted(rules)?);
     if fail_closed {
         command = format!("{command} {FAIL_CLOSED}");
     }
     let args = None;
     Ok(Invocation { command, args })
+}
+
+/// Whether `npx` or an active Python environment has put a program on `PATH`, where the agent need
+/// not have it.
+fn is_on_path_for_now(program: &Path) -> bool {
+    let folder = program.parent().unwrap_or(program);
+    folder.ends_with("node_modules/.bin") || folder.with_file_name("pyvenv.cfg").exists()
 }
 
 /// A path as it must stand between double quotes in a POSIX shell.

@@ -197,3 +197,21 @@ fn the_command_works_off_path_and_with_any_file_name_and_a_link_stays() {
         block
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn a_hookrun_of_npm_or_a_python_environment_is_named_by_its_path() {
+    for folder in ["node_modules/.bin", ".venv/bin"] {
+        let mut project = Project::of_rules(&[counter("r")]);
+        project.write(".venv/pyvenv.cfg", "");
+        let bin = project.path("").canonicalize().unwrap().join(folder);
+        std::fs::create_dir_all(&bin).unwrap();
+        std::os::unix::fs::symlink(HOOKRUN, bin.join("hookrun")).unwrap();
+        project.env.push(("PATH", bin.display().to_string()));
+        install(&project).succeeded();
+        let program = format!("\"$CLAUDE_PROJECT_DIR/{folder}/hookrun\"");
+        let command = COMMAND.replace("hookrun", &program);
+        assert_eq!(hooks(&project), json!({"Stop": [group(&command)]}));
+        assert_has(install(&project).succeeded(), &["up to date"]);
+    }
+}

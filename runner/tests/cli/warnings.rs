@@ -36,6 +36,7 @@ fn an_answer_that_the_agent_ignores_gets_what_to_write() {
         &["\"decision\": \"block\""],
     );
     assert_has(&of("PreToolUse", json!({"async": true})), &["a denial too"]);
+    assert_has(&of("PreToolUse", halt.clone()), &["still runs the tool"]);
     assert_has(&of("WorktreeCreate", json!({})), &["bare path"]);
     let specific = json!({"hookEventName": "PermissionRequest", "decision": {"behavior": "deny"}});
     for (event, output) in [
@@ -43,7 +44,7 @@ fn an_answer_that_the_agent_ignores_gets_what_to_write() {
         ("SessionStart", json!({"continue": true, "async": false})),
         ("PreCompact", block.clone()),
         ("TeammateIdle", block),
-        ("PreToolUse", halt),
+        ("PreToolUse", with(halt, permission("deny", "no"))),
     ] {
         assert_eq!(of(event, output), "", "{event}");
     }

@@ -114,6 +114,20 @@ fn a_freeze_holds_while_the_database_is_locked() {
     assert_eq!(place.existing(&["frozen", "other"]), ["other"]);
 }
 
+/// A limit of 0 on the size of hookrun's files stands in for the full disk.
+#[test]
+fn a_freeze_holds_on_a_full_disk() {
+    let Some(place) = freezing() else { return };
+    place.run([prompt("#freeze", json!([]))]);
+    let settings = place.scratch.read("app/.claude/settings.json");
+    let limited = settings.replace("hookrun run", "trap '' XFSZ; ulimit -f 0; hookrun run");
+    place.write(".claude/settings.json", &limited);
+    let heard = place.run([then("go on", json!([write("frozen"), bash("touch other")]))]);
+    assert_has(&heard, &["has frozen edits"]);
+    assert_eq!(place.existing(&["frozen", "other"]), ["other"]);
+    assert_eq!(place.hookrun("log").stdout, "", "the disk was not full");
+}
+
 #[test]
 fn a_later_deny_beats_an_earlier_allow_on_a_permission_request() {
     let answer = |behavior: &str| {

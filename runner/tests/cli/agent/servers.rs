@@ -57,9 +57,10 @@ fn work_is_logged_against_the_user_s_task_after_a_skill_and_a_cd() {
 }
 
 #[test]
-fn a_kept_server_remembers_through_parallel_calls_and_other_events() {
+fn a_kept_server_remembers_through_parallel_calls_and_is_replaced_when_it_dies() {
     let count = json!({"type": "mcp_tool", "tool": "whoami", "setState": {"counts": "${state.counts + [lastResult.count]}"}});
-    let rule = json!({"name": "r", "state": {"counts": []}, "sessionStart": count, "postToolUse": count, "stop": count});
+    let crash = json!({"type": "mcp_tool", "tool": "crash"});
+    let rule = json!({"name": "r", "state": {"counts": []}, "sessionStart": count, "postToolUse": count, "postToolUseFailure": crash, "stop": count});
     let board = with(crate::mcp::board(), json!({"keepAlive": 20_000}));
     let Some(place) =
         Workplace::with_rules(json!({"mcpServers": {"board": board}, "hooks": [rule]}))
@@ -70,11 +71,15 @@ fn a_kept_server_remembers_through_parallel_calls_and_other_events() {
         place.write(name, name);
         json!({"name": "Read", "input": {"file_path": name}})
     });
-    place.run([prompt("go", json!([reads, bash("cd .claude")]))]);
+    place.run([prompt(
+        "go",
+        json!([reads, bash("cd .claude"), bash("false")]),
+    )]);
     let sessions = place.hookrun("state").stdout;
     let session = sessions.split_whitespace().next().unwrap();
     let counts = place.hookrun(&format!("state {session}")).answer()["r"]["counts"].take();
     let mut counts: Vec<u32> = serde_json::from_value(counts).unwrap();
     counts.sort_unstable();
-    assert_eq!(counts, Vec::from_iter(1..=7));
+    // The second 1 is the new server's answer to `Stop`.
+    assert_eq!(counts, [1, 1, 2, 3, 4, 5, 6]);
 }

@@ -10,6 +10,10 @@ fn halt() -> Value {
     json!({"continue": false})
 }
 
+fn context(event: &str, text: &str) -> Value {
+    json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": text}})
+}
+
 fn is_warned_of(event: &str, output: &Value) -> bool {
     let project = Project::of_rules(&[responding("r", event, output.clone())]);
     project.check().stderr.contains("Claude Code ignores")
@@ -66,6 +70,10 @@ fn every_verdict_that_check_warns_of_changes_nothing() {
             .into_iter()
             .filter(|it| is_warned_of(event, it));
         rules.extend(warned.map(|output| responding(&format!("{event} {output}"), event, output)));
+        let unheard = context(event, "UNHEARD");
+        if is_warned_of(event, &unheard) {
+            rules.push(responding(&format!("{event} context"), event, unheard));
+        }
     }
     let warned = Vec::from_iter(
         rules
@@ -82,7 +90,6 @@ fn every_verdict_that_check_warns_of_changes_nothing() {
             json!({"decision": {"behavior": "allow"}}),
         ),
         specific("SessionStart", json!({"watchPaths": ["${cwd}/CLAUDE.md"]})),
-        specific("Setup", json!({"additionalContext": "UNHEARD"})),
         responding(
             "async",
             "PreToolUse",
@@ -221,12 +228,12 @@ fn a_block_after_a_tool_tells_the_model_and_one_before_a_command_stops_it() {
 }
 
 #[test]
-fn a_halt_that_check_accepts_shows_on_disk() {
+fn a_halt_that_the_agent_heeds_shows_on_disk() {
     let writes = json!([write("first"), write("second")]);
     for (event, turns, expected) in [
         ("UserPromptSubmit", writes.clone(), &[][..]),
         ("UserPromptExpansion", writes.clone(), &[]),
-        // The agent halts only after the tool has run.
+        // The agent halts only after the tool has run, and `check` says so.
         ("PreToolUse", writes.clone(), &["first"]),
         ("PostToolUse", writes.clone(), &["first"]),
         ("PostToolBatch", writes, &["first"]),
@@ -240,5 +247,49 @@ fn a_halt_that_check_accepts_shows_on_disk() {
             expected,
             "{event}"
         );
+    }
+}
+
+#[test]
+fn a_halt_beats_a_block_that_would_keep_the_agent_working() {
+    let stops_early = json!(["finished", write("first")]);
+    for (event, turns) in [
+        ("Stop", stops_early.clone()),
+        ("SubagentStop", json!([subagent(false)])),
+    ] {
+        let prompts = [prompt("go", turns).subagent(stops_early.clone())];
+        let Some((place, _)) = under(event, &with(halt(), block()), prompts) else {
+            return;
+        };
+        assert!(!place.has("first"), "{event}");
+    }
+}
+
+#[test]
+fn context_that_check_accepts_reaches_the_model() {
+    let events = [
+        "SessionStart",
+        "UserPromptExpansion",
+        "UserPromptSubmit",
+        "PreToolUse",
+        "PostToolUse",
+        "PostToolUseFailure",
+        "PostToolBatch",
+        "SubagentStart",
+        "SubagentStop",
+        "Stop",
+    ];
+    let text = |event: &str| format!("<{event} context>");
+    let rules = events.map(|event| {
+        assert!(!is_warned_of(event, &context(event, "")), "{event}");
+        once(event, &context(event, &text(event)))
+    });
+    let Some(place) = furnished(&rules) else {
+        return;
+    };
+    let turns = json!([bash("true"), bash("false"), subagent(false)]);
+    let heard = place.run([prompt("/go", turns)]);
+    for event in events {
+        assert_has(&heard, &[&text(event)]);
     }
 }
