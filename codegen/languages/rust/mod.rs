@@ -6,12 +6,12 @@ mod cycles;
 mod depth;
 mod escape;
 mod hooks;
-mod layout;
 mod lines;
 mod manifest;
 mod names;
 mod package;
 mod types;
+mod typify;
 
 use self::names::Names;
 use super::{Api, Emitter, Files, MemberApi, Setting, Target, TypeApi};
@@ -43,7 +43,7 @@ impl Emitter for Rust {
 
     fn api(&self, model: &Model, target: &Target) -> Api {
         let names = Names::new(model, target);
-        let layouts = layout::layouts(model, &names);
+        let layouts = typify::layouts(model, &names);
         let types = model.types.iter().zip(names.types).zip(layouts);
         let types = types.map(|((def, name), layout)| {
             let mut types = layout.into_iter().map(|member| member.ty);

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::escape::{self, literal};
-use super::layout::{Member, layouts};
 use super::lines::signature;
 use super::names::{self, Names, Std};
+use super::typify::{Member, layouts};
 use crate::languages::render;
 use crate::schema::model::{self, Doc, EnumValue, JsonType, Kind, Model, Object, Ty, Union};
 

@@ -1,4 +1,7 @@
-//! The Rust type of every field and variant, from typify.
+//! Asks typify for the type of each field and variant, such as `Option<Vec<i64>>`.
+//!
+//! That is all that typify does here. hookgen chooses every name and every `Box`, and its templates
+//! write the declarations and their codec.
 //!
 //! typify gets a normalised schema: positional names, and no keyword that would make it drop,
 //! inject or refuse a value. Instants, open enums and every other named type are replacements, so
