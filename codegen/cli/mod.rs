@@ -10,7 +10,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::commands::init;
 use crate::config::Config;
@@ -58,6 +58,8 @@ enum Command {
     Diff(diff::Args),
     /// Build the packages with the real toolchains and run cases through them
     Test(test::Args),
+    /// Print the script with which a shell completes hookgen's commands and flags
+    Completions { shell: clap_complete::Shell },
 }
 
 /// How a command that could do its work came out.
@@ -110,6 +112,11 @@ impl Cli {
             Command::Check(args) => check::run(&self.project, &args),
             Command::Diff(args) => diff::run(&self.project, &args),
             Command::Test(args) => test::run(&self.project, &args),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "hookgen", &mut script);
+                print(&String::from_utf8_lossy(&script)).map(|()| Verdict::Clean)
+            }
         }
     }
 }

@@ -27,7 +27,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Args, Parser};
+use clap::{Args, CommandFactory, Parser};
 use hookgen::internal::text::diagnostic::{Error, Result};
 
 use crate::agent::Agent;
@@ -85,6 +85,8 @@ enum Command {
         #[command(flatten)]
         state: StateArg,
     },
+    /// Print the script with which a shell completes hookrun's commands and flags
+    Completions { shell: clap_complete::Shell },
     /// Own a stdio MCP server on behalf of `run`
     #[command(name = mcp::supervisor::COMMAND, hide = true)]
     Supervise {
@@ -160,10 +162,29 @@ fn execute(command: Command) -> Result<Output> {
         Command::Install { rules, settings } => settings::install(&rules.rules, settings),
         Command::Log { session, state } => inspect::log(&state.store(), session.as_deref()),
         Command::State { session, state } => inspect::state(&state.store(), session.as_deref()),
+        Command::Completions { shell } => Ok(completions(shell)),
         Command::Supervise { idle } => {
             mcp::supervisor::run(idle.map(Duration::from_millis)).map_err(Error::new)?;
             Ok(Output::default())
         }
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Output {
+    // clap_complete would offer hidden commands too.
+    let all = Command::command();
+    let shown = all.get_subcommands().filter(|it| !it.is_hide_set());
+    let command = clap::Command::new("hookrun").version(env!("CARGO_PKG_VERSION"));
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut command.subcommands(shown),
+        "hookrun",
+        &mut script,
+    );
+    Output {
+        stdout: vec![String::from_utf8_lossy(&script).into_owned()],
+        ..Output::default()
     }
 }
 
