@@ -60,13 +60,18 @@ pub fn toolchain(id: &str) -> Option<Lang> {
     let lang: Lang = id.parse().unwrap();
     let missing = program::missing_tools(lang).join(", ");
     if !missing.is_empty() {
-        assert!(
-            std::env::var("CI").as_deref() != Ok("true"),
-            "{id} cannot be skipped in CI; not on PATH: {missing}"
-        );
-        announce(&format!("SKIPPED {id}; not on PATH: {missing}"));
+        skip(id, &missing);
     }
     missing.is_empty().then_some(lang)
+}
+
+/// Announces that `what` is not tested for lack of some tools. Under `CI=true` that is a failure.
+pub fn skip(what: &str, missing: &str) {
+    assert!(
+        std::env::var("CI").as_deref() != Ok("true"),
+        "{what} cannot be skipped in CI; not on PATH: {missing}"
+    );
+    announce(&format!("SKIPPED {what}; not on PATH: {missing}"));
 }
 
 /// Writes past the test runner's capture.

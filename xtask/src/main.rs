@@ -1,6 +1,7 @@
 //! The project's own tasks. Run them as `cargo xtask <task>`.
 
 mod bench;
+mod dist;
 mod toolchains;
 
 use std::path::Path;
@@ -14,6 +15,7 @@ Tasks:
   check   Fail if any generated package lacks a hook or is stale
   test    Run every test; arguments go to `cargo test`
   quick   Run the tests that need no toolchain but Rust's; arguments go to `cargo test`
+  dist    Build the wheel and the npm packages into target/dist
   bench   Measure speed and memory; arguments pick among gen, scale, check, dispatch, startup and hookrun";
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -37,6 +39,7 @@ fn main() -> ExitCode {
         "check" => hookgen(&["check", "--deny-warnings"]),
         "test" => test(rest),
         "quick" => quick(rest),
+        "dist" => dist::run(rest).map(|()| ExitCode::SUCCESS),
         "bench" => bench::run(rest).map(|()| ExitCode::SUCCESS),
         bench::PART => bench::part(rest).map(|()| ExitCode::SUCCESS),
         _ => Err(USAGE.into()),

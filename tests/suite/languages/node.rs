@@ -143,6 +143,31 @@ fn the_packages_and_our_programs_lint_clean() {
 }
 
 #[test]
+fn the_npm_launchers_and_hookrun_s_fixtures_lint_clean() {
+    let Some(_) = node() else { return };
+    let dir = folder();
+    for script in [
+        "packaging/npm/hookgen.mjs",
+        "packaging/npm/hookrun.mjs",
+        "packaging/npm/launch.mjs",
+        "runner/tests/fixtures/agent-session.mjs",
+        "runner/tests/fixtures/board-server.mjs",
+    ] {
+        copy(script, dir.path());
+    }
+    eslint(dir.path());
+    run(tool("typescript/bin/tsc", dir.path())
+        .args([
+            "--noEmit",
+            "--strict",
+            "--allowJs",
+            "--checkJs",
+            "--skipLibCheck",
+        ])
+        .args(["--module", "nodenext", "hookgen.mjs", "hookrun.mjs"]));
+}
+
+#[test]
 fn the_guarantees_hold() {
     let Some(node) = node() else { return };
     run(&mut support::consumer(node, GUARANTEES).command());

@@ -104,6 +104,15 @@ fn the_package_and_our_programs_lint_clean() {
 }
 
 #[test]
+fn the_guard_of_hookrun_s_tests_lints_clean() {
+    let Some(_) = support::toolchain("python") else {
+        return;
+    };
+    let fixtures = support::root().join("runner/tests/fixtures");
+    run(linter("ruff", &fixtures).args(["check", "--no-cache"]));
+}
+
+#[test]
 fn the_example_and_the_guarantees_hold() {
     let Some(lang) = support::toolchain("python") else {
         return;
