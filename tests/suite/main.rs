@@ -16,5 +16,6 @@ mod loader;
 mod package_surface;
 mod random_schemas;
 mod reader;
+mod released;
 mod support;
 mod test_command;

@@ -16,6 +16,7 @@ mod keep_alive;
 mod mcp;
 #[cfg(unix)]
 mod npm;
+mod released;
 mod run;
 #[cfg(unix)]
 mod servers;
