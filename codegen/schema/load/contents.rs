@@ -98,20 +98,20 @@ impl<'a> Loader<'a> {
         let plain = plain.filter_map(|part| part.get("additionalProperties"));
         let total = patterns.iter().filter(|it| matches_every_key(&it.key));
         let common = self.typed(plain.chain(total.map(|it| &it.value)));
-        let keyword = match form.has("additionalProperties") {
-            true => "additionalProperties",
-            false => "unevaluatedProperties",
-        };
         if !common.is_empty() {
             return common;
-        } else if patterns.is_empty() {
-            return self.typed(form.all(keyword));
         }
+        // Which part's `unevaluatedProperties` meets a key depends on the nesting, so any may.
+        let rest = match form.has("additionalProperties") {
+            true if patterns.is_empty() => return Vec::new(),
+            true => Vec::from_iter(form.all("additionalProperties")),
+            false => Vec::from_iter(form.all("unevaluatedProperties")),
+        };
         let matched = patterns.iter().map(|pattern| &pattern.value);
-        match form.all(keyword).next() {
+        match rest.first() {
             // A newer runtime may add a property of any type beside the declared ones.
-            Some(rest) if self.is_never(rest) && form.has_fields() => Vec::new(),
-            Some(rest) => self.either(matched.chain([rest])),
+            Some(first) if self.is_never(first) && form.has_fields() => Vec::new(),
+            Some(_) => self.either(matched.chain(rest)),
             None if patterns.len() == 1 && !form.has_fields() => {
                 let typed = self.typed(matched);
                 if !typed.is_empty() {
@@ -136,21 +136,20 @@ impl<'a> Loader<'a> {
         }
         let is_all_evaluated = !plain.is_empty() || form.has("contains") || form.has("if");
         let unevaluated = form.all("unevaluatedItems").filter(|_| !is_all_evaluated);
-        let rest = tuples
-            .iter()
-            .filter_map(|(_, rest)| *rest)
-            .chain(unevaluated)
-            .next();
+        let mut rest = Vec::from_iter(tuples.iter().filter_map(|(_, rest)| *rest));
+        if rest.is_empty() {
+            rest.extend(unevaluated);
+        }
         let length = tuples.iter().map(|(positions, _)| positions.len()).max();
         let is_bounded = form.all("maxItems").any(|max| {
             let max = literal(max).as_u64().zip(length);
             max.is_some_and(|(max, length)| max <= length as u64)
         });
-        if rest.is_none() && !is_bounded {
+        if rest.is_empty() && !is_bounded {
             return Vec::new();
         }
         let positions = tuples.iter().flat_map(|(positions, _)| *positions);
-        self.either(positions.chain(rest.filter(|_| !is_bounded)))
+        self.either(positions.chain(rest.into_iter().filter(|_| !is_bounded)))
     }
 
     /// Those of `schemas` that give a type. `true` gives none, and neither does one that forbids all.

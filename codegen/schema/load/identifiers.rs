@@ -47,6 +47,8 @@ struct Scope<'a> {
     resource: &'a Json,
     /// Whether `id` is what later drafts call `$id`.
     is_draft_04: bool,
+    /// Whether a `$ref` passes over the `$id` beside it, as it does up to draft-07.
+    skips_own_id: bool,
 }
 
 impl<'a> Identifiers<'a> {
@@ -64,6 +66,7 @@ impl<'a> Identifiers<'a> {
             root,
             resource: root,
             is_draft_04: false,
+            skips_own_id: false,
         };
         self.index(root, root, scope);
     }
@@ -72,7 +75,9 @@ impl<'a> Identifiers<'a> {
         let text = |key| schema.get(key).and_then(Json::as_str);
         if let Some(dialect) = text("$schema") {
             scope.is_draft_04 = dialect.contains("draft-04");
+            scope.skips_own_id = dialect.contains("draft-0");
         }
+        let outer = scope;
         // Outside draft-04 an `id` can still be referred to, but it starts no resource.
         let id = text("$id").or(text("id"));
         if let Some(id) = id.filter(|id| !id.starts_with('#')) {
@@ -101,6 +106,13 @@ impl<'a> Identifiers<'a> {
         for member in schema.members() {
             let value = &member.value;
             match member.key.as_str() {
+                // Tools that embed a whole file mean its pointers to stay within it.
+                "$ref"
+                    if scope.skips_own_id
+                        && text("$ref").is_some_and(|it| !it.starts_with('#')) =>
+                {
+                    self.add_reference(value, outer);
+                }
                 "$ref" => self.add_reference(value, scope),
                 "const" | "enum" | "default" | "examples" | "onError" => {}
                 "discriminator" if value.get("propertyName").is_some() => {

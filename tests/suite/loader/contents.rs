@@ -77,6 +77,16 @@ fn maps_and_tuples_hold_what_their_schemas_say() {
             "list of HInputPItem",
         ),
         ("array", json!({"unevaluatedItems": text}), "list of string"),
+        (
+            "array",
+            json!({"allOf": [{"prefixItems": [text]}, {"unevaluatedItems": true}], "unevaluatedItems": false}),
+            "list of any JSON",
+        ),
+        (
+            "object",
+            json!({"allOf": [{"unevaluatedProperties": true}], "unevaluatedProperties": int}),
+            "map of any JSON",
+        ),
     ] {
         property["type"] = kind.into();
         let model = model(&with_property(&property, &json!({})));

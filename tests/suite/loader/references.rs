@@ -20,6 +20,17 @@ fn a_reference_is_relative_to_the_nearest_id() {
 }
 
 #[test]
+fn up_to_draft_07_a_reference_passes_over_the_id_beside_it() {
+    let defs = json!({"a": {"$id": "tool", "type": "integer"}, "b": {"$id": "../new/tool", "type": "string"}});
+    for (dialect, expected) in [("draft-07", "p: integer"), ("draft/2020-12", "p: string")] {
+        let mut schema = with_property(&json!({"$id": "../new/", "$ref": "tool"}), &defs);
+        schema["$id"] = "https://hooks.example/old/".into();
+        schema["$schema"] = format!("https://json-schema.org/{dialect}/schema").into();
+        assert_eq!(outline(&model(&schema), "HInput"), expected);
+    }
+}
+
+#[test]
 fn an_id_may_be_embedded_twice_unless_the_copies_differ() {
     let id = |kind| json!({"$id": "Id", "type": kind});
     let schema = |other| {
