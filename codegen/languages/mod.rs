@@ -30,7 +30,7 @@ use std::process::Command;
 
 use self::compat::Compat;
 use self::workspace::Workspace;
-use crate::schema::model::{Model, TypeDef};
+use crate::schema::model::{Kind, Model, TypeDef};
 use crate::text::lang::Lang;
 use crate::text::naming::{pascal, words};
 
@@ -58,6 +58,11 @@ pub trait Emitter: Sync {
 
     /// The public names and types that [`Emitter::emit`] produces.
     fn api(&self, model: &Model, target: &Target) -> Api;
+
+    /// The limit of the language's compiler that a type this large passes, if there is one.
+    fn limit_passed_by(&self, _kind: &Kind) -> Option<&'static str> {
+        None
+    }
 }
 
 /// Builds and starts programs that use one language's package.

@@ -20,12 +20,26 @@ fn primitive(ty: &Ty) -> Option<&'static str> {
     })
 }
 
+/// `<T>` for a call that holds lambdas several deep, and else nothing. To infer `T`, the compiler
+/// binds a lambda more than once, so its time would double with each level.
+fn type_argument(names: &Names, inner: &Ty) -> String {
+    let levels = std::iter::successors(container(inner), |(_, inner)| container(inner));
+    if levels.count() < 3 {
+        return String::new();
+    }
+    format!("<{}>", names.spell(inner, &[]))
+}
+
 /// The calls on a `HookValue` that decode it.
 pub fn read(names: &Names, ty: &Ty) -> String {
+    let call = |method: &str, inner: &Ty| {
+        let argument = type_argument(names, inner);
+        format!("{method}{argument}({})", reader(names, inner))
+    };
     match (primitive(ty), ty) {
         (Some(name), _) => format!("As{name}()"),
-        (_, Ty::List(item)) => format!("AsList({})", reader(names, item)),
-        (_, Ty::Map(value)) => format!("AsMap({})", reader(names, value)),
+        (_, Ty::List(item)) => call("AsList", item),
+        (_, Ty::Map(value)) => call("AsMap", value),
         (_, Ty::Nullable(inner)) => format!("OrNull()?.{}", read(names, inner)),
         _ => format!("As({})", reader(names, ty)),
     }
@@ -42,7 +56,10 @@ pub fn reader(names: &Names, ty: &Ty) -> String {
 /// The call that encodes `value`.
 pub fn write(names: &Names, ty: &Ty, value: &str) -> String {
     match container(ty) {
-        Some((put, inner)) => format!("{put}(writer, {value}, {})", writer(names, inner)),
+        Some((put, inner)) => {
+            let argument = type_argument(names, inner);
+            format!("{put}{argument}(writer, {value}, {})", writer(names, inner))
+        }
         None => format!("{}(writer, {value})", writer(names, ty)),
     }
 }

@@ -5,6 +5,7 @@ mod compat;
 mod escape;
 mod hooks;
 mod imports;
+mod limits;
 mod manifest;
 mod names;
 mod package;
@@ -52,6 +53,11 @@ impl Emitter for Java {
             hooks: stems.iter().map(|stem| hooks::method(stem)).collect(),
             types: model.types.iter().zip(names).map(class).collect(),
         }
+    }
+
+    fn limit_passed_by(&self, kind: &Kind) -> Option<&'static str> {
+        limits::is_too_large(kind)
+            .then_some("the JVM limits the code that initializes a class to 64 KiB")
     }
 }
 
