@@ -189,3 +189,48 @@ fn trimming_the_build_cache_removes_only_builds() {
         "mine"
     );
 }
+
+#[test]
+fn sources_only_warns_of_a_name_that_the_package_declares() {
+    let payload = r#"{"type": "object", "x-name": "ToolResult", "properties": {}}"#;
+    let schema = format!(r#"{{"x-hooks": {{"stop": {{"input": {payload}}}}}}}"#);
+    let (go, dotnet, java) = (("go", "acme"), ("dotnet", "Acme"), ("java", "com.acme"));
+    #[rustfmt::skip]
+    let samples = [
+        (go, "sdk/own/a.go", "package acme\ntype ToolResult struct{}", true),
+        (go, "sdk/own/a.go", "package acme\nfunc ToolResult() {}", true),
+        (go, "sdk/own/a.go", "package acme\n// type ToolResult\nfunc (a A) ToolResult() {}", false),
+        (go, "sdk/own/inner/a.go", "package acme\ntype ToolResult struct{}", false),
+        (dotnet, "sdk/A.cs", "namespace Acme;\nclass ToolResult {}", true),
+        (dotnet, "sdk/A.cs", "namespace Acme;\npartial class ToolResult {}", true),
+        (dotnet, "sdk/A.cs", "namespace Acme;\npartial class HookDispatcher {}", false),
+        (dotnet, "sdk/A.cs", "namespace Acme;\nclass ToolResult<T> {}", false),
+        (dotnet, "sdk/A.cs", "namespace Other;\nclass ToolResult {}", false),
+        (java, "sdk/own/A.java", "package com.acme;\nclass ToolResult {}", true),
+        (java, "sdk/own/A.java", "package com.acme;\nclass A { class ToolResult {} }", false),
+        (("node", "acme"), "sdk/own/a.ts", "\nexport interface ToolResult {}", true),
+        (("node", "acme"), "sdk/own/a.ts", "export {};\ninterface ToolResult {}", false),
+        (("python", "acme"), "sdk/own/a.py", "\nclass ToolResult: ...", true),
+        (("rust", "acme"), "sdk/own/a.rs", "\npub struct ToolResult;", true),
+    ];
+    for ((lang, namespace), path, source, is_clash) in samples {
+        let dir = scratch();
+        let config = format!(
+            "schema = 'hooks.json'\n[generate.{lang}]\nout = 'sdk/own'\nnamespace = '{namespace}'\nsources-only = true"
+        );
+        let files = [
+            ("hookgen.toml", &*config),
+            ("hooks.json", &schema),
+            ("sdk/Acme.csproj", ""),
+            (path, source),
+        ];
+        write(dir.path(), files);
+        let ran = hookgen(dir.path(), &["gen"]);
+        assert_eq!(ran.status, 0, "{ran:?}");
+        let expected = format!("warning: {path}:2: `ToolResult` is declared here");
+        match is_clash {
+            true => assert!(ran.stderr.starts_with(&expected), "{source}: {ran:?}"),
+            false => assert_eq!(ran.stderr, "", "{source}"),
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! `hookgen gen`: writes the packages and their reference.
 
+mod clashes;
+
 use crate::config::Config;
 use crate::languages::LangExt;
 use crate::output::{self, Generated, Plan};
@@ -19,6 +21,7 @@ pub fn generate(config: &Config, model: &Model, langs: &[Lang]) -> Result<Plan> 
         plan.warnings
             .extend(package.target.publishing_warnings(package.lang));
         plan.warnings.extend(size_warnings(model, package.lang));
+        plan.warnings.extend(clashes::warnings(package, model));
     }
     Ok(plan)
 }
