@@ -15,6 +15,7 @@ pub mod names;
 pub mod read;
 mod recognise;
 pub mod resolve;
+pub mod shape;
 pub mod styles;
 pub mod surface;
 

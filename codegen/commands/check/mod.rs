@@ -59,10 +59,16 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
         compares_types: settings.is_on(Rule::FieldType),
     };
     let mut found = Vec::new();
-    let checked = hand_written
-        .par_iter()
-        .with_max_len(1)
-        .map(|sdk| sdk::check(model, sdk, args.explains));
+    let checked = hand_written.par_iter().with_max_len(1).map(|sdk| {
+        sdk::check(
+            model,
+            sdk,
+            args.explains,
+            [Rule::FieldType, Rule::LossyOutput, Rule::UnknownField]
+                .iter()
+                .any(|it| settings.is_on(*it)),
+        )
+    });
     for checked in checked.collect::<Vec<_>>() {
         let (sdk, mut verdicts) = checked?;
         for unverified in &mut verdicts.unverified {

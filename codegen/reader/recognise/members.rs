@@ -36,7 +36,7 @@ const EMPTY_BASES: &[&str] = &[
 
 /// Reads types as payloads.
 pub struct PayloadReader<'a> {
-    pub(super) program: &'a Program,
+    pub program: &'a Program,
     pub(super) normalisers: Normalisers<'a>,
     /// Why the SDK's payloads are taken to cross a wire, if they are.
     pub wire_evidence: Option<String>,

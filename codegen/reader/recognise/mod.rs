@@ -271,8 +271,16 @@ fn payload_reader<'a>(
                     .any(|it| it.read_naming.is_some() || it.reads_any_case.is_some())
                     .then_some("a serializer's settings")
             };
-            let has_codec = || program.methods(*decl).iter().any(|(_, it)| it.name == "UnmarshalJSON");
-settings.library.filter(|it| *it != "TypedDict").or_else(|| has_codec().then_some("encoding/json"))
+            let has_codec = || {
+                program
+                    .methods(*decl)
+                    .iter()
+                    .any(|(_, it)| it.name == "UnmarshalJSON")
+            };
+            settings
+                .library
+                .filter(|it| *it != "TypedDict")
+                .or_else(|| has_codec().then_some("encoding/json"))
                 .or(settings
                     .read_naming
                     .or(settings.write_naming)

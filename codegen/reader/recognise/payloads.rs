@@ -41,9 +41,11 @@ impl<'a> Payloads<'a, '_> {
             (Some(own), _) => match (self.own(own, Direction::Input, at), parameters) {
                 (Seen::Known(mut payload), Some(parameters)) if !is_wire => {
                     let mut beside = self.parameters(parameters, at, false).fields;
-// The parameter that is the payload itself hides no field, though it has no name.
-beside.retain(|it| !it.name.is_empty() || outermost_name(&it.ty) != own.ty.name());
-payload.fields.extend(beside);
+                    // The parameter that is the payload itself hides no field, though it has no name.
+                    beside.retain(|it| {
+                        !it.name.is_empty() || outermost_name(&it.ty) != own.ty.name()
+                    });
+                    payload.fields.extend(beside);
                     Seen::Known(payload)
                 }
                 (seen, _) => seen,

@@ -241,11 +241,14 @@ pub fn series<'a>(
         .collect();
     for table in tables {
         let listed = table.hooks();
-        let is_guard = table.routine.is_some_and(|it| asks_for_any_handler(it.name));
-let is_for_outputs = !is_guard && (table.mostly(|it| it.concerns_output)
-            || (!table.mostly(|it| it.text.is_some() || it.leads_to_own_handler)
-                && vocabulary.has_outputs(&listed)));
-let elsewhere: BTreeSet<usize> = wired
+        let is_guard = table
+            .routine
+            .is_some_and(|it| asks_for_any_handler(it.name));
+        let is_for_outputs = !is_guard
+            && (table.mostly(|it| it.concerns_output)
+                || (!table.mostly(|it| it.text.is_some() || it.leads_to_own_handler)
+                    && vocabulary.has_outputs(&listed)));
+        let elsewhere: BTreeSet<usize> = wired
             .iter()
             .filter(|it| table.reads_wire() && it.is_disjoint(&listed))
             .flatten()

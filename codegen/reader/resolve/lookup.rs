@@ -364,7 +364,9 @@ impl<'a> Search<'a> {
                         Some(inner) => inner.len(),
                         None if is_imported() => own.len() + 1,
                         // A `global using` or an inherited nested type may bring it into scope.
-                        None if self.program.lang == Lang::Dotnet || (!ty.scope.is_empty() && may_inherit()) => {
+                        None if self.program.lang == Lang::Dotnet
+                            || (!ty.scope.is_empty() && may_inherit()) =>
+                        {
                             usize::MAX
                         }
                         None => continue,

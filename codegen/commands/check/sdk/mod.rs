@@ -4,6 +4,7 @@ mod explain;
 pub mod fields;
 pub mod pairing;
 pub mod parts;
+pub mod types;
 
 use std::collections::BTreeMap;
 
@@ -22,7 +23,13 @@ pub struct Verdicts {
     pub unverified: Vec<Unverified>,
 }
 
-pub fn check(model: &Model, sdk: &HandWritten, explains: bool) -> Result<(Sdk, Verdicts)> {
+/// `compares_types` is set if any rule on types is on.
+pub fn check(
+    model: &Model,
+    sdk: &HandWritten,
+    explains: bool,
+    compares_types: bool,
+) -> Result<(Sdk, Verdicts)> {
     let program = Program::open(sdk.lang, &sdk.path, &sdk.exclude)?;
     let surface = describe(&program, model, sdk)?;
     let column = Sdk {
@@ -32,7 +39,11 @@ pub fn check(model: &Model, sdk: &HandWritten, explains: bool) -> Result<(Sdk, V
         parts: places(&surface),
         explanation: explains.then(|| explain::explain(&surface)),
     };
-    Ok((column, compare(model, sdk, &surface)))
+    let mut verdicts = compare(model, sdk, &surface);
+    if compares_types {
+        types::check(model, sdk, &surface, &mut verdicts);
+    }
+    Ok((column, verdicts))
 }
 
 /// Reads an SDK with the schema's names and the config's overrides as hints. The hooks of the
