@@ -114,7 +114,8 @@ fn declarations(file: &File) -> Vec<Declaration<'_>> {
         }
         .map(|symbol| Declaration {
             symbol,
-            is_partial: ty.partial,
+            // TypeScript merges interfaces too, but only within one file.
+            is_partial: ty.partial && file.lang == Lang::Dotnet,
             at: ty.at,
         })
     });
