@@ -60,6 +60,14 @@ fn root() -> &'static Path {
 fn cargo() -> Command {
     let mut command = Command::new(env!("CARGO"));
     command.current_dir(root());
+    // `cargo run` describes this package in variables. Some build scripts watch those, and would
+    // run again whenever one switches between `cargo test` and `cargo xtask test`.
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            command.env_remove(name);
+        }
+    }
     command
 }
 
@@ -73,20 +81,20 @@ fn write_editor_schemas() -> Result {
     Ok(())
 }
 
-fn cargo_test(args: &[String]) -> Command {
+fn cargo_test() -> Command {
     let mut command = cargo();
-    command
-        .args(["test", "--workspace", "--no-fail-fast"])
-        .args(args);
+    command.args(["test", "--workspace", "--no-fail-fast"]);
     command
 }
 
 fn quick(args: &[String]) -> Result<ExitCode> {
     let separator = (!args.iter().any(|arg| arg == "--")).then_some("--");
-    let status = cargo_test(args)
+    let status = cargo_test()
+        .args(["--lib", "--bins", "--test", "suite", "--test", "cli"])
+        .args(args)
         .args(separator)
-        // hookrun's MCP tests install their servers from npm.
-        .args(["--skip", "mcp::"])
+        // These tests of hookrun install Claude Code and MCP servers from npm.
+        .args(["--skip", "agent::", "--skip", "mcp::"])
         .env("HOOKGEN_QUICK", "1")
         .status()?;
     eprintln!(
@@ -97,7 +105,7 @@ fn quick(args: &[String]) -> Result<ExitCode> {
 
 fn test(args: &[String]) -> Result<ExitCode> {
     let toolchains = toolchains::provide()?;
-    let status = cargo_test(args).envs(toolchains.env.clone()).status()?;
+    let status = cargo_test().args(args).envs(toolchains.env.clone()).status()?;
     for lang in &toolchains.missing {
         eprintln!(
             "*** SKIPPED {}: its toolchain is not on PATH, and could not be provided",
