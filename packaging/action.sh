@@ -24,11 +24,11 @@ install() {
 
 # Runs both commands whatever the first finds, so that one run shows all that is wrong.
 gate() {
-    local status=0 args
-    read -r -d '' -a args <<<"$ARGS" || true
-    hookgen check ${args[@]+"${args[@]}"} --format github || status=$?
+    local status=0 flags
+    read -r -d '' -a flags <<<"$ARGS" || true
+    hookgen check ${flags[@]+"${flags[@]}"} --format github || status=$?
     if [[ $status == 1 ]]; then
-        hookgen check ${args[@]+"${args[@]}"} --format markdown >>"$GITHUB_STEP_SUMMARY" || true
+        hookgen check ${flags[@]+"${flags[@]}"} --format markdown >>"$GITHUB_STEP_SUMMARY" || true
     fi
     if [[ $DIFF == true && $GITHUB_EVENT_NAME == pull_request ]]; then
         # The checkout is a merge commit, whose first parent is the base branch.

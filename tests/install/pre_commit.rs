@@ -31,7 +31,7 @@ pub fn assert_gates(id: &str, env: &[(&str, String)]) {
     write_schema(project.path(), &["start", "stop"]);
     run(git(project.path()).args(["add", "--all"]));
     let report = pre_commit().unwrap_err();
-    assert!(report.contains("`stop` missing from"), "{report}");
+    assert!(report.contains("affects `stop`"), "{report}");
 }
 
 #[test]

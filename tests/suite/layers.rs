@@ -24,8 +24,9 @@ fn violations(path: &Path, source: &str) -> Vec<String> {
     };
     let depth = path.iter().count() - usize::from(path.ends_with("mod.rs"));
     let from_root = Regex::new(&format!(r"\b(?:crate::|(?:super::){{{depth}}})(\w+|\{{)")).unwrap();
-    let imports = from_root
-        .captures_iter(source)
+    let code = source.lines().filter(|it| !it.trim().starts_with("//"));
+    let imports = code
+        .flat_map(|line| from_root.captures_iter(line))
         .map(|found| found[1].to_owned());
     let mut found: Vec<String> = imports
         .filter(|name| name != layer && !allowed.split(' ').any(|it| it == name))

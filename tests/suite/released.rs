@@ -96,6 +96,12 @@ fn keeps(old: &Value, new: &Value) -> bool {
     }
 }
 
+/// A true finding that the first release missed. Without the config's `field-names`, nothing in the
+/// Go SDK stands for `cwd`.
+fn was_missed(command: &str, finding: &Value) -> bool {
+    command.contains("--schema") && finding["rule"] == "missing-field" && finding["field"] == "cwd"
+}
+
 #[derive(serde::Deserialize)]
 struct Recorded {
     command: String,
@@ -123,7 +129,10 @@ fn each_command_answers_as_it_did() {
         let ran = hookgen(dir.path(), &Vec::from_iter(command.split(' ')));
         assert_eq!(ran.status, status, "{command}: {ran:?}");
         if let Some(old) = json {
-            let new = serde_json::from_str(&ran.stdout).unwrap();
+            let mut new: Value = serde_json::from_str(&ran.stdout).unwrap();
+            if let Some(Value::Array(findings)) = new.get_mut("findings") {
+                findings.retain(|finding| !was_missed(&command, finding));
+            }
             assert!(keeps(&old, &new), "{command}: {old:#} became {new:#}");
         }
         for path in writes {

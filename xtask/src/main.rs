@@ -105,7 +105,10 @@ fn quick(args: &[String]) -> Result<ExitCode> {
 
 fn test(args: &[String]) -> Result<ExitCode> {
     let toolchains = toolchains::provide()?;
-    let status = cargo_test().args(args).envs(toolchains.env.clone()).status()?;
+    let status = cargo_test()
+        .args(args)
+        .envs(toolchains.env.clone())
+        .status()?;
     for lang in &toolchains.missing {
         eprintln!(
             "*** SKIPPED {}: its toolchain is not on PATH, and could not be provided",

@@ -62,7 +62,8 @@ fn fail_closed_is_registered_when_a_rule_can_deny() {
         ("Stop", json!({"decision": "block"}), false),
     ] {
         let project = project(json!({"hooks": [responding("r", event, output.clone())]}));
-        install(&project).succeeded();
+        // A bare halt draws a warning, since it lets the tool run first.
+        assert_eq!(install(&project).status, 0, "{output}");
         let flag = if closed { " --fail-closed" } else { "" };
         let expected = json!({event: [group(&format!("{COMMAND}{flag}"))]});
         assert_eq!(hooks(&project), expected, "{output}");
