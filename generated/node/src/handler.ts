@@ -42,12 +42,17 @@ type Undeclared<Given, Declared, Depth extends 0[] = []> = Depth["length"] exten
         ? string extends keyof Given | KeyOf<Declared>
           ? never
           : {
-              [Key in keyof Given & string]: Key extends KeyOf<Declared>
-                ? Undeclared<Given[Key], PropertyOf<Declared, Key>, [...Depth, 0]>
+              [Key in keyof Given & string]: Merged<Declared> extends Record<Key, infer Value>
+                ? Undeclared<Given[Key], Value, [...Depth, 0]>
                 : Key;
             }[keyof Given & string]
         : never;
 
 type KeyOf<T> = T extends object ? keyof T : never;
 
-type PropertyOf<T, Key> = T extends object ? T[Key & keyof T] : never;
+/** The properties of all variants of `T` in one object, so that a large union is walked once. */
+type Merged<T> = { [Entry in EntryOf<T> as Entry[0]]: Entry[1] };
+
+type EntryOf<T> = T extends object
+  ? { [Key in keyof T & string]: [Key, T[Key]] }[keyof T & string]
+  : never;
