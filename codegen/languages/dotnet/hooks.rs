@@ -62,7 +62,7 @@ struct Context<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "dotnet/Program.cs.j2")]
+#[template(path = "dotnet/test_program.cs.j2")]
 struct Program<'a> {
     hooks: &'a [Hook<'a>],
     rpc: bool,

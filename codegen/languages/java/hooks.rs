@@ -15,7 +15,7 @@ use crate::schema::model::{Envelope, Model, Origin, State, TypeId};
 const BATCH: usize = 200;
 
 #[derive(Template)]
-#[template(path = "java/dispatcher.j2")]
+#[template(path = "java/HookDispatcher.java.j2")]
 struct DispatcherView {
     rpc: bool,
     discriminator: Option<String>,
@@ -27,20 +27,20 @@ struct DispatcherView {
 }
 
 #[derive(Template)]
-#[template(path = "java/rules.j2")]
+#[template(path = "java/HookRules.java.j2")]
 struct RulesView {
     table: String,
 }
 
 #[derive(Template)]
-#[template(path = "java/context.j2")]
+#[template(path = "java/HookContext.java.j2")]
 struct ContextView {
     state: String,
     initial: String,
 }
 
 #[derive(Template)]
-#[template(path = "java/test_program.j2")]
+#[template(path = "java/test_program.java.j2")]
 struct TestProgramView<'a> {
     namespace: &'a str,
     rpc: bool,

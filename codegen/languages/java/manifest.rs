@@ -19,7 +19,7 @@ struct Package<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "java/pom.j2")]
+#[template(path = "java/pom.xml.j2")]
 struct PomView<'a> {
     marker: &'a str,
     hint: &'a str,
@@ -33,7 +33,7 @@ struct PomView<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "java/readme.j2")]
+#[template(path = "java/README.md.j2")]
 struct ReadmeView<'a> {
     marker: &'a str,
     hint: &'a str,

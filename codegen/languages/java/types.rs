@@ -27,7 +27,7 @@ pub struct Spelling {
 }
 
 #[derive(Template)]
-#[template(path = "java/object.j2")]
+#[template(path = "java/object.java.j2")]
 struct ObjectView<'a> {
     name: String,
     label: &'a str,
@@ -58,7 +58,7 @@ struct SetterView {
 }
 
 #[derive(Template)]
-#[template(path = "java/enum.j2")]
+#[template(path = "java/enum.java.j2")]
 struct EnumView {
     name: String,
     doc: String,
@@ -72,7 +72,7 @@ struct ValueView {
 }
 
 #[derive(Template)]
-#[template(path = "java/union.j2")]
+#[template(path = "java/union.java.j2")]
 struct UnionView {
     name: String,
     doc: String,

@@ -25,7 +25,7 @@ struct Rules {
 }
 
 #[derive(Template)]
-#[template(path = "python/header.j2")]
+#[template(path = "python/header.py.j2")]
 struct Header;
 
 #[derive(Template)]

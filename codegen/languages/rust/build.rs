@@ -16,7 +16,7 @@ use crate::text::process::run;
 const PROGRAM: &str = "hookgen-program";
 
 #[derive(Template)]
-#[template(path = "rust/project.j2")]
+#[template(path = "rust/program.toml.j2")]
 struct Project<'a> {
     target: &'a Target,
 }

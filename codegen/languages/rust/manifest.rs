@@ -9,7 +9,7 @@ use crate::schema::model::{Envelope, Model};
 use crate::text::lang::Lang;
 
 #[derive(Template)]
-#[template(path = "rust/manifest.j2")]
+#[template(path = "rust/Cargo.toml.j2")]
 struct Manifest<'a> {
     target: &'a Target,
     description: String,
@@ -20,7 +20,7 @@ struct Manifest<'a> {
 }
 
 #[derive(Template)]
-#[template(path = "rust/readme.j2")]
+#[template(path = "rust/README.md.j2")]
 struct Readme<'a> {
     target: &'a Target,
     doc: &'a [String],

@@ -20,7 +20,7 @@ const DISPATCH: &[(&str, &str)] = runtime!["rust": "alarm.rs", "combine.rs", "re
 const STDOUT: &[(&str, &str)] = runtime!["rust": "stdout.rs"];
 
 #[derive(Template)]
-#[template(path = "rust/header.j2")]
+#[template(path = "rust/header.rs.j2")]
 struct Header;
 
 #[derive(Template)]
