@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Project, Verdict, print, tell};
 use crate::commands::check::finding::Finding;
-use crate::commands::check::{Request, check, report};
+use crate::commands::check::{Request, baseline, check, report};
 use crate::config::check::{HandWritten, Level};
 use crate::config::rules::{Rule, Severity};
 use crate::text::diagnostic::Result;
@@ -23,6 +23,9 @@ pub struct Args {
     /// Exit with 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
+    /// Record today's findings in hookgen-baseline.json, so that only new ones count
+    #[arg(long)]
+    update_baseline: bool,
     /// Show how each hand-written SDK was read: its list of hooks, and each part and payload
     #[arg(long)]
     explain: bool,
@@ -48,6 +51,11 @@ fn parse_sdk(argument: &str) -> Result<HandWritten, String> {
     }
 }
 
+/// Whether stdout is a terminal, unless `NO_COLOR` or `CLICOLOR_FORCE` says otherwise.
+fn wants_colour() -> bool {
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+}
+
 pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
     let (mut config, model) = project.load()?;
     let warned = args.warn.iter().map(|rule| (*rule, Level::Warning));
@@ -63,7 +71,11 @@ pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
         gen_command,
         explains: args.explain,
     };
-    let report = check(&config, &model, &request)?;
+    let mut report = check(&config, &model, &request)?;
+    if args.update_baseline {
+        let path = baseline::update(&config, &mut report)?;
+        tell(format_args!("wrote {}", path.display()));
+    }
     // The other formats are read by programs, which expect nothing before them.
     match args.format {
         Format::Text => print(&report::explanation(&report))?,
@@ -71,6 +83,7 @@ pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
         _ => {}
     }
     print(&match args.format {
+        Format::Text if wants_colour() => report::coloured(&report),
         Format::Text => report::text(&report),
         Format::Json => report::json(&report),
         Format::Markdown => report::markdown(&report),

@@ -1,6 +1,7 @@
 //! The checker's part of `hookgen.toml`: hand-written SDKs, waivers and severities.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use regex::Regex;
@@ -43,18 +44,47 @@ pub struct SdkFile {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct WaiverFile {
-    /// The SDK's language.
-    #[schemars(with = "Option<String>")]
-    sdk: Option<Spanned<String>>,
-    /// A hook's wire name.
-    hook: Option<String>,
-    /// A property's wire name.
-    field: Option<String>,
+    /// The SDK's language, or a list of them.
+    #[schemars(with = "Option<Names>")]
+    sdk: Option<Spanned<Names>>,
+    /// A hook's wire name, or a list of them.
+    hook: Option<Names>,
+    /// A property's wire name, or a list of them.
+    field: Option<Names>,
     /// Waive only this rule.
     rule: Option<Rule>,
     /// Why the gap is there. The report shows it.
     #[schemars(with = "String")]
     reason: Spanned<String>,
+}
+
+/// One name, or several.
+#[derive(Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "this is no name, expected a text or a list of texts"
+)]
+enum Names {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Names {
+    fn all(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
+}
+
+/// Matches each of `names`, in which `*` stands for any text and `?` for one character.
+fn pattern(names: &[String]) -> Result<Regex, regex::Error> {
+    let one = |name: &String| regex::escape(name).replace(r"\*", ".*").replace(r"\?", ".");
+    Regex::new(&format!(
+        "(?s)^(?:{})$",
+        Vec::from_iter(names.iter().map(one)).join("|")
+    ))
 }
 
 /// How much a rule's findings count.
@@ -70,6 +100,8 @@ pub enum Level {
 pub struct Settings {
     pub sdks: Vec<HandWritten>,
     pub waivers: Vec<Waiver>,
+    /// None where there is no config file.
+    pub baseline: Option<PathBuf>,
     pub severity: BTreeMap<Rule, Level>,
     /// Whether the config says where or what to generate.
     pub generates: bool,
@@ -120,7 +152,10 @@ impl SdkFile {
     ) -> Option<HandWritten> {
         let path = Some(path(&self.path)).filter(|path| *path != Path::new(""));
         Some(HandWritten {
-            lang: languages(&self.lang, errors, |id| id == self.lang.get_ref()).next()?,
+            lang: languages(self.lang.get_ref(), self.lang.span(), errors, |id| {
+                id == self.lang.get_ref()
+            })
+            .next()?,
             path: path.unwrap_or_else(|| ".".into()),
             exclude: self.exclude.clone(),
             hook_names: self.hook_names.clone(),
@@ -133,15 +168,16 @@ impl SdkFile {
 
 /// The languages that a setting names. It is an error to name none.
 fn languages(
-    setting: &Spanned<String>,
+    id: &str,
+    at: Range<usize>,
     errors: &mut Vec<Diagnostic>,
     names: impl Fn(&str) -> bool,
 ) -> impl Iterator<Item = Lang> {
     let found: Vec<Lang> = Lang::all().filter(|lang| names(lang.id())).collect();
     if found.is_empty() {
-        let (id, known) = (setting.get_ref(), Vec::from_iter(Lang::all().map(Lang::id)));
+        let known = Vec::from_iter(Lang::all().map(Lang::id));
         errors.push(problem(
-            setting.span(),
+            at,
             format!("unknown language `{id}`"),
             suggest(id, &known),
         ));
@@ -159,24 +195,32 @@ impl WaiverFile {
         if self.sdk.is_none() && self.hook.is_none() && self.field.is_none() {
             refuse("this waiver names nothing", "add `sdk`, `hook` or `field`");
         }
-        let mut pattern = |text: &String| {
-            let pattern = regex::escape(text).replace(r"\*", ".*").replace(r"\?", ".");
-            let compiled = Regex::new(&format!("(?s)^{pattern}$"));
-            compiled
+        let mut compile = |names: &Names| {
+            if names.all().is_empty() {
+                refuse(
+                    "a list in this waiver is empty",
+                    "name something in it, or remove it",
+                );
+            }
+            pattern(names.all())
                 .map_err(|_| refuse("a name in this waiver is too long", "shorten it with `*`"))
                 .ok()
         };
         let waiver = Waiver {
-            sdk: self.sdk.as_ref().and_then(|sdk| pattern(sdk.get_ref())),
-            hook: self.hook.as_ref().and_then(&mut pattern),
-            field: self.field.as_ref().and_then(&mut pattern),
+            sdk: self.sdk.as_ref().and_then(|sdk| compile(sdk.get_ref())),
+            hook: self.hook.as_ref().and_then(&mut compile),
+            field: self.field.as_ref().and_then(&mut compile),
             rule: self.rule,
             reason: self.reason.get_ref().clone(),
             offset: self.reason.span().start,
             place: Place::new(Path::new(""), None),
         };
-        if let (Some(sdk), Some(pattern)) = (&self.sdk, &waiver.sdk) {
-            languages(sdk, errors, |id| pattern.is_match(id)).next();
+        if let Some(sdk) = &self.sdk {
+            for name in sdk.get_ref().all() {
+                if let Ok(pattern) = pattern(std::slice::from_ref(name)) {
+                    languages(name, sdk.span(), errors, |id| pattern.is_match(id)).next();
+                }
+            }
         }
         waiver
     }

@@ -26,6 +26,7 @@ use crate::text::paths::normalize;
 use crate::text::source::{self, Sources, Span};
 
 pub const FILE_NAME: &str = "hookgen.toml";
+pub const DEFAULT_BASELINE: &str = "hookgen-baseline.json";
 pub const DEFAULT_SCHEMA: &str = "schema/hooks.schema.json";
 const DEFAULT_OUT: &str = "generated";
 
@@ -69,6 +70,8 @@ pub struct File {
     /// Known gaps, which `hookgen check` shows and does not count.
     #[serde(default)]
     waiver: Vec<WaiverFile>,
+    /// The findings that `hookgen check --update-baseline` has recorded. Default: `hookgen-baseline.json`.
+    baseline: Option<PathBuf>,
     /// `error`, `warning` or `off`, by the name of a rule of `hookgen check`.
     #[serde(default)]
     severity: BTreeMap<Rule, Level>,
@@ -103,11 +106,13 @@ pub struct Package {
 impl Config {
     /// The settings for a schema that has no config file.
     pub fn for_schema(schema: &Path) -> Self {
-        File {
+        let mut config = File {
             schema: Some(schema.to_owned()),
             ..File::default()
         }
-        .resolve(Path::new(""), &mut Vec::new())
+        .resolve(Path::new(""), &mut Vec::new());
+        config.check.baseline = None;
+        config
     }
 
     /// Reads the `hookgen.toml` in the working directory or the nearest folder above it.
@@ -294,6 +299,11 @@ impl File {
                 .iter()
                 .map(|waiver| waiver.resolve(errors))
                 .collect(),
+            baseline: Some(path(
+                self.baseline
+                    .as_deref()
+                    .unwrap_or(Path::new(DEFAULT_BASELINE)),
+            )),
             severity: self.severity.clone(),
             generates: self.generate.is_some() || self.out.is_some(),
         };

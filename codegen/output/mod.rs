@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use self::manifest::Listing;
 use self::real_paths::RealPaths;
 pub use self::strays::strays;
-pub use self::write::{apply, write_new};
+pub use self::write::{apply, replace, write_new};
 use crate::config::{Config, Package};
 use crate::languages::{Files, LangExt, reference};
 use crate::schema::model::Model;
@@ -211,9 +211,11 @@ impl Change {
     }
 }
 
-/// Whether `gen` has written to the configured folder.
-pub fn has_run(config: &Config) -> bool {
-    config.out.join(manifest::FILE_NAME).exists()
+/// Whether the team has generated packages. One that only lists its own SDKs has none until `gen` has run.
+pub fn is_in_use(config: &Config) -> bool {
+    let has_run = || config.out.join(manifest::FILE_NAME).exists();
+    !config.packages.is_empty()
+        && (config.check.sdks.is_empty() || config.check.generates || has_run())
 }
 
 fn files_of(package: &Package, model: &Model) -> Files {

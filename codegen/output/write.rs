@@ -110,6 +110,25 @@ pub fn write_new(files: &[(PathBuf, String)]) -> Result<()> {
     Ok(())
 }
 
+/// Gives a file new text in one step. It keeps its line endings, and a link to it stays a link.
+pub fn replace(path: &Path, text: &str) -> Result<()> {
+    let Ok(real) = path.canonicalize() else {
+        return write_new(&[(path.to_owned(), text.to_owned())]);
+    };
+    let write = || {
+        let has_crlf = fs::read(&real)?.windows(2).any(|pair| pair == b"\r\n");
+        let mut file = tempfile::NamedTempFile::new_in(real.with_file_name(""))?;
+        file.write_all(
+            text.replace('\n', if has_crlf { "\r\n" } else { "\n" })
+                .as_bytes(),
+        )?;
+        file.as_file()
+            .set_permissions(real.metadata()?.permissions())?;
+        file.persist(&real).map(drop).map_err(io::Error::from)
+    };
+    write().map_err(|cause| Error::io("write", path, cause))
+}
+
 fn staging_folders(root: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(Path::new(".").join(root)).into_iter();
     (entries.flatten().flatten())

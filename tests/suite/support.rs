@@ -208,3 +208,18 @@ macro_rules! in_every_language {
         })*
     };
 }
+
+/// Compares `text` with a file of the checkout. Under `UPDATE_SNAPSHOTS=1` it writes the file.
+#[track_caller]
+pub fn assert_snapshot(path: &str, text: &str) {
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        write(root(), [(path, text)]);
+    }
+    let kept = read(path);
+    let diff = similar::TextDiff::from_lines(kept.as_str(), text);
+    assert!(
+        kept == text,
+        "{path} differs; if that is right, run with UPDATE_SNAPSHOTS=1\n{}",
+        diff.unified_diff()
+    );
+}

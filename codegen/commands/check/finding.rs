@@ -8,7 +8,7 @@ use serde::Serialize;
 
 pub use crate::config::rules::{RULES, Rule, Severity};
 pub use crate::reader::surface::Part;
-use crate::schema::model::Model;
+use crate::schema::model::{Direction, Model};
 use crate::text::lang::Lang;
 pub use crate::text::paths::Place;
 pub use crate::text::prose::{counted, enumerate};
@@ -30,6 +30,9 @@ pub struct Finding {
     /// A wire name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<String>,
+    /// What tells apart findings of one field: the payload, and the wire names that lead into it.
+    #[serde(skip)]
+    pub path: Option<String>,
     #[serde(flatten)]
     pub place: Place,
     pub message: String,
@@ -84,6 +87,10 @@ pub struct Report<'a> {
     pub sdks: Vec<Sdk>,
     pub findings: Vec<Finding>,
     pub waived: Vec<Finding>,
+    /// The findings that the baseline lists.
+    pub baselined: Vec<Finding>,
+    /// The baseline's entries for what this run did not look at.
+    pub untried: Vec<super::baseline::Entry>,
     pub unverified: Vec<Unverified>,
     /// How many recorded requests were read.
     pub requests: Option<usize>,
@@ -100,12 +107,21 @@ impl Finding {
             hook: hook.map(str::to_owned),
             parts: Vec::new(),
             field: None,
+            path: None,
             place,
             message,
             reason: None,
             column: None,
             steps: Vec::new(),
             suggestion: None,
+        }
+    }
+
+    /// The value of [`Finding::path`] for wire names that are joined by dots.
+    pub fn path_in(direction: Direction, names: &str) -> String {
+        match direction {
+            Direction::Input => format!("input.{names}"),
+            Direction::Output => format!("output.{names}"),
         }
     }
 

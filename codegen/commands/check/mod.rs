@@ -1,5 +1,6 @@
 //! `hookgen check`: finds the SDKs that lack a hook, or a part of one.
 
+pub mod baseline;
 pub mod finding;
 pub mod report;
 pub mod sdk;
@@ -40,9 +41,7 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
             .map(|named| configured(named, settings))
             .collect()
     };
-    // A team that only lists its own SDKs has not adopted generated code.
-    let adopted = settings.sdks.is_empty() || settings.generates || output::has_run(config);
-    let generated = everything && adopted && !config.packages.is_empty();
+    let generated = everything && output::is_in_use(config);
     if everything && hand_written.is_empty() && !generated {
         return Err(Error::new(
             "there is nothing to check; pass --sdk LANG=PATH, or add an [[sdk]] table",
@@ -54,6 +53,8 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
         sdks: Vec::new(),
         findings: Vec::new(),
         waived: Vec::new(),
+        baselined: Vec::new(),
+        untried: Vec::new(),
         unverified: Vec::new(),
         requests: None,
         compares_types: settings.is_on(Rule::FieldType),
@@ -115,6 +116,7 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
         }
     };
     judge(found, settings, was_tried, &mut report);
+    baseline::apply(config, &mut report)?;
     Ok(report)
 }
 

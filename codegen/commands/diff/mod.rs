@@ -18,6 +18,7 @@ use std::path::{Path, PathBuf};
 pub use self::change::DiffReport;
 use self::revision::Revision;
 use crate::config::Config;
+use crate::output;
 use crate::schema::load;
 use crate::schema::model::Model;
 use crate::text::diagnostic::{Error, Result};
@@ -51,6 +52,9 @@ pub fn diff(config: &Config, old: &Path, new: Option<&Path>) -> Result<Outcome> 
         false => config.packages.clone(),
     };
     let mut report = compare::compare(&old, &new, &packages)?;
+    if !output::is_in_use(config) {
+        report.symbols.clear();
+    }
     warnings.extend(accept::apply(&config.accepted, &mut report.changes));
     Ok(Outcome { report, warnings })
 }

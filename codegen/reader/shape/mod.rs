@@ -335,6 +335,29 @@ impl<'a> Opening<'a, '_> {
     fn finish(mut self) -> Shapes<'a> {
         let has_null = self.shapes.has_null();
         let has_string = self.shapes.all.iter().any(|it| matches!(it, Shape::String));
+        let kinds: Vec<_> = self
+            .shapes
+            .all
+            .iter()
+            .filter_map(Shape::json_type)
+            .collect();
+        // As in `type Json = string | number | boolean | Json[] | { [key: string]: Json }`.
+        let every_kind = [
+            JsonType::Bool,
+            JsonType::Number,
+            JsonType::Array,
+            JsonType::Object,
+        ];
+        if has_string
+            && every_kind.iter().all(|it| kinds.contains(it))
+            && self.shapes.all.iter().any(|it| matches!(it, Shape::Map(_)))
+        {
+            self.shapes.all = [Shape::Any]
+                .into_iter()
+                .chain(has_null.then_some(Shape::Null))
+                .collect();
+            return self.shapes;
+        }
         let mut strings: Option<Enumeration> = None;
         let mut others = Vec::new();
         for shape in std::mem::take(&mut self.shapes.all) {

@@ -1,5 +1,6 @@
 //! `hookgen check`.
 
+mod baseline;
 mod by_name;
 mod deletions;
 mod generated;

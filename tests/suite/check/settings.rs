@@ -41,7 +41,7 @@ fn a_waiver_is_shown_with_its_reason() {
     let project = configured(
         "[[waiver]]\nsdk = 'g*'\nhook = 'after*'\nfield = 'call?d'\nreason = 'Not sent yet.'",
     );
-    for format in ["text", "json", "markdown", "github", "sarif"] {
+    for format in ["text", "json", "markdown", "github"] {
         let ran = project.run(&format!("check --deny-warnings --format {format}"));
         assert!(
             ran.status == 0 && ran.stdout.contains("Not sent yet."),
@@ -107,6 +107,18 @@ fn a_bad_setting_is_refused_at_its_line() {
         (
             "[[waiver]]\nsdk = 'go'\nreason = ' '",
             "a waiver needs a reason",
+        ),
+        (
+            "[[waiver]]\nhook = []\nreason = 'x'",
+            "a list in this waiver is empty",
+        ),
+        (
+            "[[waiver]]\nhook = 1\nreason = 'x'",
+            "a text or a list of texts",
+        ),
+        (
+            "[[waiver]]\nsdk = ['go', 'jav']\nreason = 'x'",
+            "did you mean `java`?",
         ),
         ("[[waiver]]\nreason = 'All.'", "this waiver names nothing"),
         (

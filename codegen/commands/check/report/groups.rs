@@ -55,7 +55,7 @@ pub fn groups<'a>(report: &'a Report<'_>) -> Vec<Group<'a>> {
             Rule::TrafficMismatch | Rule::UndeclaredTraffic => (field.or(hook), None),
             Rule::UnexportedType | Rule::UnparsedSource => (None, finding.column),
             Rule::StaleOutput => (finding.sdk.map(Lang::id), None),
-            Rule::UnusedWaiver => (Some(finding.message.as_str()), None),
+            Rule::UnusedWaiver => (Some(finding.place.file.as_str()), None),
         };
         (finding.severity, finding.rule, name, column)
     };
@@ -238,7 +238,14 @@ fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
             format!("`{field}` does not decode in {}", hooks(findings)),
             messages(),
         ),
-        Rule::UnusedWaiver => (first.message.clone(), messages()),
+        Rule::UnusedWaiver => (
+            format!(
+                "{} entries of {} match nothing",
+                findings.len(),
+                first.place.file
+            ),
+            messages(),
+        ),
     };
     // A line that is a finding's whole message ends with its suggestion already.
     let is_told =
@@ -255,7 +262,10 @@ fn group<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Group<'a> {
         })
         .collect();
     lines.extend(suggestions);
-    shorten(&mut lines);
+    // The parts of a hook are a list of things to do, which is of no use in part.
+    if first.rule != Rule::MissingHook {
+        shorten(&mut lines);
+    }
     Group {
         severity: first.severity,
         rule: first.rule,
@@ -279,14 +289,7 @@ fn gaps<'a>(report: &'a Report<'_>, findings: &[&'a Finding]) -> Vec<Line<'a>> {
         });
     }
     for finding in by_sdk.iter().map(|own| own[0]) {
-        // Every step for every SDK would bury a hook that is simply new.
-        let brief = finding.rule == Rule::MissingHook && by_sdk.len() > 2;
-        let steps = finding
-            .steps
-            .iter()
-            .filter(|(_, place)| !brief || *place == finding.place);
-        let steps = steps.take(if brief { 1 } else { usize::MAX });
-        lines.extend(steps.map(|(text, place)| Line {
+        lines.extend(finding.steps.iter().map(|(text, place)| Line {
             place: Some(place),
             text: format!("add {text}"),
         }));
@@ -355,26 +358,38 @@ fn stale<'a>(findings: &[&'a Finding]) -> (String, Vec<Line<'a>>) {
     )
 }
 
-/// One line for each reason, with what it waives.
+/// What is waived, and why. A line names fields, hooks and SDKs together only if it is true of each
+/// field in each hook in each SDK.
 pub fn waivers(report: &Report<'_>) -> Vec<(String, String)> {
-    let describe = |findings: Vec<&Finding>| {
-        let only_fields = findings.iter().all(|finding| finding.field.is_some());
-        let fields = if only_fields {
-            fields(&findings)
-        } else {
-            String::new()
-        };
-        let names = [fields, hooks(&findings), sdks(report, &findings)];
+    let by_gap = gather(&report.waived, |it| (&it.reason, &it.hook, &it.field));
+    let by_hook = gather(by_gap, |same| {
+        (
+            &same[0].reason,
+            &same[0].hook,
+            same[0].field.is_some(),
+            columns(same),
+        )
+    });
+    let by_hook = by_hook.into_iter().map(|gaps| gaps.concat());
+    let alike = gather(by_hook, |same| {
+        let fields = BTreeSet::from_iter(same.iter().map(|it| &it.field));
+        (
+            &same[0].reason,
+            same[0].hook.is_some(),
+            fields,
+            columns(same),
+        )
+    });
+    let describe = |alike: Vec<Vec<&Finding>>| {
+        let findings = alike.concat();
+        let names = [fields(&findings), hooks(&findings), sdks(report, &findings)];
         let names: Vec<String> = names.into_iter().filter(|name| !name.is_empty()).collect();
         (
             names.join(" in "),
             findings[0].reason.clone().unwrap_or_default(),
         )
     };
-    gather(&report.waived, |finding| &finding.reason)
-        .into_iter()
-        .map(describe)
-        .collect()
+    alike.into_iter().map(describe).collect()
 }
 
 /// What could not be told. Entries of one SDK that have the same cause make one line.
@@ -427,16 +442,12 @@ pub fn summary(report: &Report<'_>) -> String {
     checked.extend(report.requests.map(|requests| counted(requests, "request")));
     let errors = counted(report.count(Severity::Error), "error");
     let warnings = counted(report.count(Severity::Warning), "warning");
-    let waived = match report.waived.len() {
-        0 => String::new(),
-        count => format!(", {count} waived"),
-    };
-    let unverified = match report.unverified.len() {
-        0 => String::new(),
-        count => format!(", {count} unverified"),
-    };
-    format!(
-        "{}: {errors}, {warnings}{waived}{unverified}",
-        checked.join(", ")
-    )
+    let others = [
+        (report.waived.len(), "waived"),
+        (report.baselined.len(), "in the baseline"),
+        (report.unverified.len(), "unverified"),
+    ];
+    let others = others.iter().filter(|(count, _)| *count > 0);
+    let others = String::from_iter(others.map(|(count, what)| format!(", {count} {what}")));
+    format!("{}: {errors}, {warnings}{others}", checked.join(", "))
 }

@@ -10,9 +10,33 @@ const MAX_ROWS: usize = 60;
 pub struct Matrix<'a> {
     pub header: Vec<String>,
     /// A hook's wire name, and a cell for each SDK.
-    pub rows: Vec<(&'a str, Vec<String>)>,
+    pub rows: Vec<(&'a str, Vec<Cell>)>,
     /// How many rows are left out.
     pub hidden: usize,
+}
+
+pub struct Cell {
+    pub text: String,
+    pub tone: Tone,
+}
+
+/// What a colour says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Good,
+    Known,
+    Unknown,
+    Warning,
+    Error,
+}
+
+/// Whether a finding counts, and if not, why.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Standing {
+    Open,
+    Baselined,
+    Waived,
 }
 
 /// What to call an SDK: its language, and its folder if another has the same language.
@@ -31,10 +55,21 @@ pub fn label(report: &Report<'_>, column: usize) -> String {
 
 impl<'a> Matrix<'a> {
     pub fn new(report: &'a Report<'_>) -> Self {
-        let mut cells: HashMap<(&str, usize), Vec<&Finding>> = HashMap::new();
-        for finding in report.findings.iter().chain(&report.waived) {
+        let mut cells: HashMap<(&str, usize), Vec<(Standing, &Finding)>> = HashMap::new();
+        let lists = [
+            (Standing::Open, &report.findings),
+            (Standing::Baselined, &report.baselined),
+            (Standing::Waived, &report.waived),
+        ];
+        for (standing, finding) in lists
+            .into_iter()
+            .flat_map(|(standing, list)| list.iter().map(move |it| (standing, it)))
+        {
             if let (Some(hook), Some(column)) = (&finding.hook, finding.column) {
-                cells.entry((hook, column)).or_default().push(finding);
+                cells
+                    .entry((hook, column))
+                    .or_default()
+                    .push((standing, finding));
             }
         }
         let unverified: HashSet<(&str, usize)> = report
@@ -57,7 +92,13 @@ impl<'a> Matrix<'a> {
         let hooks = &report.model.hooks;
         let mut rows: Vec<_> = hooks.iter().map(|hook| row(&hook.wire)).collect();
         if rows.len() > MAX_ROWS {
-            rows.retain(|(_, cells)| cells.iter().any(|cell| cell != "ok"));
+            rows.retain(|(_, cells)| cells.iter().any(|cell| cell.tone != Tone::Good));
+            // Known gaps must not crowd out the new ones.
+            rows.sort_by_key(|(_, cells)| {
+                !cells
+                    .iter()
+                    .any(|cell| matches!(cell.tone, Tone::Error | Tone::Warning))
+            });
             rows.truncate(MAX_ROWS);
         }
         let labels = columns.clone().map(|column| label(report, column));
@@ -70,28 +111,42 @@ impl<'a> Matrix<'a> {
 }
 
 /// The worst of one hook's findings in one SDK, in capitals if it is an error.
-fn cell(findings: &[&Finding], is_unverified: bool) -> String {
-    let open = findings.iter().filter(|finding| finding.reason.is_none());
-    let Some(worst) = open
-        .clone()
-        .min_by_key(|finding| (finding.severity, finding.rule))
-    else {
-        let word = match (findings.is_empty(), is_unverified) {
-            (_, true) => "unverified",
-            (true, false) => "ok",
-            (false, false) => "waived",
+fn cell(findings: &[(Standing, &Finding)], is_unverified: bool) -> Cell {
+    let rank =
+        |(standing, finding): &&(Standing, &Finding)| (*standing, finding.severity, finding.rule);
+    let Some((standing, worst)) = findings.iter().min_by_key(rank) else {
+        return match is_unverified {
+            true => Cell {
+                text: "unverified".to_owned(),
+                tone: Tone::Unknown,
+            },
+            false => Cell {
+                text: "ok".to_owned(),
+                tone: Tone::Good,
+            },
         };
-        return word.to_owned();
     };
-    let word = match worst.rule {
-        Rule::MissingHook => "missing".to_owned(),
-        Rule::IncompleteHook => "partial".to_owned(),
-        Rule::StaleOutput => "stale".to_owned(),
-        Rule::UnexportedType => "unexported".to_owned(),
-        rule => counted(open.filter(|finding| finding.rule == rule).count(), "field"),
+    let alike = findings
+        .iter()
+        .filter(|(other, it)| other == standing && it.rule == worst.rule);
+    let count = |noun| counted(alike.clone().count(), noun);
+    let gap = match (worst.rule, worst.parts.as_slice()) {
+        (Rule::MissingHook, _) => "missing".to_owned(),
+        (Rule::IncompleteHook, [part]) => format!("lacks {}", part.id()),
+        (Rule::IncompleteHook, parts) => format!("lacks {}", counted(parts.len(), "part")),
+        (Rule::MissingField, _) => format!("lacks {}", count("field")),
+        (Rule::FieldType, _) => count("wrong type"),
+        (Rule::LossyOutput, _) => count("lossy field"),
+        (Rule::UnknownField, _) => count("extra field"),
+        (Rule::UnexportedType, _) => "not exported".to_owned(),
+        (Rule::StaleOutput, _) => "stale".to_owned(),
+        (rule, _) => rule.id().to_owned(),
     };
-    match worst.severity {
-        Severity::Error => word.to_uppercase(),
-        Severity::Warning => word,
-    }
+    let (text, tone) = match (standing, worst.severity) {
+        (Standing::Open, Severity::Error) => (gap.to_uppercase(), Tone::Error),
+        (Standing::Open, Severity::Warning) => (gap, Tone::Warning),
+        (Standing::Baselined, _) => (format!("{gap} (baseline)"), Tone::Known),
+        (Standing::Waived, _) => (format!("{gap} (waived)"), Tone::Known),
+    };
+    Cell { text, tone }
 }

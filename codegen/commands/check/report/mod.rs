@@ -3,12 +3,13 @@
 mod groups;
 mod matrix;
 mod people;
+mod repository;
 mod sarif;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use self::people::{explanation, github, markdown, text};
+pub use self::people::{coloured, explanation, github, markdown, text};
 use super::finding::{Finding, Report, Unverified};
 
 /// The output of `hookgen check --format json`.
@@ -19,6 +20,9 @@ pub struct JsonReport<'a> {
     /// The findings that a waiver covers, each with its reason.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     waived: &'a [Finding],
+    /// The findings that the baseline lists.
+    #[serde(default)]
+    baselined: &'a [Finding],
     /// What the checker could not tell.
     #[serde(default)]
     unverified: &'a [Unverified],
@@ -28,6 +32,7 @@ pub fn json(report: &Report<'_>) -> String {
     pretty(&JsonReport {
         findings: &report.findings,
         waived: &report.waived,
+        baselined: &report.baselined,
         unverified: &report.unverified,
     })
 }

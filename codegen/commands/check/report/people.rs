@@ -1,12 +1,18 @@
 //! The formats that people read: the terminal, a pull request's comment and its annotations.
 
+use anstyle::{AnsiColor, Style};
+
 use super::groups::{Group, Line, groups, omission, summary, unverified, waivers};
-use super::matrix::{Matrix, label};
-use crate::commands::check::finding::{Report, counted};
+use super::matrix::{Cell, Matrix, Tone, label};
+use super::repository::Repository;
+use crate::commands::check::finding::{Report, Severity, counted};
 use crate::text::markdown;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_MARKDOWN_BYTES: usize = 60_000;
+
+/// GitHub Actions shows this many annotations of each level for a step.
+const MAX_ANNOTATIONS: usize = 10;
 
 const UNVERIFIED: &str = "the checker could not tell, which fails no run";
 
@@ -28,18 +34,40 @@ fn plain_line(line: &Line<'_>) -> String {
     plain(&Vec::from_iter(pieces.filter(|piece| !piece.is_empty())).join(": "))
 }
 
+/// Gives text the look of a tone.
+type Paint = fn(Tone, &str) -> String;
+
 pub fn text(report: &Report<'_>) -> String {
+    painted(report, |_, text| text.to_owned())
+}
+
+/// [`text`], for a terminal.
+pub fn coloured(report: &Report<'_>) -> String {
+    painted(report, |tone, text| {
+        let style = match tone {
+            Tone::Plain => Style::new(),
+            Tone::Good => AnsiColor::Green.on_default(),
+            Tone::Known => Style::new().dimmed(),
+            Tone::Unknown => AnsiColor::Cyan.on_default(),
+            Tone::Warning => AnsiColor::Yellow.on_default(),
+            Tone::Error => AnsiColor::Red.on_default().bold(),
+        };
+        format!("{style}{text}{style:#}")
+    })
+}
+
+fn painted(report: &Report<'_>, paint: Paint) -> String {
     let mut paragraphs = Vec::new();
     if !report.sdks.is_empty() {
-        paragraphs.push(text_matrix(Matrix::new(report)));
+        paragraphs.push(text_matrix(Matrix::new(report), paint));
     }
     for group in groups(report) {
-        let title = format!(
-            "{}[{}]: {}\n",
-            group.severity.id(),
-            group.rule.id(),
-            plain(&group.title)
-        );
+        let tone = match group.severity {
+            Severity::Error => Tone::Error,
+            Severity::Warning => Tone::Warning,
+        };
+        let kind = format!("{}[{}]", group.severity.id(), group.rule.id());
+        let title = format!("{}: {}\n", paint(tone, &kind), plain(&group.title));
         let lines = group
             .lines
             .iter()
@@ -51,9 +79,12 @@ pub fn text(report: &Report<'_>) -> String {
             .iter()
             .map(|line| format!("  {}\n", plain_line(line))),
     );
-    paragraphs.extend(
-        (!unverified.is_empty()).then(|| format!("unverified: {UNVERIFIED}\n{unverified}")),
-    );
+    paragraphs.extend((!unverified.is_empty()).then(|| {
+        format!(
+            "{}: {UNVERIFIED}\n{unverified}",
+            paint(Tone::Unknown, "unverified")
+        )
+    }));
     let waived = waivers(report).into_iter();
     paragraphs.push(
         waived
@@ -79,27 +110,29 @@ pub fn explanation(report: &Report<'_>) -> String {
     text
 }
 
-fn text_matrix(matrix: Matrix<'_>) -> String {
-    let rows = matrix
-        .rows
-        .into_iter()
-        .map(|(hook, cells)| [vec![plain(hook)], cells].concat());
-    let header = matrix.header.iter().map(|label| plain(label)).collect();
-    let table: Vec<Vec<String>> = std::iter::once(header).chain(rows).collect();
+fn text_matrix(matrix: Matrix<'_>, paint: Paint) -> String {
+    let name = |text: &str| Cell {
+        text: plain(text),
+        tone: Tone::Plain,
+    };
+    let rows = matrix.rows.into_iter();
+    let rows = rows.map(|(hook, cells)| std::iter::once(name(hook)).chain(cells).collect());
+    let header = matrix.header.iter().map(|label| name(label)).collect();
+    let table: Vec<Vec<Cell>> = std::iter::once(header).chain(rows).collect();
     let width = |column: usize| {
         table
             .iter()
-            .map(|row| row[column].chars().count())
+            .map(|row| row[column].text.chars().count())
             .max()
             .unwrap_or(0)
     };
     let widths: Vec<usize> = (0..matrix.header.len()).map(width).collect();
     let mut text = String::new();
     for row in &table {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, width)| format!("{cell}{}  ", " ".repeat(width - cell.chars().count())));
+        let cells = row.iter().zip(&widths).map(|(cell, width)| {
+            let gap = " ".repeat(width - cell.text.chars().count());
+            format!("{}{gap}  ", paint(cell.tone, &cell.text))
+        });
         text.extend([String::from_iter(cells).trim_end(), "\n"]);
     }
     if matrix.hidden > 0 {
@@ -127,7 +160,7 @@ pub fn markdown(report: &Report<'_>) -> String {
             text += &format!(
                 "| {} | {} |\n",
                 markdown::cell_code(hook),
-                cells.join(" | ")
+                Vec::from_iter(cells.iter().map(|cell| cell.text.as_str())).join(" | ")
             );
         }
         if matrix.hidden > 0 {
@@ -202,7 +235,18 @@ pub fn github(report: &Report<'_>) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\n', "%0A");
     let property = |text: &str| data(&plain(text)).replace(':', "%3A").replace(',', "%2C");
     let mut text = String::new();
-    for group in groups(report) {
+    let (groups, repository) = (groups(report), Repository::around_here());
+    for severity in [Severity::Error, Severity::Warning] {
+        let count = groups.iter().filter(|it| it.severity == severity).count();
+        if count > MAX_ANNOTATIONS {
+            text += &format!(
+                "::notice title=not all shown::Actions shows {MAX_ANNOTATIONS} of {}. The step's log has the {} more.\n",
+                counted(count, severity.id()),
+                count - MAX_ANNOTATIONS
+            );
+        }
+    }
+    for group in groups {
         let lines = group
             .lines
             .iter()
@@ -215,7 +259,7 @@ pub fn github(report: &Report<'_>) -> String {
             .map_or_else(String::new, |line| format!(",line={line}"));
         let (level, file, title) = (
             group.severity.id(),
-            property(&group.place.file),
+            property(&repository.path(group.place)),
             group.rule.id(),
         );
         text += &format!(

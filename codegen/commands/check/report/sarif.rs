@@ -5,6 +5,7 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::repository::Repository;
 use crate::commands::check::finding::{Finding, Place, RULES, Report};
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
@@ -15,14 +16,17 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
 
 pub fn log(report: &Report<'_>) -> Value {
     let rules = RULES.map(|it| {
-        json!({"id": it.id, "shortDescription": {"text": it.meaning}, "defaultConfiguration": {"level": it.severity.id()}})
+        json!({
+            "id": it.id,
+            "shortDescription": {"text": it.meaning},
+            "fullDescription": {"text": format!("{} {}", it.meaning, it.remedy)},
+            "help": {"text": it.remedy, "markdown": it.remedy},
+            "defaultConfiguration": {"level": it.severity.id()},
+        })
     });
-    let results: Vec<Value> = report
-        .findings
-        .iter()
-        .chain(&report.waived)
-        .map(result)
-        .collect();
+    // Code scanning opens an alert even for a suppressed result, so only what counts is listed.
+    let repository = Repository::around_here();
+    let results = Vec::from_iter(report.findings.iter().map(|it| result(it, &repository)));
     json!({
         "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
         "version": "2.1.0",
@@ -33,22 +37,19 @@ pub fn log(report: &Report<'_>) -> Value {
     })
 }
 
-fn result(finding: &Finding) -> Value {
+fn result(finding: &Finding, repository: &Repository) -> Value {
     let mut result = json!({
         "ruleId": finding.rule.id(),
         "ruleIndex": finding.rule as usize,
         "level": finding.severity.id(),
         "message": message(&finding.message),
-        "locations": [{"physicalLocation": location(&finding.place)}],
+        "locations": [{"physicalLocation": location(&finding.place, repository)}],
     });
     if finding.steps.len() > 1 {
         let related = finding.steps.iter().enumerate().map(|(id, (text, place))| {
-            json!({"id": id, "message": message(text), "physicalLocation": location(place)})
+            json!({"id": id, "message": message(text), "physicalLocation": location(place, repository)})
         });
         result["relatedLocations"] = related.collect();
-    }
-    if let Some(reason) = &finding.reason {
-        result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
     }
     result
 }
@@ -59,9 +60,10 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
-fn location(place: &Place) -> Value {
-    let path = utf8_percent_encode(&place.file, ESCAPED).to_string();
-    let uri = match Path::new(&place.file).is_absolute() {
+fn location(place: &Place, repository: &Repository) -> Value {
+    let file = repository.path(place);
+    let path = utf8_percent_encode(&file, ESCAPED).to_string();
+    let uri = match Path::new(&file).is_absolute() {
         true => format!("file:///{}", path.trim_start_matches('/')),
         false => path,
     };

@@ -430,6 +430,7 @@ fn missing_field(hook: &str, compared: &Compared<'_, '_>, at: usize) -> Finding 
             Severity::Warning
         },
         field: Some(wire.clone()),
+        path: Some(Finding::path_in(compared.direction, wire)),
         ..Finding::new(Rule::MissingField, Some(hook), place, message)
     };
     let spare = compared.pairing.spare.iter().map(|at| &payload.fields[*at]);

@@ -72,13 +72,19 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
                 .or(lacking.first());
             let place =
                 home.map_or_else(|| Place::new(&sdk.path, None), |(_, home)| (*home).clone());
+            let needs = enumerate(lacking.iter().map(|(series, _)| series.describe(wire)));
+            let needs = if needs.is_empty() {
+                needs
+            } else {
+                format!(": it needs {needs}")
+            };
             Finding {
                 steps,
                 ..Finding::new(
                     Rule::MissingHook,
                     Some(wire),
                     place,
-                    format!("the {title} SDK has no part of `{wire}`"),
+                    format!("the {title} SDK has no part of `{wire}`{needs}"),
                 )
             }
         };

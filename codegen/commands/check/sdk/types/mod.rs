@@ -69,6 +69,8 @@ struct Comparison<'s, 'a> {
     payloads: HashSet<TypeId>,
     /// What is known of nested objects. One that is still being compared has an empty entry.
     known: &'s mut HashMap<(Direction, Pair), Vec<Difference>>,
+    /// The item types that are being compared. One that contains itself is compared once.
+    open_items: Vec<(Ty, *const crate::reader::facts::TypeExpr)>,
     depth: usize,
 }
 
@@ -101,6 +103,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             sampler: &sampler,
             payloads: group.iter().skip(1).map(|it| it.object).collect(),
             known: &mut known,
+            open_items: Vec::new(),
             depth: 0,
         };
         for compared in group {
@@ -139,6 +142,7 @@ pub fn faults<'a>(
         sampler: &Sampler::new(model),
         payloads: HashSet::new(),
         known: &mut HashMap::new(),
+        open_items: Vec::new(),
         depth: 0,
     };
     let differences = comparison.field(property, field);
@@ -249,6 +253,7 @@ fn report(hook: &str, direction: Direction, differences: Vec<Difference>, verdic
             _ if !seen.insert((rule, path.clone())) => {}
             Some(rule) => verdicts.findings.push(Finding {
                 field: Some(field.clone()),
+                path: Some(Finding::path_in(direction, &path)),
                 ..Finding::new(rule, Some(hook), place, message)
             }),
             None => verdicts.unverified.push(Unverified::new(

@@ -242,8 +242,14 @@ impl<'a> Comparison<'_, 'a> {
         at: Span<'a>,
         wrap: impl Fn(Value) -> Value,
     ) -> Fit {
+        let pair = (item.clone(), std::ptr::from_ref(inner.expr));
+        if self.open_items.contains(&pair) {
+            return Fit::Inside(Vec::new());
+        }
         let shapes = Shapes::of(&self.surface.payloads, inner, self.direction);
+        self.open_items.push(pair);
         let mut found = self.value(item, &shapes, at);
+        self.open_items.pop();
         for difference in found.iter_mut().filter(|it| it.path.is_empty()) {
             if let Verdict::Excludes {
                 declared,
