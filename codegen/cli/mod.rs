@@ -3,6 +3,8 @@
 mod check;
 mod diff;
 mod generate;
+mod import;
+mod init;
 mod test;
 
 use std::ffi::OsString;
@@ -12,8 +14,8 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::commands::init;
 use crate::config::Config;
+use crate::config::check::HandWritten;
 use crate::schema::load;
 use crate::schema::model::Model;
 use crate::text::diagnostic::{Error, Result};
@@ -45,11 +47,10 @@ pub struct Project {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Start a project with a config and a small schema
-    Init {
-        /// The project's folder [default: the working directory]
-        dir: Option<PathBuf>,
-    },
+    /// Start a project, with a small schema or from the SDKs that exist
+    Init(init::Args),
+    /// Print the schema of the hooks that SDKs and recorded requests show
+    Import(import::Args),
     /// Generate the packages and HOOKS.md
     Gen(generate::Args),
     /// Find the SDKs, generated or hand-written, that lack a hook or a part of one
@@ -101,13 +102,8 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitC
 impl Cli {
     fn execute(self) -> Result<Verdict> {
         match self.command {
-            Command::Init { dir } => {
-                for path in init::init(&dir.unwrap_or_default())? {
-                    print(&format!("created {}\n", path.display()))?;
-                }
-                tell("Next: edit the schema, and run `hookgen gen` in the project's folder.");
-                Ok(Verdict::Clean)
-            }
+            Command::Init(args) => init::run(&args),
+            Command::Import(args) => import::run(&self.project, &args),
             Command::Gen(args) => generate::run(&self.project, &args),
             Command::Check(args) => check::run(&self.project, &args),
             Command::Diff(args) => diff::run(&self.project, &args),
@@ -132,6 +128,15 @@ impl Project {
             }
             (None, Some(path)) => Config::read(path),
             (None, None) => Config::find(),
+        }
+    }
+
+    /// None with no flag and no config file. It prints nothing.
+    pub fn config_if_any(&self) -> Result<Option<Config>> {
+        match (&self.schema, &self.config) {
+            (Some(schema), _) => Ok(Some(Config::for_schema(schema))),
+            (None, Some(path)) => Config::read(path).map(Some),
+            (None, None) => Config::nearest(),
         }
     }
 
@@ -164,4 +169,11 @@ pub fn print(text: &str) -> Result<()> {
 /// Writes a line of progress or diagnostics to stderr.
 pub fn tell(line: impl std::fmt::Display) {
     let _ = writeln!(io::stderr(), "{line}");
+}
+
+fn parse_sdk(argument: &str) -> Result<HandWritten, String> {
+    match argument.split_once('=') {
+        Some((lang, path)) if !path.is_empty() => Ok(HandWritten::new(lang.parse()?, path.into())),
+        _ => Err("write LANG=PATH, such as java=sdk/java".to_owned()),
+    }
 }

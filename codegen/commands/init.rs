@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::config::check::HandWritten;
 use crate::config::{DEFAULT_SCHEMA, FILE_NAME};
 use crate::output;
+use crate::reader::manifests;
 use crate::text::diagnostic::{Error, Result};
 
 /// Writes a config, and a schema unless there is one. Returns the files that it wrote.
@@ -27,4 +29,12 @@ pub fn init(dir: &Path) -> Result<Vec<PathBuf>> {
     }
     output::write_new(&files)?;
     Ok(files.into_iter().map(|(path, _)| path).collect())
+}
+
+/// The folders under `dir` that may hold SDKs.
+pub fn sdks_beside(dir: &Path) -> Vec<HandWritten> {
+    let found = manifests::find(dir).into_iter();
+    found
+        .map(|(lang, path)| HandWritten::new(lang, path))
+        .collect()
 }

@@ -11,6 +11,7 @@ use toml::Spanned;
 
 use super::problem;
 use super::rules::{Rule, Severity};
+use crate::reader::Hints;
 use crate::text::diagnostic::{Diagnostic, suggest};
 use crate::text::lang::Lang;
 use crate::text::paths::Place;
@@ -131,6 +132,16 @@ pub struct Waiver {
 }
 
 impl HandWritten {
+    /// What these settings tell the reader.
+    pub fn hints(&self) -> Hints {
+        Hints {
+            hook_names: self.hook_names.clone(),
+            declaration: self.declaration.clone(),
+            crosses_wire: self.wire,
+            ..Hints::default()
+        }
+    }
+
     pub fn new(lang: Lang, path: PathBuf) -> Self {
         Self {
             lang,
@@ -253,6 +264,15 @@ impl Waiver {
 }
 
 impl Settings {
+    /// The entry for an SDK on the command line, which may have overrides.
+    pub fn configured<'a>(&'a self, named: &'a HandWritten) -> &'a HandWritten {
+        let folder = |sdk: &HandWritten| (sdk.lang, sdk.path.canonicalize().ok());
+        let mut listed = self.sdks.iter();
+        listed
+            .find(|sdk| sdk.path.exists() && folder(sdk) == folder(named))
+            .unwrap_or(named)
+    }
+
     /// Gives each waiver its place in the config file.
     pub fn locate(&mut self, config: &Source) {
         for waiver in &mut self.waivers {

@@ -137,11 +137,16 @@ impl Config {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let mut sources = Sources::default();
-        let file = sources.add(
+        Self::parse(
             path,
             source::read(path).map_err(|cause| Error::io("read", path, cause))?,
-        );
+        )
+    }
+
+    /// The settings that `text` gives as the file at `path`.
+    pub fn parse(path: &Path, text: String) -> Result<Self> {
+        let mut sources = Sources::default();
+        let file = sources.add(path, text);
         let mut errors = Vec::new();
         let mut config = parse(&sources.get(file).text, &mut errors)
             .resolve(&path.with_file_name(""), &mut errors);

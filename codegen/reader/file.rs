@@ -82,6 +82,10 @@ impl File {
         self.facts.get_or_init(|| read::read(self.lang, &self.text))
     }
 
+    pub fn is_parsed(&self) -> bool {
+        self.facts.get().is_some()
+    }
+
     fn index(&self) -> &Index {
         self.index.get_or_init(|| {
             let mut index = Index::default();

@@ -23,3 +23,15 @@ pub fn enumerate<S: AsRef<str>>(items: impl IntoIterator<Item = S>) -> String {
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// `text` on one line, with nothing that a terminal would obey.
+pub fn plain(text: &str) -> String {
+    let escape = |c: char| {
+        if c.is_control() {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
+    text.chars().map(escape).collect()
+}

@@ -2,6 +2,7 @@
 
 pub mod baseline;
 pub mod finding;
+pub mod parity;
 pub mod report;
 pub mod sdk;
 mod stale;
@@ -38,7 +39,7 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
     } else {
         args.sdks
             .iter()
-            .map(|named| configured(named, settings))
+            .map(|named| settings.configured(named))
             .collect()
     };
     let generated = everything && output::is_in_use(config);
@@ -118,15 +119,6 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
     judge(found, settings, was_tried, &mut report);
     baseline::apply(config, &mut report)?;
     Ok(report)
-}
-
-/// The config's entry for an SDK on the command line, which may have overrides.
-fn configured<'a>(named: &'a HandWritten, settings: &'a Settings) -> &'a HandWritten {
-    let folder = |sdk: &HandWritten| (sdk.lang, sdk.path.canonicalize().ok());
-    let mut listed = settings.sdks.iter();
-    listed
-        .find(|sdk| sdk.path.exists() && folder(sdk) == folder(named))
-        .unwrap_or(named)
 }
 
 /// Gives an SDK a column of the report, and marks the findings as its own.

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use serde_json::{Deserializer, Value};
+use serde_json::Value;
 
 use super::finding::{Finding, Place, Rule, counted, enumerate};
+use crate::commands::recordings;
 use crate::schema::decode::{self, Problem, Remark, Step};
 use crate::schema::model::{Envelope, JsonType, Model, Origin, Ty};
-use crate::text::diagnostic::{Error, Result};
-use crate::text::{json, source};
+use crate::text::diagnostic::Result;
 
 /// The rule, the hook and the field that repeats are grouped by.
 type Key = (Rule, Option<String>, Option<String>);
@@ -22,22 +22,9 @@ struct Seen {
 
 /// The number of requests in the file, and what is wrong with them.
 pub fn check(model: &Model, path: &Path) -> Result<(usize, Vec<Finding>)> {
-    let text = source::read(path).map_err(|cause| Error::io("read", path, cause))?;
-    let text = json::without_lone_surrogates(&text);
-    let refuse = |line, why: &str| Error::new(format!("{}: {why}", Place::new(path, line)));
     let mut seen: BTreeMap<Key, Seen> = BTreeMap::new();
-    let mut records = Deserializer::from_str(&text).into_iter::<Value>();
-    let (mut requests, mut line, mut counted_to) = (0, 1, 0);
-    loop {
-        let rest = &text[records.byte_offset()..];
-        let start = text.len() - rest.trim_start().len();
-        line += text[counted_to..start].matches('\n').count();
-        counted_to = start;
-        let Some(record) = records.next() else { break };
-        let record =
-            record.map_err(|cause| refuse(Some(line), &format!("invalid JSON: {cause}")))?;
-        let request = request(model, &record).map_err(|why| refuse(Some(line), why))?;
-        requests += 1;
+    let requests = recordings::read(path, |record, line| {
+        let request = recordings::request(&model.envelope, record)?;
         for (key, problems) in inspect(model, request) {
             let fresh = Seen {
                 first_line: line,
@@ -48,10 +35,8 @@ pub fn check(model: &Model, path: &Path) -> Result<(usize, Vec<Finding>)> {
             seen.requests += 1;
             seen.problems.extend(problems);
         }
-    }
-    if requests == 0 {
-        return Err(refuse(None, "the file holds no request"));
-    }
+        Ok(())
+    })?;
     let finding = |((rule, hook, field), seen): (Key, Seen)| {
         let subject = hook
             .as_ref()
@@ -67,26 +52,8 @@ pub fn check(model: &Model, path: &Path) -> Result<(usize, Vec<Finding>)> {
     Ok((requests, seen.into_iter().map(finding).collect()))
 }
 
-/// The params, or the event, that a line of the file holds.
-fn request<'a>(model: &Model, record: &'a Value) -> Result<&'a Value, &'static str> {
-    let params = record.get("params");
-    match &model.envelope {
-        Envelope::Rpc if record.get("hookType").is_some() => Ok(record),
-        Envelope::Rpc => params.ok_or(r#"expected one request to a line, as {"params": {...}}"#),
-        Envelope::Command { .. } if !record.is_object() => {
-            Err("expected one event to a line, as an object")
-        }
-        Envelope::Command { discriminator } => Ok(params
-            .filter(|_| record.get(discriminator).is_none())
-            .unwrap_or(record)),
-    }
-}
-
 fn inspect(model: &Model, request: &Value) -> BTreeMap<Key, Vec<String>> {
-    let (naming, input) = match &model.envelope {
-        Envelope::Rpc => ("hookType", request.get("input").unwrap_or(&Value::Null)),
-        Envelope::Command { discriminator } => (discriminator.as_str(), request),
-    };
+    let (naming, input) = recordings::parts(&model.envelope, request);
     let mut found: BTreeMap<Key, Vec<String>> = BTreeMap::new();
     let mut note = |rule, hook: Option<&str>, field: Option<&str>, problem: String| {
         let key = (rule, hook.map(str::to_owned), field.map(str::to_owned));

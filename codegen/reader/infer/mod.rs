@@ -16,7 +16,7 @@ use crate::schema::model::Direction;
 use crate::text::naming::words;
 
 /// A listing of at least this weight is taken without a look at generated files.
-const CONVINCING: usize = 75;
+pub const CONVINCING: usize = 75;
 
 /// A listing, and the hooks that it has.
 #[derive(Clone)]
@@ -59,12 +59,6 @@ impl<'a> Candidate<'a> {
 
     fn score(&self) -> usize {
         self.hooks.len() * self.weight()
-    }
-
-    /// Whether `pin` is its name, perhaps after the end of its file's path: `hooks.go:Hooks`.
-    fn is_called(&self, pin: &str) -> bool {
-        let (path, name) = pin.rsplit_once(':').unwrap_or(("", pin));
-        self.listing.name == name && self.listing.at.file.relative.ends_with(path)
     }
 }
 
@@ -162,7 +156,7 @@ fn choose_among<'a>(
         Some(pin) => (
             others
                 .iter()
-                .position(|it| it.is_called(pin))
+                .position(|it| it.listing.is_called(pin))
                 .map_or_else(Vec::new, |at| with_partners(&others, at, names)),
             "the config names it",
         ),

@@ -128,6 +128,12 @@ impl<'a> Listing<'a> {
         }
     }
 
+    /// Whether `pin` is its name, perhaps after the end of its file's path: `hooks.go:Hooks`.
+    pub fn is_called(&self, pin: &str) -> bool {
+        let (path, name) = pin.rsplit_once(':').unwrap_or(("", pin));
+        self.name == name && self.at.file.relative.ends_with(path)
+    }
+
     /// The members that stand for hooks.
     pub fn hooks(&self) -> impl Iterator<Item = (usize, &Member<'a>)> {
         self.members

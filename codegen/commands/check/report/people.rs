@@ -7,6 +7,7 @@ use super::matrix::{Cell, Matrix, Tone, label};
 use super::repository::Repository;
 use crate::commands::check::finding::{Report, Severity, counted};
 use crate::text::markdown;
+use crate::text::prose::plain;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_MARKDOWN_BYTES: usize = 60_000;
@@ -15,18 +16,6 @@ const MAX_MARKDOWN_BYTES: usize = 60_000;
 const MAX_ANNOTATIONS: usize = 10;
 
 const UNVERIFIED: &str = "the checker could not tell, which fails no run";
-
-/// `text` on one line, with nothing that a terminal would obey.
-fn plain(text: &str) -> String {
-    let escape = |c: char| {
-        if c.is_control() {
-            c.escape_default().to_string()
-        } else {
-            c.to_string()
-        }
-    };
-    text.chars().map(escape).collect()
-}
 
 fn plain_line(line: &Line<'_>) -> String {
     let place = line.place.map(ToString::to_string);

@@ -65,10 +65,8 @@ pub fn describe<'a>(program: &'a Program, model: &Model, sdk: &HandWritten) -> R
     }
     let hints = Hints {
         hooks,
-        hook_names: sdk.hook_names.clone(),
-        declaration: sdk.declaration.clone(),
-        crosses_wire: sdk.wire,
         is_command: matches!(model.envelope, Envelope::Command { .. }),
+        ..sdk.hints()
     };
     let surface = recognise(program, &hints);
     match &sdk.declaration {

@@ -128,8 +128,11 @@ impl<'a> Comparison<'_, 'a> {
                     .any(|it| matches!(it, Shape::Any | Shape::Unknown(_))));
         let is_required =
             field.presence == Presence::Required && !shapes.may_be_absent && !shows_absence;
-        (is_required && !property.required).then(|| Verdict::NeverAbsent {
-            declared: shapes.describe(),
+        (is_required && !property.required).then(|| match shapes.all.as_slice() {
+            [Shape::Unknown(reason)] => Verdict::Unknown(reason.clone()),
+            _ => Verdict::NeverAbsent {
+                declared: shapes.describe(),
+            },
         })
     }
 

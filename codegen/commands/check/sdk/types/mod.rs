@@ -218,7 +218,7 @@ impl Verdict {
             }
             (Self::NeverAbsent { declared }, Direction::Input) => {
                 format!(
-                    "`{member}` is a required {declared}, but the schema's `{path}` is optional, so it cannot take an input without `{path}`"
+                    "`{member}` is {declared} and is required, but the schema's `{path}` is optional, so it cannot take an input without `{path}`"
                 )
             }
             (Self::NeverAbsent { declared }, Direction::Output) => {
