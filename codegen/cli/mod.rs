@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod fix;
 mod generate;
 mod import;
 mod init;
@@ -55,6 +56,8 @@ enum Command {
     Gen(generate::Args),
     /// Find the SDKs, generated or hand-written, that lack a hook or a part of one
     Check(check::Args),
+    /// Write missing hooks and fields into hand-written SDKs, in their own style
+    Fix(fix::Args),
     /// Tell what a change of the schema breaks, on the wire and in each language
     Diff(diff::Args),
     /// Build the packages with the real toolchains and run cases through them
@@ -106,6 +109,7 @@ impl Cli {
             Command::Import(args) => import::run(&self.project, &args),
             Command::Gen(args) => generate::run(&self.project, &args),
             Command::Check(args) => check::run(&self.project, &args),
+            Command::Fix(args) => fix::run(&self.project, &args),
             Command::Diff(args) => diff::run(&self.project, &args),
             Command::Test(args) => test::run(&self.project, &args),
             Command::Completions { shell } => {

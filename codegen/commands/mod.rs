@@ -4,6 +4,7 @@ pub mod adopt;
 pub mod check;
 pub mod diff;
 pub mod editor_schemas;
+pub mod fix;
 pub mod generate;
 pub mod import;
 pub mod init;

@@ -152,6 +152,14 @@ impl Rule {
         )
     }
 
+    /// Whether its findings are of something missing, which `hookgen fix` may write.
+    pub fn is_gap(self) -> bool {
+        matches!(
+            self,
+            Self::MissingHook | Self::IncompleteHook | Self::MissingField
+        )
+    }
+
     pub fn is_traffic(self) -> bool {
         matches!(self, Self::TrafficMismatch | Self::UndeclaredTraffic)
     }

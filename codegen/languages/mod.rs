@@ -15,7 +15,7 @@
 
 mod combine;
 pub mod compat;
-mod dotnet;
+pub(crate) mod dotnet;
 mod go;
 mod java;
 mod node;
@@ -23,7 +23,7 @@ pub mod program;
 pub mod publishing;
 mod python;
 pub mod reference;
-mod rust;
+pub(crate) mod rust;
 pub mod workspace;
 
 use std::process::Command;

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use self::manifest::Listing;
 use self::real_paths::RealPaths;
 pub use self::strays::strays;
-pub use self::write::{apply, replace, write_new};
+pub use self::write::{apply, replace, write_all, write_new};
 use crate::config::{Config, Package};
 use crate::languages::{Files, LangExt, reference};
 use crate::schema::model::Model;

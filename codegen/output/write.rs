@@ -110,23 +110,40 @@ pub fn write_new(files: &[(PathBuf, String)]) -> Result<()> {
     Ok(())
 }
 
-/// Gives a file new text in one step. It keeps its line endings, and a link to it stays a link.
+/// Gives a file new text in one step, with the line endings that it has.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
-    let Ok(real) = path.canonicalize() else {
-        return write_new(&[(path.to_owned(), text.to_owned())]);
+    let has_crlf = fs::read(path).is_ok_and(|it| it.windows(2).any(|pair| pair == b"\r\n"));
+    write_all(&[(
+        path,
+        &text.replace('\n', if has_crlf { "\r\n" } else { "\n" }),
+    )])
+}
+
+/// Creates or replaces files, each in one step, and none until all texts are on the disk. A file
+/// keeps its mode, and a link to it stays a link.
+pub fn write_all(files: &[(&Path, &str)]) -> Result<()> {
+    let stage = |path: &Path, text: &str| {
+        let real = path
+            .canonicalize()
+            .unwrap_or_else(|_| Path::new(".").join(path));
+        let folder = real.with_file_name("");
+        fs::create_dir_all(&folder)?;
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(text.as_bytes())?;
+        if let Ok(old) = real.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        io::Result::Ok((file.into_temp_path(), real))
     };
-    let write = || {
-        let has_crlf = fs::read(&real)?.windows(2).any(|pair| pair == b"\r\n");
-        let mut file = tempfile::NamedTempFile::new_in(real.with_file_name(""))?;
-        file.write_all(
-            text.replace('\n', if has_crlf { "\r\n" } else { "\n" })
-                .as_bytes(),
-        )?;
-        file.as_file()
-            .set_permissions(real.metadata()?.permissions())?;
-        file.persist(&real).map(drop).map_err(io::Error::from)
-    };
-    write().map_err(|cause| Error::io("write", path, cause))
+    let staged = files
+        .iter()
+        .map(|(path, text)| stage(path, text).map_err(|cause| Error::io("write", path, cause)));
+    for (file, real) in staged.collect::<Result<Vec<_>>>()? {
+        file.persist(&real)
+            .map_err(|cause| Error::io("write", &real, cause.error))?;
+    }
+    Ok(())
 }
 
 fn staging_folders(root: &Path) -> Vec<PathBuf> {

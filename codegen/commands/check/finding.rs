@@ -36,6 +36,9 @@ pub struct Finding {
     #[serde(flatten)]
     pub place: Place,
     pub message: String,
+    /// Whether `hookgen fix` can write what is missing. It may still find a reason not to.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fixable: bool,
     /// Why a waived finding does not count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -110,6 +113,7 @@ impl Finding {
             path: None,
             place,
             message,
+            fixable: false,
             reason: None,
             column: None,
             steps: Vec::new(),
@@ -149,7 +153,21 @@ impl Unverified {
     }
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
+    pub fn new(model: &'a Model, compares_types: bool) -> Self {
+        Self {
+            model,
+            sdks: Vec::new(),
+            findings: Vec::new(),
+            waived: Vec::new(),
+            baselined: Vec::new(),
+            untried: Vec::new(),
+            unverified: Vec::new(),
+            requests: None,
+            compares_types,
+        }
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings
             .iter()

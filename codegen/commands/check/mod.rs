@@ -49,17 +49,7 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
         ));
     }
 
-    let mut report = Report {
-        model,
-        sdks: Vec::new(),
-        findings: Vec::new(),
-        waived: Vec::new(),
-        baselined: Vec::new(),
-        untried: Vec::new(),
-        unverified: Vec::new(),
-        requests: None,
-        compares_types: settings.is_on(Rule::FieldType),
-    };
+    let mut report = Report::new(model, settings.is_on(Rule::FieldType));
     let mut found = Vec::new();
     let checked = hand_written.par_iter().with_max_len(1).map(|sdk| {
         sdk::check(
@@ -119,6 +109,30 @@ pub fn check<'a>(config: &Config, model: &'a Model, args: &Request<'_>) -> Resul
     judge(found, settings, was_tried, &mut report);
     baseline::apply(config, &mut report)?;
     Ok(report)
+}
+
+/// Those of an SDK's findings that no waiver excuses, and no entry of the baseline if that counts.
+pub fn unexcused(
+    config: &Config,
+    model: &Model,
+    sdk: &HandWritten,
+    findings: Vec<Finding>,
+    heeds_baseline: bool,
+) -> Result<Vec<Finding>> {
+    let mut report = Report::new(model, false);
+    let column = Sdk {
+        lang: sdk.lang,
+        path: sdk.path.clone(),
+        generated: false,
+        parts: [].into(),
+        explanation: None,
+    };
+    let found = add(&mut report, column, findings);
+    judge(found, &config.check, |_| false, &mut report);
+    if heeds_baseline {
+        baseline::apply(config, &mut report)?;
+    }
+    Ok(report.findings)
 }
 
 /// Gives an SDK a column of the report, and marks the findings as its own.

@@ -33,6 +33,8 @@ pub fn temper(report: &mut Report<'_>, imported: &Imported) {
             Rule::MissingField => others < 3 || lacking[&subject(finding)] > 1,
             _ => false,
         };
+        // `fix` needs a schema.
+        finding.fixable = false;
         if is_doubtful {
             finding.severity = Severity::Warning;
         }

@@ -285,13 +285,7 @@ fn wire_name(payload: &Payload<'_>, field: &Field<'_>) -> Option<String> {
         return None;
     }
     if payload.crosses_wire {
-        return field
-            .wire_names
-            .first()
-            .filter(|_| {
-                field.public || field.is_mapped_by_code || *field.wire_names[0] != field.name
-            })
-            .cloned();
+        return field.wire_names.first().cloned();
     }
     // A context that has getters offers services, and stays one property.
     let is_opened = |position: usize| {

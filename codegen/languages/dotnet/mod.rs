@@ -3,7 +3,7 @@
 mod build;
 mod codec;
 mod compat;
-mod escape;
+pub(crate) mod escape;
 mod hooks;
 mod imports;
 mod manifest;

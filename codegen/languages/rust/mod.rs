@@ -4,7 +4,7 @@ mod build;
 mod compat;
 mod cycles;
 mod depth;
-mod escape;
+pub(crate) mod escape;
 mod hooks;
 mod lines;
 mod manifest;

@@ -161,6 +161,14 @@ impl<'a> Node<'a> {
         found
     }
 
+    /// The node right around the one at `extent`.
+    pub fn parent_of(self, extent: Extent) -> Option<Self> {
+        let found = self
+            .raw
+            .named_descendant_for_byte_range(extent.start as usize, extent.end as usize)?;
+        Some(self.below(found.parent()?))
+    }
+
     pub fn find_kind(self, kind: &str) -> Vec<Self> {
         self.find(|it| it.kind() == kind)
     }

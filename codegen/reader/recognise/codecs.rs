@@ -49,6 +49,7 @@ pub struct Codec {
 #[derive(Default)]
 pub struct Normalisers<'a> {
     code: Codec,
+    pub spans: Vec<Span<'a>>,
     /// Whether it calls something that changes the case of every key.
     pub converts_case: bool,
     /// Whether it renames keys in a function whose name says that it handles raw payloads.
@@ -295,6 +296,7 @@ impl<'a> Normalisers<'a> {
             level.retain(|it| seen.insert(it.span.order()));
             for routine in std::mem::take(&mut level) {
                 let known = normalisers.code.renames.len();
+                normalisers.spans.push(routine.span);
                 normalisers
                     .code
                     .add(program, routine.span, Scope::of(routine.span.file));

@@ -86,6 +86,11 @@ impl<'a> PayloadReader<'a> {
         payload
     }
 
+    /// The functions that every payload passes through on its way to a handler.
+    pub fn shared_code(&self) -> &[Span<'a>] {
+        &self.normalisers.spans
+    }
+
     /// Whether code changes the case of every key on its way to a handler.
     pub fn converts_case(&self) -> bool {
         self.normalisers.converts_case

@@ -430,10 +430,32 @@ fn shorten(lines: &mut Vec<Line<'_>>) {
     }
 }
 
-/// What the run left out, and how to ask for it.
-pub fn omission(report: &Report<'_>) -> Option<&'static str> {
-    let text = "Field types were not compared. To compare them, pass `--warn field-type`, or set `field-type = \"warning\"` under `[severity]`.";
-    (!report.compares_types && report.sdks.iter().any(|sdk| !sdk.generated)).then_some(text)
+/// What `fix` can do, and what the run left out.
+pub fn advice(report: &Report<'_>) -> Vec<String> {
+    let types = "Field types were not compared. To compare them, pass `--warn field-type`, or set `field-type = \"warning\"` under `[severity]`.";
+    let omits_types = !report.compares_types && report.sdks.iter().any(|sdk| !sdk.generated);
+    let gaps = report.findings.iter().filter(|it| it.rule.is_gap());
+    let (fixable, others): (Vec<_>, Vec<_>) = gaps.partition(|it| it.fixable);
+    let langs = |findings: &[&Finding]| {
+        enumerate(
+            BTreeSet::from_iter(findings.iter().filter_map(|it| it.sdk))
+                .iter()
+                .map(|it| it.id()),
+        )
+    };
+    let fix = match (fixable.len(), others.len()) {
+        (0, _) => None,
+        (_, 0) => Some("`hookgen fix` can write what is missing.".to_owned()),
+        (count, _) => Some(format!(
+            "`hookgen fix` can write what {} name, in {}. It cannot write all that is missing in {}.",
+            counted(count, "finding"),
+            langs(&fixable),
+            langs(&others)
+        )),
+    };
+    fix.into_iter()
+        .chain(omits_types.then(|| types.to_owned()))
+        .collect()
 }
 
 pub fn summary(report: &Report<'_>) -> String {

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::groups::{Group, Line, groups, omission, summary, unverified, waivers};
+use super::groups::{Group, Line, advice, groups, summary, unverified, waivers};
 use super::matrix::{Cell, Matrix, Tone, label};
 use super::repository::Repository;
 use crate::commands::check::finding::{Report, Severity, counted};
@@ -80,7 +80,7 @@ fn painted(report: &Report<'_>, paint: Paint) -> String {
             .map(|(what, reason)| plain(&format!("waived: {what}: {reason}")) + "\n")
             .collect(),
     );
-    paragraphs.extend(omission(report).map(|text| format!("{text}\n")));
+    paragraphs.extend(advice(report).iter().map(|text| format!("{text}\n")));
     paragraphs.push(summary(report) + "\n");
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     paragraphs.join("\n")
@@ -132,7 +132,7 @@ fn text_matrix(matrix: Matrix<'_>, paint: Paint) -> String {
 
 pub fn markdown(report: &Report<'_>) -> String {
     let mut text = format!("## Hook parity\n\n{}.\n", summary(report));
-    text.extend(omission(report).map(|omission| format!("\n{omission}\n")));
+    text.extend(advice(report).iter().map(|advice| format!("\n{advice}\n")));
     if !report.sdks.is_empty() {
         let matrix = Matrix::new(report);
         let header: Vec<String> = matrix

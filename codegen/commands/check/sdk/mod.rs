@@ -2,6 +2,7 @@
 
 mod explain;
 pub mod fields;
+pub mod fixable;
 pub mod pairing;
 pub mod parts;
 pub mod types;
@@ -42,6 +43,9 @@ pub fn check(
     let mut verdicts = compare(model, sdk, &surface);
     if compares_types {
         types::check(model, sdk, &surface, &mut verdicts);
+    }
+    for finding in verdicts.findings.iter_mut().filter(|it| it.rule.is_gap()) {
+        finding.fixable = fixable::refusal(&surface, finding).is_none();
     }
     Ok((column, verdicts))
 }

@@ -1,0 +1,71 @@
+//! Which findings `hookgen fix` can write, as far as the description of an SDK tells.
+
+use crate::commands::check::finding::{Finding, Rule};
+use crate::reader::facts::{Body, Form, Presence};
+use crate::reader::file::Author;
+use crate::reader::read::FileKind;
+use crate::reader::styles::{Listing, Style};
+use crate::reader::surface::{Part, Surface};
+use crate::text::lang::Lang;
+
+/// Why `fix` must leave a missing hook, part or field to people.
+pub fn refusal(surface: &Surface<'_>, finding: &Finding) -> Option<&'static str> {
+    let listing = surface.choice.chosen.first().map(|it| &it.listing);
+    let file = listing.map(|it| it.at.file);
+    let needs_member =
+        finding.rule == Rule::MissingHook || finding.parts.contains(&Part::Registration);
+    if finding.suggestion.is_some() {
+        Some("the SDK may have it under another name, which `hookgen check` shows")
+    } else if file.is_some_and(|it| it.author != Author::Person || it.kind != FileKind::Source) {
+        Some("these files are the output of a generator or a compiler")
+    } else if finding.rule == Rule::MissingField {
+        finding
+            .message
+            .contains(": its member `")
+            .then_some("it has a member for this property, under another name on the wire")
+    } else if surface
+        .hooks
+        .keys()
+        .filter(|it| finding.hook.as_ref() != Some(&surface.names.wires()[**it]))
+        .nth(1)
+        .is_none()
+    {
+        Some("it takes two other hooks to show how the SDK writes one")
+    } else if needs_member && listing.is_some_and(must_be_implemented) {
+        Some("a new member without a default would break the types that implement this interface")
+    } else {
+        None
+    }
+}
+
+/// Whether users' types must have each member of a listing.
+fn must_be_implemented(listing: &Listing<'_>) -> bool {
+    let Some(decl) = listing
+        .decl
+        .filter(|it| it.ty.public && listing.style.registers_by_member())
+    else {
+        return false;
+    };
+    let is_hook = |name: &str| listing.hooks().take(64).any(|(_, it)| it.name == name);
+    let is_optional = |at: u32| decl.file.text[at as usize..].starts_with('?');
+    let mut methods = decl
+        .ty
+        .methods
+        .iter()
+        .filter(|it| is_hook(&it.name))
+        .peekable();
+    let mut fields = decl
+        .ty
+        .fields
+        .iter()
+        .filter(|it| is_hook(&it.name))
+        .peekable();
+    let has_abstract = listing.style == Style::Methods
+        && methods.peek().is_some()
+        && methods.all(|it| it.body == Body::Abstract && !is_optional(it.at.end));
+    let is_filled_in = decl.ty.form == Form::Interface && decl.file.lang == Lang::Node;
+    has_abstract
+        || (is_filled_in
+            && fields.peek().is_some()
+            && fields.all(|it| it.presence == Presence::Required))
+}

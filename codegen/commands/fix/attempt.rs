@@ -1,0 +1,204 @@
+//! Writes what one SDK lacks in memory, in rounds, and reads the SDK again after each.
+//!
+//! 1. Each missing part of a hook is copied from a sibling, with the sibling's fields.
+//! 2. Missing fields are added, while the copied ones can still show the style.
+//! 3. The copied fields that do not belong are taken out, and those of a wrong type are added anew.
+//! 4. New files lose their unused imports, and Go is aligned.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::context::{Context, Obstacle};
+use super::donors::Donors;
+use super::edits::Edits;
+use super::fields::FieldWriter;
+use super::hooks::HookWriter;
+use super::outline::Trees;
+use super::patch::new_ranges;
+use super::spelling::Speller;
+use super::trim::trim;
+use super::workbench::Workbench;
+use super::{align, imports};
+use crate::commands::check::sdk::describe;
+use crate::commands::check::sdk::pairing::Carrier;
+use crate::config::check::HandWritten;
+use crate::reader::surface::Payload;
+use crate::schema::model::{Direction, Model};
+use crate::text::diagnostic::Result;
+use crate::text::lang::Lang;
+
+/// A hook, by its index, and one of its properties or none for the hook itself.
+pub type Subject = (usize, Option<String>);
+
+pub struct Attempt<'a> {
+    pub model: &'a Model,
+    pub sdk: &'a HandWritten,
+    pub speller: &'a Speller,
+    pub wanted: &'a BTreeSet<Subject>,
+    /// Whether a field is waived, so that a new hook need not have it.
+    pub is_waived: &'a dyn Fn(usize, &str) -> bool,
+    /// The payloads that the SDK had before.
+    pub existing: &'a BTreeSet<(usize, usize)>,
+    pub obstacles: BTreeMap<Subject, Obstacle>,
+}
+
+impl Attempt<'_> {
+    /// Returns false if a hook turned out to be impossible after parts of it had been written.
+    pub fn run(&mut self, bench: &mut Workbench) -> Result<bool> {
+        let hooks = BTreeSet::from_iter(
+            self.wanted
+                .iter()
+                .filter(|it| it.1.is_none() && !self.obstacles.contains_key(it))
+                .map(|it| it.0),
+        );
+        if !hooks.is_empty() {
+            self.round(bench, |attempt, context, edits| {
+                let writer = HookWriter::new(context);
+                for hook in &hooks {
+                    if let Err(obstacle) = writer.write(*hook, edits) {
+                        attempt.obstacles.insert((*hook, None), obstacle);
+                    }
+                }
+            })?;
+        }
+        let fresh = BTreeSet::from_iter(
+            hooks
+                .into_iter()
+                .filter(|it| !self.obstacles.contains_key(&(*it, None))),
+        );
+        self.round(bench, |attempt, context, edits| {
+            attempt.add_fields(context, &fresh, edits)
+        })?;
+        let is_trimmed = !fresh.is_empty()
+            && self.round(bench, |attempt, context, edits| {
+                let donors = Donors::new(context, &fresh);
+                for hook in &fresh {
+                    let is_copy = |payload: &Payload| attempt.is_copy(context, *hook, payload);
+                    if let Err(obstacle) = trim(context, &donors, *hook, is_copy, edits) {
+                        attempt.obstacles.insert((*hook, None), obstacle);
+                    }
+                }
+            })?;
+        if is_trimmed {
+            self.round(bench, |attempt, context, edits| {
+                attempt.add_fields(context, &fresh, edits)
+            })?;
+        }
+        tidy(bench);
+        Ok(fresh
+            .iter()
+            .all(|it| !self.obstacles.contains_key(&(*it, None))))
+    }
+
+    fn round(
+        &mut self,
+        bench: &mut Workbench,
+        work: impl for<'t> FnOnce(&mut Self, &Context<'t>, &mut Edits<'t>),
+    ) -> Result<bool> {
+        let finished = {
+            let (surface, trees) = (
+                describe(&bench.program, self.model, self.sdk)?,
+                Trees::default(),
+            );
+            let mut edits = Edits::default();
+            work(
+                self,
+                &Context::new(self.model, self.sdk, &surface, &trees, self.speller),
+                &mut edits,
+            );
+            edits.finish()
+        };
+        Ok(bench.apply(finished))
+    }
+
+    /// Whether this run wrote a payload.
+    fn is_copy(&self, context: &Context<'_>, hook: usize, payload: &Payload<'_>) -> bool {
+        let is_output = context
+            .payloads_of(hook)
+            .iter()
+            .find(|it| std::ptr::eq(&*it.payload, payload))
+            .is_none_or(|it| it.direction == Direction::Output);
+        let is_its_own = payload.is_own
+            || payload.ty.is_none()
+            || context
+                .surface
+                .names
+                .find(&payload.name)
+                .is_some_and(|(it, _)| it == hook);
+        is_its_own && !self.existing.contains(&(hook, usize::from(is_output)))
+    }
+
+    fn add_fields<'t>(
+        &mut self,
+        context: &Context<'t>,
+        fresh: &BTreeSet<usize>,
+        edits: &mut Edits<'t>,
+    ) {
+        let copies = context
+            .all_payloads()
+            .filter(|it| fresh.contains(&it.hook) && self.is_copy(context, it.hook, &it.payload));
+        let copies = BTreeSet::from_iter(copies.map(|it| (it.hook, it.direction as usize)));
+        let mut writer = FieldWriter::new(context, fresh, &copies);
+        let mut failures = Vec::new();
+        for compared in context.all_payloads() {
+            let is_copy = copies.contains(&(compared.hook, compared.direction as usize));
+            for (property, carrier) in compared.properties.iter().zip(&compared.pairing.carriers) {
+                let subject = |hook: usize| (hook, Some(property.wire.clone()));
+                let is_selected =
+                    |hook: usize| match copies.contains(&(hook, compared.direction as usize)) {
+                        true => !(self.is_waived)(hook, &property.wire),
+                        false => self.wanted.contains(&subject(hook)),
+                    };
+                // A serializer may add a constant itself, and then no sibling has a field for it.
+                let is_implied = is_copy
+                    && property.constant.is_some()
+                    && !writer.is_declared_elsewhere(property);
+                if *carrier == Carrier::Absent
+                    && !is_implied
+                    && is_selected(compared.hook)
+                    && let Err(obstacle) = writer.write(compared, property, is_selected, edits)
+                {
+                    failures.push((
+                        if is_copy {
+                            (compared.hook, None)
+                        } else {
+                            subject(compared.hook)
+                        },
+                        obstacle,
+                        property,
+                    ));
+                }
+            }
+        }
+        writer.finish(edits);
+        for (subject, mut obstacle, property) in failures {
+            if subject.1.is_none() {
+                obstacle.reason = format!(
+                    "its field `{}` cannot be written: {}",
+                    property.wire, obstacle.reason
+                );
+            }
+            self.obstacles.entry(subject).or_insert(obstacle);
+        }
+    }
+}
+
+fn tidy(bench: &mut Workbench) {
+    let trees = Trees::default();
+    let mut edits = Edits::default();
+    for (before, file) in bench.changes() {
+        if before.is_none() {
+            edits.replace(file, imports::unused(file));
+        }
+        if file.lang == Lang::Go {
+            let new = new_ranges(before.map_or("", |it| &it.text), &file.text);
+            let is_new = |it: Range<usize>| {
+                new.get(new.partition_point(|new| new.end <= it.start))
+                    .is_some_and(|new| new.start < it.end)
+            };
+            edits.replace(file, align::align(file, trees.root(file), is_new));
+        }
+    }
+    let finished = edits.finish();
+    bench.apply(finished);
+}

@@ -1,0 +1,208 @@
+//! Keeps the code that builds a payload working when the payload gains a field.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::comments::name_of;
+use super::context::Context;
+use super::declare::{NewField, Target};
+use super::edits::{Edits, Piece, Slot, indent_step};
+use super::outline::{Item, List, body_of};
+use crate::reader::facts::{Extent, Form};
+use crate::reader::file::Author;
+use crate::reader::read::tree::Node;
+use crate::reader::resolve::Decl;
+use crate::text::lang::Lang;
+
+/// `lists` are those that the field would be added to. Returns the functions that must stay as they
+/// are, or else why the field cannot be added.
+pub fn protect<'l, 't: 'l>(
+    context: &Context<'t>,
+    target: &Target<'_, 't>,
+    new: &NewField<'t>,
+    is_fresh: bool,
+    lists: impl Iterator<Item = &'l Rc<List<'t>>>,
+    edits: &mut Edits<'t>,
+) -> Result<BTreeSet<Extent>, String> {
+    let (mut spared, Some(owner)) = (BTreeSet::new(), target.owner.filter(|_| !is_fresh)) else {
+        return Ok(BTreeSet::new());
+    };
+    let lang = owner.file.lang;
+    if owner.ty.form == Form::Interface && !matches!(lang, Lang::Node | Lang::Python) {
+        return Err(
+            "one more member would break the types that implement this interface".to_owned(),
+        );
+    }
+    let mut overloads = Vec::new();
+    for list in lists.filter(|it| it.is_parameters()) {
+        let routine = context.declaration_at(list.file, list.node.extent());
+        let is_record = routine.is_some_and(|it| it.kind().contains("record"));
+        match (lang, routine) {
+            (Lang::Java | Lang::Dotnet, Some(routine))
+                if is_record || routine.kind() == "constructor_declaration" =>
+            {
+                overloads.push((list, routine))
+            }
+            (Lang::Node | Lang::Python, _) if !new.property.required => {}
+            (_, Some(routine)) if routine.field("body").is_some() && lang != Lang::Node => {
+                _ = spared.insert(routine.extent())
+            }
+            _ => return Err("one more parameter would break the code that builds it".to_owned()),
+        }
+    }
+    for (list, routine) in overloads {
+        keep_constructor(context, owner, list, routine, new, edits)?;
+    }
+    if lang == Lang::Rust {
+        fill_literals(context, owner, new, edits);
+    }
+    Ok(spared)
+}
+
+/// Adds a constructor with today's parameters, which passes nothing for each new one.
+fn keep_constructor<'t>(
+    context: &Context<'t>,
+    owner: Decl<'t>,
+    list: &List<'t>,
+    routine: Node<'t>,
+    new: &NewField<'t>,
+    edits: &mut Edits<'t>,
+) -> Result<(), String> {
+    let refusal = || "one more parameter would break the code that builds it".to_owned();
+    let declaration = context
+        .declaration_at(owner.file, owner.ty.at)
+        .ok_or_else(refusal)?;
+    let is_java = owner.file.lang == Lang::Java;
+    let body = declaration
+        .field("body")
+        .or_else(|| body_of(declaration))
+        .filter(|_| is_java)
+        .ok_or_else(refusal)?;
+    if !routine.kind().contains("record")
+        && routine
+            .child("modifiers")
+            .is_some_and(|it| it.has_token("private"))
+    {
+        return Ok(());
+    }
+    let parameter = |it: &Item<'t>| Some((it.node().field_text("type"), name_of(it.node())?));
+    let parameters: Vec<(&str, &str)> = list
+        .items
+        .iter()
+        .map(parameter)
+        .collect::<Option<_>>()
+        .ok_or_else(refusal)?;
+    let nothing = match new.ty.as_str() {
+        "boolean" => "false",
+        "int" | "long" | "double" | "float" => "0",
+        _ => "null",
+    };
+    let members = Rc::new(List::of(owner.file, body));
+    let after = members
+        .items
+        .iter()
+        .position(|it| it.node().extent() == routine.extent());
+    let slot = after
+        .map(Slot::After)
+        .unwrap_or(if members.items.is_empty() {
+            Slot::Only
+        } else {
+            Slot::Before(0)
+        });
+    let head = format!(
+        "/** Leaves out what was added later. */\npublic {}({}) {{\n{}this({}",
+        owner.name(),
+        Vec::from_iter(parameters.iter().map(|(ty, name)| format!("{ty} {name}"))).join(", "),
+        indent_step(&owner.file.text),
+        Vec::from_iter(parameters.iter().map(|(_, name)| *name)).join(", "),
+    );
+    // Several new fields share one constructor.
+    match edits
+        .pending(&members, slot)
+        .and_then(|it| it.iter_mut().find(|it| it.text.starts_with(&head)))
+    {
+        Some(piece) => piece
+            .text
+            .insert_str(piece.text.len() - ");\n}".len(), &format!(", {nothing}")),
+        None => {
+            let text = format!(
+                "{head}{}{nothing});\n}}",
+                if parameters.is_empty() { "" } else { ", " }
+            );
+            edits.add(&members, slot, Piece { text, breaks: 2 });
+        }
+    }
+    Ok(())
+}
+
+/// Gives the field a default value wherever the SDK builds the struct, since Rust demands each field.
+fn fill_literals<'t>(
+    context: &Context<'t>,
+    owner: Decl<'t>,
+    new: &NewField<'t>,
+    edits: &mut Edits<'t>,
+) {
+    let (program, opening) = (context.surface.program, format!("{} {{", owner.name()));
+    let own_methods = Vec::from_iter(
+        program
+            .methods(owner)
+            .into_iter()
+            .map(|(scope, it)| scope.file.span(it.extent)),
+    );
+    for file in program
+        .files
+        .iter()
+        .filter(|it| it.author == Author::Person && it.text.contains(&opening))
+    {
+        let is_method = |at: Extent| {
+            own_methods
+                .iter()
+                .any(|it| it.file.is(file) && it.extent.contains(at))
+        };
+        let names = file
+            .text
+            .match_indices(&opening)
+            .map(|(at, _)| (at, opening.len() - 2))
+            .chain(file.text.match_indices("Self {").map(|(at, _)| (at, 4)));
+        for (at, length) in names {
+            let name = Extent {
+                start: at as u32,
+                end: (at + length) as u32,
+            };
+            let literal = context
+                .declaration_at(file, name)
+                .filter(|it| it.kind() == "struct_expression");
+            let Some(literal) = literal.filter(|it| {
+                it.field_text("name") == owner.name()
+                    || (it.field_text("name") == "Self" && is_method(name))
+            }) else {
+                continue;
+            };
+            let Some(body) = literal
+                .field("body")
+                .filter(|it| it.child("base_field_initializer").is_none())
+            else {
+                continue;
+            };
+            let list = Rc::new(List::of(file, body));
+            let slot = list
+                .items
+                .len()
+                .checked_sub(1)
+                .map_or(Slot::Only, Slot::After);
+            let value = if new.ty.starts_with("Option<") {
+                "None"
+            } else {
+                "Default::default()"
+            };
+            edits.add(
+                &list,
+                slot,
+                Piece {
+                    text: format!("{}: {value}", new.name),
+                    breaks: 1,
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,476 @@
+//! Gives a copy its own comments. Only wording that the siblings share is kept.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::edits::{Edit, apply, reindent};
+use super::outline::{Item, declared_name, indent_at, line_end, line_start, range, starts_line};
+use super::spelling::{Speller, mentions};
+use crate::languages::{dotnet, rust};
+use crate::reader::file::File;
+use crate::reader::read::tree::Node;
+use crate::text::lang::Lang;
+use crate::text::naming::words;
+
+/// The column at which new comments wrap.
+const WIDTH: usize = 80;
+
+/// A run of comment lines, a block comment or a docstring.
+pub struct Comment<'t> {
+    file: &'t File,
+    pub range: Range<usize>,
+    /// The name of what it documents. None for a comment among statements.
+    pub subject: Option<&'t str>,
+    /// Whether it documents the item itself, and nothing inside it.
+    pub is_head: bool,
+}
+
+/// The comments of a sibling's item, and that sibling's name in words.
+pub struct Peer<'t> {
+    pub comments: Vec<Comment<'t>>,
+    pub name: Vec<String>,
+}
+
+/// What a copy says in place of its model's words.
+pub struct Wording {
+    /// From the schema.
+    pub description: Option<String>,
+    /// Whether the description counts even where the siblings share a sentence.
+    pub prefers_description: bool,
+    /// What to say if there is neither.
+    pub fallback: String,
+    /// The new name of what is documented.
+    pub subject: String,
+}
+
+/// A comment without its marks.
+struct Parts {
+    /// What stands before and after the lines, and before each of them.
+    open: String,
+    margin: String,
+    close: String,
+    summary: String,
+    /// The later paragraphs and tags, each with the line breaks before it.
+    blocks: Vec<String>,
+}
+
+pub fn of_item<'t>(file: &'t File, item: &Item<'t>) -> Vec<Comment<'t>> {
+    let own = name_of(item.node());
+    let mut found = Vec::new();
+    let above = file.text[item.start..item.code].trim_end();
+    if !above.is_empty() {
+        found.push(Comment {
+            file,
+            range: item.start..item.start + above.len(),
+            subject: own,
+            is_head: true,
+        });
+    }
+    let mut pending: Vec<(Node, Option<&str>)> = item.nodes.iter().map(|it| (*it, own)).collect();
+    while let Some((node, around)) = pending.pop() {
+        let tokens = node.tokens();
+        let is_docstring = |it: &Node| {
+            file.lang == Lang::Python
+                && it.kind() == "expression_statement"
+                && it.first().is_some_and(|it| it.kind() == "string")
+        };
+        let mut at = 0;
+        while let Some(token) = tokens.get(at) {
+            let mut own_range = range(*token);
+            at += 1;
+            if is_docstring(token) {
+                let before = at.checked_sub(2).and_then(|it| name_of(tokens[it]));
+                let subject = before.or(around);
+                found.push(Comment {
+                    file,
+                    range: own_range,
+                    subject,
+                    is_head: subject == own,
+                });
+            } else if token.is_comment() {
+                let is_alone = starts_line(&file.text, own_range.start);
+                while let Some(next) = tokens
+                    .get(at)
+                    .filter(|it| is_alone && it.is_comment() && !it.text().starts_with("/*"))
+                {
+                    (own_range.end, at) = (range(*next).end, at + 1);
+                }
+                let next = tokens[at..]
+                    .iter()
+                    .find(|it| it.is_named() && it.kind() != "attribute_item");
+                let is_member = node.kind() != "block" || file.lang == Lang::Python;
+                let subject = next
+                    .filter(|_| is_alone && is_member && !node.kind().starts_with("statement"))
+                    .and_then(|it| name_of(*it));
+                found.push(Comment {
+                    file,
+                    range: own_range,
+                    subject,
+                    is_head: false,
+                });
+            } else if !token.is_leaf() && !token.is_too_deep() {
+                pending.push((*token, declared_name(*token).map(Node::text).or(around)));
+            }
+        }
+    }
+    found
+}
+
+/// The name that a declaration of any form gives.
+pub fn name_of(node: Node<'_>) -> Option<&str> {
+    let inner = || match node.kind() {
+        "expression_statement" => node.first()?.field("left").filter(|it| it.is_leaf()),
+        "pair" => node.field("key"),
+        kind if kind.ends_with("declaration") || kind == "export_statement" => {
+            node.find_kind("variable_declarator").first()?.field("name")
+        }
+        _ => None,
+    };
+    declared_name(node).or_else(inner).map(Node::text)
+}
+
+/// `text` with the name `from` left blank and its white space made even, for comparing.
+fn blanked(text: &str, from: &[String]) -> String {
+    let edits = mentions(text, from)
+        .into_iter()
+        .map(|it| (it, "\0".to_owned()));
+    let blank = apply(text, 0, edits.collect());
+    Vec::from_iter(
+        blank
+            .split_whitespace()
+            .map(|it| if it == "an" { "a" } else { it }),
+    )
+    .join(" ")
+}
+
+/// `text` with the name `to` wherever it has the name `from`.
+pub fn renamed(text: &str, from: &[String], to: &[String], speller: &Speller) -> String {
+    let edit = |at: Range<usize>| {
+        let start = text[..at.start]
+            .trim_end_matches(|it: char| it.is_alphanumeric() || it == '_')
+            .len();
+        let end = text.len()
+            - text[at.end..]
+                .trim_start_matches(|it: char| it.is_alphanumeric() || it == '_')
+                .len();
+        let new = speller.spell(to, &text[start..end], at.start - start..at.end - start);
+        let article = if to[0].starts_with(['a', 'e', 'i', 'o']) {
+            " an "
+        } else {
+            " a "
+        };
+        match [" a ", " an "]
+            .into_iter()
+            .find(|it| text[..at.start].ends_with(it))
+        {
+            Some(old) => (at.start - old.len()..at.end, format!("{article}{new}")),
+            None => (at, new),
+        }
+    };
+    apply(
+        text,
+        0,
+        mentions(text, from).into_iter().map(edit).collect(),
+    )
+}
+
+impl<'t> Comment<'t> {
+    fn text(&self) -> &'t str {
+        &self.file.text[self.range.clone()]
+    }
+
+    /// The edit that makes this comment of `from` one of `to`.
+    pub fn rewrite(
+        &self,
+        from: &[String],
+        to: &[String],
+        peers: &[Peer<'_>],
+        wording: Option<&Wording>,
+        speller: &Speller,
+    ) -> Edit {
+        let subject = self.subject.map(|it| blanked(it, from));
+        let twins: Vec<Vec<(Parts, &[String])>> = (peers.iter())
+            .map(|peer| {
+                let alike = peer
+                    .comments
+                    .iter()
+                    .filter(|it| it.subject.map(|it| blanked(it, &peer.name)) == subject);
+                alike
+                    .map(|it| (Parts::of(it.text()), peer.name.as_slice()))
+                    .collect()
+            })
+            .filter(|it: &Vec<_>| !it.is_empty())
+            .collect();
+        let is_shared = |text: &str| {
+            let own = blanked(text, from);
+            let has = |(parts, name): &(Parts, &[String])| {
+                parts
+                    .blocks
+                    .iter()
+                    .chain([&parts.summary])
+                    .any(|it| blanked(it, name) == own)
+            };
+            let count = twins.iter().filter(|it| it.iter().any(has)).count();
+            count > 0 && (count + 1) * 2 >= twins.len()
+        };
+        let mut parts = Parts::of(self.text());
+        let formula = is_shared(&parts.summary).then(|| renamed(&parts.summary, from, to, speller));
+        let Some(wording) = wording.filter(|_| self.subject.is_some()) else {
+            return match formula.is_some() && parts.blocks.iter().all(|it| is_shared(it)) {
+                true => (self.range.clone(), renamed(self.text(), from, to, speller)),
+                false => (self.with_its_space(), String::new()),
+            };
+        };
+        let (lang, indent) = (self.file.lang, indent_at(&self.file.text, self.range.start));
+        let wrap = |text: &str| wrapped(lang, text, indent);
+        let description = wording.description.as_deref();
+        // A comment in Go starts with the name of what it documents.
+        let is_named =
+            lang == Lang::Go && self.subject.is_some_and(|it| parts.summary.starts_with(it));
+        parts.summary = match (formula, description) {
+            (Some(formula), Some(more))
+                if wording.prefers_description && (is_named || self.is_head) =>
+            {
+                format!("{formula}\n\n{}", wrap(more))
+            }
+            (Some(formula), _) if !wording.prefers_description || description.is_none() => formula,
+            (_, text) if is_named => wrap(&format!(
+                "{}: {}",
+                wording.subject,
+                text.unwrap_or(&wording.fallback)
+            )),
+            (_, text) => wrap(text.unwrap_or(&wording.fallback)),
+        };
+        if lang == Lang::Java {
+            parts.summary = parts.summary.replace("\n\n", "\n<p>\n");
+        }
+        let is_type = self
+            .subject
+            .is_some_and(|it| it.starts_with(char::is_uppercase));
+        let block = |text: &String| match text.trim_start() {
+            tag if tag.starts_with("@since")
+                || tag.starts_with("@deprecated")
+                || (is_type && tag.starts_with("@param")) =>
+            {
+                None
+            }
+            _ if is_shared(text) => Some(renamed(text, from, to, speller)),
+            _ => plain_tag(&renamed(text, from, to, speller), &wording.subject),
+        };
+        let was_apart = parts.blocks.iter().any(|it| it.starts_with("\n\n"));
+        parts.blocks = parts.blocks.iter().filter_map(block).collect();
+        if let Some(first) = parts
+            .blocks
+            .first_mut()
+            .filter(|it| was_apart && !it.starts_with("\n\n"))
+        {
+            first.insert(0, '\n');
+        }
+        (self.range.clone(), parts.write(indent))
+    }
+
+    /// Its range, with its whole lines if it has them to itself.
+    pub fn with_its_space(&self) -> Range<usize> {
+        let text = &self.file.text;
+        match starts_line(text, self.range.start)
+            && text[self.range.end..line_end(text, self.range.end)]
+                .trim()
+                .is_empty()
+        {
+            true => self.range.start..text.len() - text[self.range.end..].trim_start().len(),
+            false => {
+                text[..self.range.start]
+                    .trim_end_matches([' ', '\t'])
+                    .len()
+                    .max(line_start(text, self.range.start))..self.range.end
+            }
+        }
+    }
+}
+
+/// A tag for a parameter or a result, which linters want, with nothing but its name as its text.
+fn plain_tag(block: &str, subject: &str) -> Option<String> {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^(\s*@param\s+(\w+)\s+(?:- )?|\s*@returns?\s+|\s*<param name="(\w+)">|\s*<returns>)"#).expect("the pattern is valid")
+    });
+    let found = TAG.captures(block)?;
+    let name = found
+        .get(2)
+        .or(found.get(3))
+        .map_or(subject, |it| it.as_str());
+    let mut name = words(name);
+    match name[0].as_str() {
+        "get" | "is" if name.len() > 1 => _ = name.remove(0),
+        _ if found.get(2).or(found.get(3)).is_none() => name = vec!["result".to_owned()],
+        _ => {}
+    }
+    let close = ["</param>", "</returns>"]
+        .into_iter()
+        .find(|it| block.trim_end().ends_with(it));
+    Some(format!(
+        "{}the {}{}",
+        &found[1],
+        name.join(" "),
+        close.unwrap_or_default()
+    ))
+}
+
+/// A doc comment in the language's usual form, with a line break after it.
+pub fn fresh(lang: Lang, text: &str) -> String {
+    let model = match lang {
+        Lang::Rust => "/// a",
+        Lang::Go => "// a",
+        Lang::Python => "# a",
+        Lang::Node | Lang::Java => "/** a */",
+        Lang::Dotnet => "/// <summary>a</summary>",
+    };
+    Parts {
+        summary: wrapped(lang, text, "    "),
+        ..Parts::of(model)
+    }
+    .write("")
+        + "\n"
+}
+
+/// Text from the schema as lines in which nothing ends the comment or is taken as markup.
+fn wrapped(lang: Lang, text: &str, indent: &str) -> String {
+    let is_hidden = |it: char| {
+        it.is_control()
+            || matches!(it, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+    };
+    let text = Vec::from_iter(text.replace(is_hidden, " ").split_whitespace()).join(" ");
+    let safe = match lang {
+        Lang::Rust => return rust::escape::doc(&text).join("\n"),
+        Lang::Go => text,
+        Lang::Python => text.replace('\\', "\\\\").replace('"', "'"),
+        Lang::Node => text.replace("*/", "*\\/").replace('@', "\\@"),
+        Lang::Dotnet => dotnet::escape::xml(&text),
+        Lang::Java => dotnet::escape::xml(&text)
+            .replace('\\', "&#92;")
+            .replace("*/", "*&#47;")
+            .replace('@', "&#64;"),
+    };
+    let options = textwrap::Options::new(WIDTH.saturating_sub(indent.len() + 4).max(40));
+    textwrap::fill(
+        &safe,
+        options
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
+}
+
+impl Parts {
+    fn of(text: &str) -> Self {
+        static BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"\n\n+|\n(?:@|<p>|<param|<returns|<remarks|<exception|<example)")
+                .expect("the pattern is valid")
+        });
+        let text = text.trim_start_matches(['r', 'R', 'u']);
+        let frames = [
+            ("/**", " * ", "*/"),
+            ("/*", " * ", "*/"),
+            ("\"\"\"", "", "\"\"\""),
+            ("'''", "", "'''"),
+        ];
+        let (open, margin, close) = frames
+            .into_iter()
+            .find(|(open, ..)| text.starts_with(open))
+            .unwrap_or_else(|| {
+                (
+                    "",
+                    ["/// ", "// ", "#: ", "# "]
+                        .into_iter()
+                        .find(|it| text.starts_with(it.trim()))
+                        .unwrap_or(""),
+                    "",
+                )
+            });
+        let inside = text[open.len()..]
+            .trim_end()
+            .strip_suffix(close)
+            .unwrap_or(&text[open.len()..]);
+        let bare = |line: &str| {
+            let line = line
+                .trim_start()
+                .strip_prefix(margin.trim())
+                .unwrap_or(line.trim_start());
+            line.strip_prefix(' ').unwrap_or(line).trim_end().to_owned()
+        };
+        let body = Vec::from_iter(inside.lines().map(bare)).join("\n");
+        let is_tall = !open.is_empty() && body.starts_with('\n');
+        let mut body = body.trim().to_owned();
+        let (mut open, mut close) = (
+            open.to_owned() + if is_tall { "\n" } else { "" },
+            close.to_owned(),
+        );
+        let mut end = BLOCK.find(&body).map_or(body.len(), |it| it.start());
+        if let Some((summary, rest)) = body
+            .strip_prefix("<summary>")
+            .and_then(|it| it.split_once("</summary>"))
+        {
+            open = if summary.starts_with('\n') {
+                "<summary>\n"
+            } else {
+                "<summary>"
+            }
+            .to_owned();
+            close = "</summary>".to_owned();
+            end = summary.trim().len();
+            body = format!("{}{rest}", summary.trim());
+        }
+        let rest = &body[end..];
+        let starts = Vec::from_iter(
+            BLOCK
+                .find_iter(rest)
+                .map(|it| it.start())
+                .chain([rest.len()]),
+        );
+        let blocks = starts
+            .windows(2)
+            .map(|it| rest[it[0]..it[1]].to_owned())
+            .collect();
+        Self {
+            open,
+            margin: margin.to_owned(),
+            close,
+            summary: body[..end].to_owned(),
+            blocks,
+        }
+    }
+
+    /// The comment for a place whose line starts with `indent`.
+    fn write(&self, indent: &str) -> String {
+        let (open, close, blocks) = (self.open.trim_end(), &self.close, self.blocks.concat());
+        let is_tall = self.open.ends_with('\n') || self.summary.contains('\n');
+        let margined = |body: &str| {
+            Vec::from_iter(
+                body.split('\n')
+                    .map(|it| format!("{}{it}", self.margin).trim_end().to_owned()),
+            )
+        };
+        let lines = match open {
+            "<summary>" if is_tall => margined(&format!(
+                "{open}\n{}\n{close}{blocks}",
+                self.summary.replace("\n\n", "\n")
+            )),
+            "<summary>" => margined(&format!("{open}{}{close}{blocks}", self.summary)),
+            "" => margined(&format!("{}{blocks}", self.summary)),
+            _ if !is_tall && blocks.is_empty() && self.margin.is_empty() => {
+                vec![format!("{open}{}{close}", self.summary)]
+            }
+            _ if !is_tall && blocks.is_empty() => vec![format!("{open} {} {close}", self.summary)],
+            _ if self.margin.is_empty() => {
+                margined(&format!("{}{}{blocks}\n{close}", self.open, self.summary))
+            }
+            _ => [
+                vec![open.to_owned()],
+                margined(&format!("{}{blocks}", self.summary)),
+                vec![format!(" {close}")],
+            ]
+            .concat(),
+        };
+        reindent(&lines.join("\n"), "", indent)
+    }
+}

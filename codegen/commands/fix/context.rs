@@ -1,0 +1,100 @@
+//! What one round of `fix` knows of an SDK.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use super::layout::Layout;
+use super::outline::Trees;
+use super::spelling::Speller;
+use crate::commands::check::sdk::fields::{Compared, compare, conventions};
+use crate::commands::check::sdk::pairing::Conventions;
+use crate::config::check::HandWritten;
+use crate::reader::surface::Surface;
+use crate::schema::model::Model;
+use crate::text::naming::words;
+use crate::text::paths::Place;
+
+pub struct Context<'t> {
+    pub model: &'t Model,
+    pub sdk: &'t HandWritten,
+    pub surface: &'t Surface<'t>,
+    pub trees: &'t Trees<'t>,
+    pub speller: &'t Speller,
+    pub conventions: Conventions<'t>,
+    /// By hook, each of its payloads beside the schema's object.
+    compared: BTreeMap<usize, Vec<Compared<'t, 't>>>,
+    layout: OnceCell<Layout<'t>>,
+}
+
+/// Why something cannot be written, and where.
+#[derive(Clone)]
+pub struct Obstacle {
+    pub place: Place,
+    pub reason: String,
+}
+
+impl<'t> Context<'t> {
+    pub fn new(
+        model: &'t Model,
+        sdk: &'t HandWritten,
+        surface: &'t Surface<'t>,
+        trees: &'t Trees<'t>,
+        speller: &'t Speller,
+    ) -> Self {
+        let (conventions, _) = conventions(model, sdk, surface);
+        let mut compared: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+        for it in compare(model, surface, conventions) {
+            compared.entry(it.hook).or_default().push(it);
+        }
+        Self {
+            model,
+            sdk,
+            surface,
+            trees,
+            speller,
+            conventions,
+            compared,
+            layout: OnceCell::new(),
+        }
+    }
+
+    pub fn layout(&self) -> &Layout<'t> {
+        self.layout
+            .get_or_init(|| Layout::of(self.surface, self.trees))
+    }
+
+    pub fn payloads_of(&self, hook: usize) -> &[Compared<'t, 't>] {
+        self.compared.get(&hook).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn all_payloads(&self) -> impl Iterator<Item = &Compared<'t, 't>> {
+        self.compared.values().flatten()
+    }
+
+    pub fn wire(&self, hook: usize) -> &'t str {
+        &self.surface.names.wires()[hook]
+    }
+
+    /// What the SDK's identifiers call a hook.
+    pub fn words(&self, hook: usize) -> Vec<String> {
+        let wire = self.wire(hook);
+        words(self.sdk.hook_names.get(wire).map_or(wire, String::as_str))
+    }
+}
+
+impl Obstacle {
+    pub fn new(place: Place, reason: impl Into<String>) -> Self {
+        Self {
+            place,
+            reason: reason.into(),
+        }
+    }
+}
+
+/// Whether a name can stand between quotes in any of the languages as it is.
+pub fn is_plain_name(wire: &str) -> bool {
+    !wire.is_empty()
+        && wire
+            .chars()
+            .all(|it| it.is_alphanumeric() || "_-.:/@".contains(it))
+}

@@ -1,0 +1,319 @@
+//! Makes one hook's unit into the same for another hook.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::comments::{self, Comment, Peer, Wording, name_of, renamed};
+use super::context::Context;
+use super::edits::{Edit, apply, removal};
+use super::imports::identifiers;
+use super::members::field_key;
+use super::outline::{List, body_of};
+use super::units::{Family, Hole, Unit};
+use crate::commands::check::sdk::pairing::Carrier;
+use crate::reader::facts::Extent;
+use crate::reader::file::File;
+use crate::reader::names::{key, without_role_words};
+use crate::reader::surface::Part;
+use crate::schema::model::Direction;
+use crate::text::lang::Lang;
+use crate::text::naming::{capitalize, words};
+
+/// How many siblings show what is usual in a comment or a type.
+const MAX_PEERS: usize = 8;
+
+/// A variable that a unit declares.
+static LOCAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)(?:^|[^.\w])([a-z]\w*) :?= ").expect("the pattern is valid")
+});
+
+impl<'t> Context<'t> {
+    /// A unit's code without its hook's name, its variables' names, its comments and its layout.
+    pub fn form(&self, unit: &Unit<'t>) -> String {
+        static TOKEN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\w+|[^\w\s{}(),;]").expect("the pattern is valid"));
+        let (file, code) = (unit.file(), unit.code());
+        let own = self
+            .layout()
+            .holes(file, code.clone())
+            .iter()
+            .filter(|it| it.owner == unit.owner);
+        let mut edits: Vec<Edit> = own.map(|it| (it.core.clone(), "0".to_owned())).collect();
+        let inner = comments::of_item(file, unit.item())
+            .into_iter()
+            .filter(|it| it.range.start >= code.start);
+        edits.extend(inner.map(|it| (it.range, String::new())));
+        edits.extend(self.in_messages(unit, &["0".to_owned()]));
+        let text = apply(unit.text(), code.start, edits);
+        let locals: HashMap<&str, usize> = LOCAL
+            .captures_iter(&text)
+            .filter_map(|it| Some(it.get(1)?.as_str()))
+            .zip(0..)
+            .collect();
+        let token = |it: regex::Match| {
+            locals
+                .get(it.as_str())
+                .map_or_else(|| it.as_str().to_owned(), usize::to_string)
+        };
+        Vec::from_iter(TOKEN.find_iter(&text).map(token)).join(" ")
+    }
+
+    /// The edits that make `template` a unit of `hook`.
+    pub fn copy(
+        &self,
+        family: &Family<'t>,
+        template: &Unit<'t>,
+        hook: usize,
+        part: Option<Part>,
+    ) -> Vec<Edit> {
+        let (file, from, to) = (
+            template.file(),
+            self.words(template.owner),
+            self.words(hook),
+        );
+        let others = Vec::from_iter(
+            family
+                .members
+                .values()
+                .filter(|it| it.owner != template.owner)
+                .take(MAX_PEERS),
+        );
+        let mut edits = self.without_own_members(template, &others);
+        edits.extend(self.renames(template.file(), template.code(), template.owner, hook));
+        edits.extend(self.in_messages(template, &to));
+        edits.extend(self.locals(template, &others, &to));
+        let peer = |it: &&Unit<'t>| Peer {
+            comments: comments::of_item(it.file(), it.item()),
+            name: self.words(it.owner),
+        };
+        let peers: Vec<Peer> = others.iter().map(peer).collect();
+        for comment in comments::of_item(file, template.item()) {
+            let wording = self.wording(&comment, template, hook, part);
+            edits.push(comment.rewrite(&from, &to, &peers, wording.as_ref(), self.speller));
+        }
+        edits
+    }
+
+    /// Names `hook` wherever a range of a file names `sibling`.
+    pub fn renames(
+        &self,
+        file: &File,
+        range: Range<usize>,
+        sibling: usize,
+        hook: usize,
+    ) -> Vec<Edit> {
+        let holes = self
+            .layout()
+            .holes(file, range)
+            .iter()
+            .filter(|it| it.owner == sibling);
+        holes
+            .map(|it| (it.core.clone(), self.fill(&file.text, it, hook)))
+            .collect()
+    }
+
+    pub fn fill(&self, text: &str, hole: &Hole, hook: usize) -> String {
+        let (leaf, wire) = (&text[hole.leaf.clone()], self.wire(hook));
+        let is_key = self.sdk.lang == Lang::Node && text[hole.leaf.end..].starts_with(':');
+        if leaf == self.wire(hole.owner) && (hole.is_string || is_key) {
+            let needs_quotes =
+                !hole.is_string && wire.contains(|it: char| !it.is_alphanumeric() && it != '_');
+            return if needs_quotes {
+                format!("\"{wire}\"")
+            } else {
+                wire.to_owned()
+            };
+        }
+        let all = self.words(hook);
+        let is_short = key(&text[hole.core.clone()]) != self.words(hole.owner).concat();
+        let mut new = if is_short {
+            without_role_words(&all)
+        } else {
+            &all
+        };
+        // `on` and `onError` make `onError`.
+        if new.len() > 1 && hole.affix.before.last() == new.first() {
+            new = &new[1..];
+        }
+        if new.len() > 1 && hole.affix.after.first() == new.last() {
+            new = &new[..new.len() - 1];
+        }
+        self.speller.spell(
+            new,
+            leaf,
+            hole.core.start - hole.leaf.start..hole.core.end - hole.leaf.start,
+        )
+    }
+
+    /// Renames the hook in the strings that are sentences, such as messages of errors.
+    fn in_messages(&self, unit: &Unit<'t>, to: &[String]) -> Vec<Edit> {
+        let (code, from) = (unit.code(), self.words(unit.owner));
+        let atoms = unit
+            .file()
+            .span(Extent {
+                start: code.start as u32,
+                end: code.end as u32,
+            })
+            .atoms();
+        let messages = atoms.filter(|(atom, text)| atom.is_string && text.contains(' '));
+        messages
+            .map(|(atom, text)| (atom.extent.range(), renamed(text, &from, to, self.speller)))
+            .collect()
+    }
+
+    /// Renames the variables that only this sibling has, such as `postInput`, after the new hook.
+    fn locals(&self, unit: &Unit<'t>, others: &[&Unit<'t>], to: &[String]) -> Vec<Edit> {
+        let declared = LOCAL
+            .captures_iter(unit.text())
+            .filter_map(|it| Some(it.get(1)?.as_str()));
+        let is_own = |name: &&str| {
+            words(name).len() > 1
+                && self.surface.names.find(name).is_none()
+                && others.iter().all(|it| !it.text().contains(*name))
+        };
+        let own: BTreeSet<&str> = declared.filter(is_own).collect();
+        let code = unit.code();
+        let atoms = unit
+            .file()
+            .span(Extent {
+                start: code.start as u32,
+                end: code.end as u32,
+            })
+            .atoms();
+        let rename = |name: &str| {
+            self.speller.spell(
+                &[to, &words(name)[words(name).len() - 1..]].concat(),
+                name,
+                0..name.len(),
+            )
+        };
+        atoms
+            .filter(|(atom, name)| !atom.is_string && own.contains(name))
+            .map(|(atom, name)| (atom.extent.range(), rename(name)))
+            .collect()
+    }
+
+    /// Removes the methods, constants and inner types that a type has and most of its siblings lack.
+    fn without_own_members(&self, unit: &Unit<'t>, others: &[&Unit<'t>]) -> Vec<Edit> {
+        let node = unit.item().node();
+        let is_type = self
+            .payloads_of(unit.owner)
+            .iter()
+            .any(|it| unit.holds(it.payload.at.file, it.payload.at.extent.start));
+        let Some(body) = body_of(node).filter(|_| is_type || node.kind() == "impl_item") else {
+            return Vec::new();
+        };
+        let payloads = self.payloads_of(unit.owner).iter().map(|it| &it.payload);
+        let fields: BTreeSet<String> = payloads
+            .clone()
+            .flat_map(|it| &it.fields)
+            .map(|it| key(&it.name))
+            .collect();
+        let list = List::of(unit.file(), body);
+        let is_own = |index: &usize| {
+            let item = &list.items[*index];
+            let is_data = payloads.clone().any(|it| {
+                it.fields
+                    .iter()
+                    .map(|it| it.at)
+                    .chain([it.at])
+                    .any(|at| at.file.is(list.file) && item.holds(at.extent.start as usize))
+            });
+            match name_of(item.node()) {
+                // A constructor that calls another is there for callers of an older version.
+                Some(_) if item.node().kind() == "constructor_declaration" => {
+                    list.text(item).contains("this(")
+                }
+                Some(name)
+                    if !is_data
+                        && !fields.contains(&field_key(name).0)
+                        && self.surface.names.find(name).is_none() =>
+                {
+                    let having = others
+                        .iter()
+                        .filter(|it| identifiers(it.text()).any(|it| it == name));
+                    having.count() * 2 < others.len()
+                }
+                _ => false,
+            }
+        };
+        removal(&list, &(0..list.items.len()).filter(is_own).collect())
+    }
+
+    /// What the copy of a comment says, if the comment documents something.
+    fn wording(
+        &self,
+        comment: &Comment<'t>,
+        template: &Unit<'t>,
+        hook: usize,
+        part: Option<Part>,
+    ) -> Option<Wording> {
+        let (declared, name) = (&self.model.hooks[hook], comment.subject?);
+        let subject = renamed(
+            name,
+            &self.words(template.owner),
+            &self.words(hook),
+            self.speller,
+        );
+        let of_payload = |direction: Direction| {
+            declared
+                .payloads()
+                .find(|(it, _)| *it == direction)
+                .map(|(_, it)| it)
+        };
+        let at = comment.range.start as u32;
+        let around = self.payloads_of(template.owner).iter().filter(|it| {
+            it.payload.decl().is_some_and(|decl| {
+                decl.file.is(template.file())
+                    && (decl.ty.extent.start..decl.ty.extent.end).contains(&at)
+            })
+        });
+        for compared in around {
+            let object = of_payload(compared.direction);
+            if compared.payload.decl().is_some_and(|it| it.name() == name) {
+                return Some(Wording {
+                    description: object.and_then(|it| self.model.def(it).doc.text.clone()),
+                    prefers_description: true,
+                    fallback: format!(
+                        "{} for the {} hook.",
+                        compared.direction.word(),
+                        declared.wire
+                    ),
+                    subject,
+                });
+            }
+            let (wanted, affix) = field_key(name);
+            let is_it = |it: &Carrier| matches!(it, Carrier::Field(at) if key(&compared.payload.fields[*at].name) == wanted);
+            if let Some(at) = compared.pairing.carriers.iter().position(is_it) {
+                let property = object
+                    .and_then(|it| self.model.object(it)?.field(&compared.properties[at].wire));
+                return Some(Wording {
+                    description: property.and_then(|it| it.doc.text.clone()),
+                    prefers_description: affix.is_empty(),
+                    fallback: format!("The {}.", words(&compared.properties[at].name).join(" ")),
+                    subject,
+                });
+            }
+        }
+        let is_about_hook =
+            comment.is_head && matches!(part, Some(Part::Handler | Part::Registration));
+        Some(Wording {
+            description: declared.doc.text.clone().filter(|_| is_about_hook),
+            prefers_description: is_about_hook && !subject.starts_with("get"),
+            fallback: match (is_about_hook, part) {
+                (true, _) => format!("The handler of the {} hook.", declared.wire),
+                (_, Some(part @ (Part::Input | Part::Output))) => {
+                    format!("{} of the {} hook.", capitalize(part.id()), declared.wire)
+                }
+                _ if subject.to_lowercase().contains("handle") => {
+                    format!("Handles the {} hook.", declared.wire)
+                }
+                _ => format!("For the {} hook.", declared.wire),
+            },
+            subject,
+        })
+    }
+}

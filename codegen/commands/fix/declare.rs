@@ -1,0 +1,581 @@
+//! Writes the declaration of a new field, as a copy of one that the SDK has.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::comments::{self, Wording};
+use super::context::Context;
+use super::donors::{Declaration, Donor, Donors};
+use super::edits::{Edit, apply, reindent};
+use super::imports::{self, Need};
+use super::members::{holes_of, owner_of};
+use super::outline::indent_at;
+use super::types::{TypeWriter, bare, boxed};
+use super::units::Hole;
+use crate::reader::facts::Wire;
+use crate::reader::file::File;
+use crate::reader::names::{key, most_common};
+use crate::reader::read::syntax;
+use crate::reader::resolve::Decl;
+use crate::schema::model::{Direction, Field, Ty};
+use crate::text::lang::Lang;
+use crate::text::naming::words;
+
+/// The type or the list of parameters that gets a field.
+pub struct Target<'c, 't> {
+    pub file: &'t File,
+    pub owner: Option<Decl<'t>>,
+    /// The kind of the list that holds its fields.
+    pub home: &'t str,
+    pub direction: Direction,
+    pub crosses_wire: bool,
+    /// The fields that it has.
+    pub locals: Vec<Donor<'c, 't>>,
+}
+
+pub struct NewField<'t> {
+    pub property: &'t Field,
+    /// Its name in words, and as the declaration has it.
+    pub words: Vec<String>,
+    pub name: String,
+    pub ty: String,
+    pub text: String,
+    pub needs: Vec<Need>,
+    /// Whether code must give it the value of the key on the wire.
+    pub needs_rename: bool,
+}
+
+impl<'t> Context<'t> {
+    /// None if the SDK has no field to go by. `can_rename` tells whether all payloads pass through
+    /// code that renames keys.
+    pub fn declare<'c>(
+        &self,
+        donors: &Donors<'c, 't>,
+        target: &Target<'c, 't>,
+        property: &'t Field,
+        can_rename: bool,
+    ) -> Option<NewField<'t>> {
+        let (lang, direction) = (self.sdk.lang, target.direction);
+        let usable = |donor: &Donor<'c, 't>| {
+            let it = self.declaration(donor.field)?;
+            let is_at_home = it.home == target.home
+                || (lang == Lang::Node
+                    && !it.home.contains("param")
+                    && it.home.contains('_')
+                    && target.home.contains('_'));
+            let needs = imports::carried(it.text(), it.file, target.file)?;
+            (is_at_home && it.ty.is_some()).then_some((*donor, it, needs))
+        };
+        let twins = donors.twins(property, direction);
+        let is_portable =
+            |it: &&Donor| !it.field.is_mapped_by_code || matches!(lang, Lang::Node | Lang::Python);
+        let twin = twins
+            .iter()
+            .filter(is_portable)
+            .filter(|it| it.direction == direction)
+            .find_map(usable);
+        let mut name_words = twin
+            .as_ref()
+            .map_or_else(|| words(&property.name), |(it, ..)| words(&it.field.name));
+        if let Some(given) = self.sdk.field_names.get(&property.wire) {
+            name_words = words(given);
+        }
+        let like = self.name_style(donors, target);
+        let mut name = self.speller.spell(&name_words, like, 0..like.len());
+        if let Some((it, ..)) = twin.as_ref().filter(|(it, ..)| {
+            lang != Lang::Python
+                || self.is_dictionary(owner_of(it.field)) == self.is_dictionary(target.owner)
+        }) {
+            name.clone_from(&it.field.name);
+        }
+        if syntax(lang).is_keyword(&name) || name.starts_with(|it: char| it.is_ascii_digit()) {
+            name = if lang == Lang::Rust && name == "type" {
+                "r#type".to_owned()
+            } else {
+                format!(
+                    "{}_value",
+                    name.trim_start_matches(|it: char| it.is_ascii_digit())
+                )
+            };
+        }
+        let is_derived = !target.crosses_wire
+            || self.derives(target, name.trim_start_matches("r#"), &property.wire);
+        // An interface and a `TypedDict` are the parsed JSON itself, so their keys are the wire's.
+        let is_raw =
+            target.crosses_wire && (lang == Lang::Node || self.is_dictionary(target.owner));
+        let is_twins_rename = twin
+            .as_ref()
+            .is_some_and(|(it, ..)| it.field.is_mapped_by_code && it.field.name == name);
+        let mut needs_rename =
+            is_raw && !is_derived && !is_twins_rename && !self.conventions.any_spelling;
+        if needs_rename
+            && (!can_rename
+                || direction == Direction::Output
+                || (name_words.len() == 1 && key(&name) == key(&property.wire)))
+        {
+            let is_identifier = property
+                .wire
+                .chars()
+                .all(|it| it.is_alphanumeric() || it == '_');
+            name = match (is_identifier, lang) {
+                (true, _) => property.wire.clone(),
+                (false, Lang::Node) => format!("\"{}\"", property.wire),
+                (false, _) => return None,
+            };
+            needs_rename = false;
+        }
+        let wants_string = !is_derived && !is_raw;
+        let is_twin = twin.is_some();
+        let (donor, model, mut needs) = twin.or_else(|| {
+            let all = target
+                .locals
+                .iter()
+                .rev()
+                .filter(|it| it.is_plain())
+                .chain(donors.some());
+            let all = Vec::from_iter(
+                all.filter(|it| it.property.constant.is_none())
+                    .filter_map(usable),
+            );
+            let is_local = |it: &Donor| {
+                target
+                    .locals
+                    .iter()
+                    .any(|local| std::ptr::eq(local.field, it.field))
+            };
+            let near = Vec::from_iter(
+                all.iter()
+                    .filter(|(it, ..)| is_local(it))
+                    .map(|(_, it, _)| it.names_wire),
+            );
+            let has_string = wants_string || most_common(near).is_some_and(|(it, _)| it);
+            all.into_iter().min_by_key(|(it, model, _)| {
+                (
+                    model.names_wire != has_string,
+                    it.direction != direction,
+                    it.property.required != property.required,
+                    it.property.ty != property.ty,
+                )
+            })
+        })?;
+
+        let old = model.type_text()?;
+        let mut writer = TypeWriter {
+            model: self.model,
+            file: target.file,
+            is_zod: old.starts_with("z."),
+            needs: Vec::new(),
+        };
+        let core = match is_twin {
+            true => bare(lang, old).to_owned(),
+            false => self.usual_type(donors, target, property, &mut writer),
+        };
+        let is_same =
+            is_twin && donor.property.required == property.required && lang != Lang::Python;
+        let ty = if is_same {
+            old.to_owned()
+        } else {
+            self.wrap(&core, old, donor, target, property, &mut writer)
+        };
+        let mut edits = self.refill(
+            model.file,
+            &holes_of(model.file, model.item.code..model.item.end, &[donor.field]),
+            donor,
+            &name_words,
+            &name,
+            property,
+        );
+        edits.push((model.ty.clone()?, ty.clone()));
+        let described = self.describe(&model, donor, &name_words, &name, property);
+        let has_comment = !described.is_empty();
+        edits.extend(described);
+        let text = apply(
+            &model.file.text[model.item.start..model.item.end],
+            model.item.start,
+            edits,
+        );
+        let mut text = reindent(&text, indent_at(&model.file.text, model.item.start), "");
+        if !is_same {
+            text = self.with_presence(text, &name, &ty, &core, target, property);
+        }
+        if wants_string && !model.names_wire {
+            text = with_wire_name(lang, text, target, &property.wire, &mut writer)?;
+        }
+        if let Some(doc) = property
+            .doc
+            .text
+            .as_deref()
+            .filter(|_| !has_comment && !is_twin && !target.home.contains("param"))
+        {
+            text.insert_str(0, &comments::fresh(lang, doc));
+        }
+        needs.retain(|(_, name)| {
+            name.is_empty() || imports::identifiers(&text).any(|it| it == name)
+        });
+        needs.extend(writer.needs);
+        Some(NewField {
+            property,
+            words: name_words,
+            name,
+            ty,
+            text,
+            needs,
+            needs_rename,
+        })
+    }
+
+    /// Names the new field, or its key, in each of a donor's holes.
+    pub fn refill(
+        &self,
+        file: &File,
+        holes: &[Hole],
+        donor: Donor<'_, 't>,
+        new: &[String],
+        name: &str,
+        property: &Field,
+    ) -> Vec<Edit> {
+        let edit = |hole: &Hole| {
+            let leaf = &file.text[hole.leaf.clone()];
+            let is_wire =
+                leaf == donor.property.wire && (hole.is_string || leaf != donor.field.name);
+            match leaf {
+                _ if is_wire => (hole.leaf.clone(), property.wire.clone()),
+                _ if leaf == donor.field.name => (hole.leaf.clone(), name.to_owned()),
+                _ => (
+                    hole.core.clone(),
+                    self.speller.spell(
+                        new,
+                        leaf,
+                        hole.core.start - hole.leaf.start..hole.core.end - hole.leaf.start,
+                    ),
+                ),
+            }
+        };
+        holes.iter().map(edit).collect()
+    }
+
+    fn describe(
+        &self,
+        model: &Declaration<'t>,
+        donor: Donor<'_, 't>,
+        new: &[String],
+        name: &str,
+        property: &Field,
+    ) -> Vec<Edit> {
+        let wording = Wording {
+            description: property.doc.text.clone(),
+            prefers_description: true,
+            fallback: format!("The {}.", new.join(" ")),
+            subject: name.to_owned(),
+        };
+        let all = comments::of_item(model.file, &model.item).into_iter();
+        all.map(|it| {
+            it.rewrite(
+                &words(&donor.field.name),
+                new,
+                &[],
+                Some(&wording),
+                self.speller,
+            )
+        })
+        .collect()
+    }
+
+    /// A name of several words that shows how the target's fields are spelled.
+    fn name_style<'c>(&self, donors: &Donors<'c, 't>, target: &Target<'c, 't>) -> &'c str {
+        let is_alike = |it: &&Donor<'c, 't>| {
+            self.is_dictionary(owner_of(it.field)) == self.is_dictionary(target.owner)
+        };
+        let names = target
+            .locals
+            .iter()
+            .chain(donors.some())
+            .filter(is_alike)
+            .map(|it| it.field.name.trim_start_matches('_'));
+        let long = Vec::from_iter(names.filter(|it| words(it).len() > 1).take(9));
+        let style = most_common(long.iter().map(|it| it.contains('_'))).map(|(it, _)| it);
+        long.into_iter()
+            .find(|it| Some(it.contains('_')) == style)
+            .unwrap_or(match self.sdk.lang {
+                Lang::Rust | Lang::Python => "a_name",
+                Lang::Go | Lang::Dotnet => "TheName",
+                Lang::Node | Lang::Java => "theName",
+            })
+    }
+
+    fn is_dictionary(&self, owner: Option<Decl<'t>>) -> bool {
+        owner.is_some_and(|it| {
+            self.surface.payloads.serialization_of(it).library == Some("TypedDict")
+        })
+    }
+
+    /// Whether the serializer gives a member of this name this wire name by itself.
+    fn derives(&self, target: &Target<'_, 't>, name: &str, wire: &str) -> bool {
+        let (reader, Some(owner)) = (&self.surface.payloads, target.owner) else {
+            return name == wire;
+        };
+        let (names, _) = reader.wire_names(
+            name,
+            &Wire::Derived,
+            owner.scope(),
+            &reader.serialization_of(owner),
+            target.direction,
+        );
+        names.first().is_some_and(|it| it == wire)
+    }
+
+    /// As most of the SDK's fields of this type have it, or else as the language does.
+    fn usual_type<'c>(
+        &self,
+        donors: &Donors<'c, 't>,
+        target: &Target<'c, 't>,
+        property: &'t Field,
+        writer: &mut TypeWriter<'_>,
+    ) -> String {
+        let spelling = |donor: &Donor<'c, 't>| {
+            let it = self.declaration(donor.field)?;
+            let text = bare(self.sdk.lang, it.type_text()?);
+            Some((text, imports::carried(text, it.file, target.file)?))
+                .filter(|_| text.starts_with("z.") == writer.is_zod && !text.contains('\n'))
+        };
+        let all = Vec::from_iter(
+            donors
+                .of_type(property, target.direction)
+                .iter()
+                .filter_map(spelling),
+        );
+        // A path, a URI or a narrow integer suits the field that has it, and no other.
+        let is_scalar = property.ty.non_null().named().is_none()
+            && !matches!(
+                property.ty.non_null(),
+                Ty::List(_) | Ty::Map(_) | Ty::Any | Ty::AnyButNull
+            );
+        let own = writer.of_property(property);
+        match most_common(all).filter(|_| !is_scalar) {
+            Some(((text, needs), _)) => {
+                writer.needs = needs;
+                text.to_owned()
+            }
+            None => own,
+        }
+    }
+
+    /// `core` as the type of this property. `old` is the type of the field that is copied.
+    fn wrap(
+        &self,
+        core: &str,
+        old: &str,
+        donor: Donor<'_, 't>,
+        target: &Target<'_, 't>,
+        property: &Field,
+        writer: &mut TypeWriter<'_>,
+    ) -> String {
+        let takes_anything = matches!(core, "unknown" | "Any" | "any" | "z.unknown()");
+        let (is_optional, is_nullable) = (
+            !property.required,
+            matches!(property.ty, Ty::Nullable(_)) && !takes_anything,
+        );
+        let may_be_null = is_optional || is_nullable;
+        let or_none = |writer: &mut TypeWriter| match target.file.text.contains("Optional[") {
+            true => format!("{}[{core}]", writer.imported("typing", "Optional")),
+            false => format!("{core} | None"),
+        };
+        match self.sdk.lang {
+            _ if writer.is_zod => format!(
+                "{core}{}{}",
+                if is_nullable { ".nullable()" } else { "" },
+                if is_optional { ".optional()" } else { "" }
+            ),
+            Lang::Rust if may_be_null => format!("Option<{core}>"),
+            Lang::Node if is_nullable => format!("{core} | null"),
+            Lang::Node if is_optional && old.ends_with("| undefined") => {
+                format!("{core} | undefined")
+            }
+            Lang::Python if self.is_dictionary(target.owner) => {
+                let inner = if is_nullable {
+                    or_none(writer)
+                } else {
+                    core.to_owned()
+                };
+                let is_total = target.owner.is_some_and(|it| {
+                    !it.span()
+                        .text()
+                        .lines()
+                        .any(|it| it.starts_with("class") && it.contains("total=False"))
+                });
+                let module = if target.file.text.contains("typing_extensions") {
+                    "typing_extensions"
+                } else {
+                    "typing"
+                };
+                match (is_optional, is_total) {
+                    (true, true) => format!("{}[{inner}]", writer.imported(module, "NotRequired")),
+                    (false, false) => format!("{}[{inner}]", writer.imported(module, "Required")),
+                    _ => inner,
+                }
+            }
+            Lang::Python if may_be_null && !takes_anything => or_none(writer),
+            Lang::Go
+                if (is_nullable
+                    || (is_optional && old.starts_with('*') && !donor.property.required))
+                    && !takes_anything
+                    && !core.contains('[') =>
+            {
+                format!("*{core}")
+            }
+            Lang::Dotnet if may_be_null => format!("{core}?"),
+            Lang::Java if is_optional && old.starts_with("Optional<") => {
+                format!("Optional<{}>", boxed(core))
+            }
+            Lang::Java if may_be_null => boxed(core).to_owned(),
+            _ => core.to_owned(),
+        }
+    }
+
+    /// Mends what stands beside the type and shows whether a field is optional, such as its default.
+    fn with_presence(
+        &self,
+        text: String,
+        name: &str,
+        ty: &str,
+        core: &str,
+        target: &Target<'_, 't>,
+        property: &Field,
+    ) -> String {
+        static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?s)\s*=[^=>][^\n]*?(;?)$").expect("the pattern is valid")
+        });
+        static SKIP: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"#\[serde\((?:default|skip_serializing_if = "[^"]*"|, )*\)\]\s*|(?:, )?(?:default|skip_serializing_if = "[^"]*")"#).expect("the pattern is valid")
+        });
+        let is_optional = !property.required;
+        let type_end = text.rfind(ty).map_or(0, |at| at + ty.len());
+        let (head, tail) = text.split_at(
+            text.rfind(name)
+                .map_or(0, |at| at + name.len())
+                .max(type_end),
+        );
+        let without_value = || format!("{head}{}", VALUE.replace(tail, "$1"));
+        match self.sdk.lang {
+            Lang::Node if ty.starts_with("z.") => text,
+            Lang::Node => {
+                let plain = without_value().replace(&format!("{name}?:"), &format!("{name}:"));
+                plain.replace(
+                    &format!("{name}: {ty}"),
+                    &format!("{name}{}: {ty}", if is_optional { "?" } else { "" }),
+                )
+            }
+            Lang::Python if self.is_dictionary(target.owner) => text,
+            Lang::Python if tail.contains("alias") => {
+                let call = Vec::from_iter(tail.split_whitespace())
+                    .join(" ")
+                    .replace("( ", "(")
+                    .replace(", )", ")")
+                    .replace("default=None, ", "")
+                    .replace("(None, ", "(");
+                format!(
+                    "{head} {}",
+                    if is_optional {
+                        call.replacen('(', "(default=None, ", 1)
+                    } else {
+                        call
+                    }
+                )
+            }
+            Lang::Python => format!("{head}{}", if is_optional { " = None" } else { "" }),
+            Lang::Go if is_optional && !tail.contains(",omit") => format!(
+                "{head}{}",
+                tail.replacen(
+                    &format!("json:\"{}", property.wire),
+                    &format!("json:\"{},omitempty", property.wire),
+                    1
+                )
+            ),
+            Lang::Go if !is_optional => format!(
+                "{head}{}",
+                tail.replace(",omitempty", "").replace(",omitzero", "")
+            ),
+            Lang::Rust if !is_optional || (text.contains("is_empty")) => {
+                match text.rfind("#[serde(") {
+                    Some(at) => {
+                        format!(
+                            "{}{}",
+                            &text[..at],
+                            SKIP.replace_all(&text[at..text.len() - tail.len() - ty.len()], "")
+                                .replace("(, ", "(")
+                        ) + ty
+                            + tail
+                    }
+                    None => text,
+                }
+            }
+            Lang::Dotnet => {
+                let plain = without_value().replace("};", "}");
+                let is_value_type = matches!(
+                    core,
+                    "bool" | "int" | "long" | "double" | "JsonElement" | "DateTimeOffset"
+                );
+                match plain.ends_with('}') {
+                    _ if is_optional => plain.replace(" required ", " "),
+                    true if !is_value_type
+                        && !ty.ends_with('?')
+                        && !plain.contains(" required ") =>
+                    {
+                        plain
+                            + if core == "string" {
+                                " = string.Empty;"
+                            } else {
+                                " = default!;"
+                            }
+                    }
+                    _ => plain,
+                }
+            }
+            Lang::Java => without_value(),
+            _ => text,
+        }
+    }
+}
+
+/// Adds the attribute or the tag that gives a field its wire name.
+fn with_wire_name(
+    lang: Lang,
+    text: String,
+    target: &Target<'_, '_>,
+    wire: &str,
+    writer: &mut TypeWriter<'_>,
+) -> Option<String> {
+    let is_parameter = target.home.contains("param");
+    let attribute = match lang {
+        Lang::Go if !text.contains('`') => return Some(format!("{text} `json:\"{wire}\"`")),
+        Lang::Python if target.file.text.contains("pydantic") => {
+            let (head, default) = text
+                .strip_suffix(" = None")
+                .map_or((text.as_str(), ""), |it| (it, "default=None, "));
+            return Some(format!(
+                "{head} = {}({default}alias=\"{wire}\")",
+                writer.imported("pydantic", "Field")
+            ));
+        }
+        Lang::Rust => format!("#[serde(rename = \"{wire}\")]"),
+        Lang::Java => format!(
+            "@{}(\"{wire}\")",
+            writer.imported("com.fasterxml.jackson.annotation", "JsonProperty")
+        ),
+        Lang::Dotnet => format!(
+            "[{}{}(\"{wire}\")]",
+            if is_parameter { "property: " } else { "" },
+            writer.imported("System.Text.Json.Serialization", "JsonPropertyName")
+        ),
+        Lang::Go | Lang::Python | Lang::Node => return None,
+    };
+    let comments = text
+        .split_inclusive('\n')
+        .take_while(|it| it.trim_start().starts_with(['/', '*']));
+    let (above, code) = text.split_at(comments.map(str::len).sum());
+    Some(format!(
+        "{above}{attribute}{}{code}",
+        if is_parameter { " " } else { "\n" }
+    ))
+}

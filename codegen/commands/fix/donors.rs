@@ -1,0 +1,256 @@
+//! The SDK's own fields, as models for a new one.
+
+use std::collections::{BTreeSet, HashMap};
+use std::ops::Range;
+
+use super::context::Context;
+use super::members::holes_of;
+use super::outline::{Item, range};
+use crate::commands::check::sdk::pairing::Carrier;
+use crate::commands::check::sdk::types::faults;
+use crate::reader::file::File;
+use crate::reader::infer::shares;
+use crate::reader::read::tree::Node;
+use crate::reader::surface::{self, Source};
+use crate::schema::model::{Direction, Field, Ty};
+use crate::text::lang::Lang;
+
+/// How many fields of one name, or of one type, are kept to choose from.
+const MAX_ALIKE: usize = 12;
+
+/// A field, and the property that it carries.
+#[derive(Clone, Copy)]
+pub struct Donor<'c, 't> {
+    pub field: &'c surface::Field<'t>,
+    pub property: &'t Field,
+    pub direction: Direction,
+}
+
+/// The code that declares a field.
+#[derive(Clone)]
+pub struct Declaration<'t> {
+    pub file: &'t File,
+    pub item: Item<'t>,
+    /// The kind of the list that it stands in.
+    pub home: &'t str,
+    /// Where its type stands.
+    pub ty: Option<Range<usize>>,
+    /// Whether it gives the wire name as a string.
+    pub names_wire: bool,
+}
+
+pub struct Donors<'c, 't> {
+    context: &'c Context<'t>,
+    by_wire: HashMap<&'t str, Vec<Donor<'c, 't>>>,
+    by_type: HashMap<&'t Ty, Vec<Donor<'c, 't>>>,
+    /// By a field's name, a property that such a field carries.
+    by_name: HashMap<&'c str, &'t Field>,
+    /// How many payloads have a field of each name, and how many hooks there are.
+    counts: (HashMap<&'c str, usize>, usize),
+    /// The fields whose keys shared code renames.
+    pub renamed: Vec<Donor<'c, 't>>,
+    /// Some of each direction and optionality.
+    some: Vec<Donor<'c, 't>>,
+}
+
+impl<'c, 't> Donors<'c, 't> {
+    /// `fresh` are the hooks whose fields are not the SDK's own work.
+    pub fn new(context: &'c Context<'t>, fresh: &BTreeSet<usize>) -> Self {
+        let mut donors = Self {
+            context,
+            by_wire: HashMap::new(),
+            by_type: HashMap::new(),
+            by_name: HashMap::new(),
+            counts: (
+                HashMap::new(),
+                context.surface.hooks.len() - fresh.len().min(context.surface.hooks.len()),
+            ),
+            renamed: Vec::new(),
+            some: Vec::new(),
+        };
+        let mut counts: HashMap<(Direction, bool), usize> = HashMap::new();
+        for compared in context
+            .all_payloads()
+            .filter(|it| !fresh.contains(&it.hook))
+        {
+            compared
+                .payload
+                .fields
+                .iter()
+                .for_each(|it| *donors.counts.0.entry(&it.name).or_default() += 1);
+            for (property, carrier) in compared.properties.iter().zip(&compared.pairing.carriers) {
+                let Carrier::Field(at) = carrier else {
+                    continue;
+                };
+                let donor = Donor {
+                    field: &compared.payload.fields[*at],
+                    property,
+                    direction: compared.direction,
+                };
+                let is_plain = donor.is_plain();
+                let is_first = donors.by_name.insert(&donor.field.name, property).is_none();
+                donors.renamed.extend(Some(donor).filter(|it| {
+                    is_first && it.field.is_mapped_by_code && it.field.name != property.wire
+                }));
+                let count = counts
+                    .entry((donor.direction, property.required))
+                    .or_default();
+                *count += usize::from(is_plain);
+                donors
+                    .some
+                    .extend(Some(donor).filter(|_| is_plain && *count <= MAX_ALIKE));
+                for list in [
+                    donors.by_wire.entry(&property.wire).or_default(),
+                    donors.by_type.entry(property.ty.non_null()).or_default(),
+                ] {
+                    let is_known = list
+                        .iter()
+                        .any(|it| it.field.at.order() == donor.field.at.order());
+                    list.extend(Some(donor).filter(|_| !is_known && list.len() < MAX_ALIKE));
+                }
+            }
+        }
+        donors
+    }
+
+    /// The fields for the same property in other payloads, except those that `field-type` faults.
+    pub fn twins(&self, property: &'t Field, direction: Direction) -> Vec<Donor<'c, 't>> {
+        let named = self
+            .by_wire
+            .get(property.wire.as_str())
+            .into_iter()
+            .flatten();
+        let mut twins = Vec::from_iter(
+            named
+                .copied()
+                .filter(|it| it.property.ty == property.ty && self.fits(it, property, direction)),
+        );
+        twins.sort_by_key(|it| {
+            (
+                it.direction != direction,
+                it.property.required != property.required,
+            )
+        });
+        twins
+    }
+
+    /// The fields of the same type whose type alone says how they are encoded.
+    pub fn of_type(&self, property: &'t Field, direction: Direction) -> Vec<Donor<'c, 't>> {
+        let typed = self
+            .by_type
+            .get(property.ty.non_null())
+            .into_iter()
+            .flatten();
+        let says_all = |it: &&Donor| {
+            it.is_plain()
+                && it.property.constant.is_none()
+                && *property.ty.non_null() != Ty::Instant
+        };
+        let mut found = Vec::from_iter(
+            typed
+                .filter(says_all)
+                .copied()
+                .filter(|it| self.fits(it, property, direction)),
+        );
+        found.retain(|it| {
+            it.direction == direction
+                || !matches!(property.ty.non_null(), Ty::Named(_))
+                || self.context.sdk.lang != Lang::Rust
+        });
+        found.sort_by_key(|it| {
+            (
+                it.direction != direction,
+                it.property.required != property.required,
+            )
+        });
+        found
+    }
+
+    pub fn property_of(&self, field: &surface::Field<'_>) -> Option<&'t Field> {
+        self.by_name.get(field.name.as_str()).copied()
+    }
+
+    /// Whether most hooks have a field of this name.
+    pub fn is_everywhere(&self, field: &surface::Field<'_>) -> bool {
+        let (having, all) = &self.counts;
+        shares::is_most(having.get(field.name.as_str()).copied().unwrap_or(0), *all)
+    }
+
+    pub fn has_wire(&self, wire: &str) -> bool {
+        self.by_wire.contains_key(wire)
+    }
+
+    pub fn some(&self) -> &[Donor<'c, 't>] {
+        &self.some
+    }
+
+    /// Whether a donor's type takes the property's values, be the property optional or not.
+    fn fits(&self, donor: &Donor<'c, 't>, property: &Field, direction: Direction) -> bool {
+        let context = self.context;
+        let alike = Field {
+            required: donor.property.required || direction == Direction::Input,
+            ..property.clone()
+        };
+        !faults(
+            context.model,
+            context.surface,
+            context.conventions,
+            direction,
+            &alike,
+            donor.field,
+        )
+    }
+}
+
+impl Donor<'_, '_> {
+    /// Whether nothing outside its declaration, and no converter, takes part in encoding it.
+    pub fn is_plain(&self) -> bool {
+        let has_converter =
+            matches!(self.field.source, Source::Declared(_, it) if it.converter.is_some());
+        !has_converter
+            && !self.field.is_mapped_by_code
+            && !matches!(self.field.source, Source::Getter(_))
+    }
+}
+
+impl<'t> Context<'t> {
+    pub fn declaration(&self, field: &surface::Field<'t>) -> Option<Declaration<'t>> {
+        let (list, item) = self.declaration_of(field)?;
+        let typed = |it: Node<'t>| {
+            it.field("type")
+                .or(it.field("value").filter(|_| it.kind() == "pair"))
+        };
+        let ty = item
+            .node()
+            .find(|it| typed(it).is_some() && !it.kind().contains("attribute"))
+            .first()
+            .and_then(|it| typed(*it));
+        let ty = ty.map(|it| {
+            if it.kind() == "type_annotation" {
+                it.first().unwrap_or(it)
+            } else {
+                it
+            }
+        });
+        let holes = holes_of(list.file, item.code..item.end, &[field]);
+        Some(Declaration {
+            file: list.file,
+            home: list.node.kind(),
+            ty: ty.map(range),
+            names_wire: holes
+                .iter()
+                .any(|it| it.is_string && ty.is_none_or(|ty| !range(ty).contains(&it.leaf.start))),
+            item,
+        })
+    }
+}
+
+impl<'t> Declaration<'t> {
+    pub fn type_text(&self) -> Option<&'t str> {
+        Some(&self.file.text[self.ty.clone()?])
+    }
+
+    pub fn text(&self) -> &'t str {
+        &self.file.text[self.item.code..self.item.end]
+    }
+}

@@ -1,0 +1,148 @@
+//! `hookgen fix`: writes missing hooks and fields into hand-written SDKs, in their own style.
+//!
+//! It knows no SDK. It finds what an SDK has for each of its hooks (`layout`), or a payload for each
+//! of its fields (`members`), and copies that with the new names.
+
+mod align;
+mod attempt;
+mod callers;
+mod comments;
+mod context;
+mod copy;
+mod declare;
+mod donors;
+mod edits;
+mod fields;
+mod hooks;
+mod imports;
+mod layout;
+mod members;
+mod outline;
+mod patch;
+mod renames;
+mod sdk;
+mod spelling;
+mod trim;
+mod types;
+mod units;
+mod workbench;
+
+use rayon::prelude::*;
+
+pub use self::patch::Change;
+use super::check::finding::{Finding, Place, Rule};
+use super::check::unexcused;
+use crate::config::Config;
+use crate::config::check::HandWritten;
+use crate::output;
+use crate::schema::model::{Kind, Model};
+use crate::text::diagnostic::{Error, Result, suggest};
+use crate::text::lang::Lang;
+
+pub struct Request<'a> {
+    /// With none, those of the config.
+    pub sdks: &'a [HandWritten],
+    /// Wire names. With neither, all that is missing is written.
+    pub hooks: &'a [String],
+    pub fields: &'a [String],
+}
+
+/// What `fix` makes of one SDK.
+pub struct Outcome {
+    pub lang: Lang,
+    /// Each hook, or `hook.field`, that is no longer missing.
+    pub written: Vec<String>,
+    pub changes: Vec<Change>,
+    pub left: Vec<Left>,
+}
+
+/// Something to do by hand.
+pub struct Left {
+    /// A hook, or `hook.field`.
+    pub subject: String,
+    pub place: Place,
+    pub reason: String,
+}
+
+struct Selection<'a> {
+    config: &'a Config,
+    model: &'a Model,
+    request: &'a Request<'a>,
+}
+
+/// Works out the changes, and writes nothing.
+pub fn plan(config: &Config, model: &Model, request: &Request<'_>) -> Result<Vec<Outcome>> {
+    let hooks = Vec::from_iter(model.hooks.iter().map(|it| it.wire.as_str()));
+    let objects = model.types.iter().filter_map(|it| {
+        if let Kind::Object(it) = &it.kind {
+            Some(&it.fields)
+        } else {
+            None
+        }
+    });
+    let fields = Vec::from_iter(objects.flatten().map(|it| it.wire.as_str()));
+    for (noun, given, known) in [
+        ("hook", request.hooks, hooks),
+        ("property", request.fields, fields),
+    ] {
+        if let Some(name) = given.iter().find(|it| !known.contains(&it.as_str())) {
+            return Err(Error::new(format!(
+                "the schema has no {noun} `{name}`; {}",
+                suggest(name, &known)
+            )));
+        }
+    }
+    let sdks = match request.sdks {
+        [] => Vec::from_iter(&config.check.sdks),
+        named => named.iter().map(|it| config.check.configured(it)).collect(),
+    };
+    if sdks.is_empty() {
+        return Err(Error::new(
+            "there is no SDK to fix; pass --sdk LANG=PATH, or add an [[sdk]] table",
+        ));
+    }
+    let selection = Selection {
+        config,
+        model,
+        request,
+    };
+    let outcomes: Vec<_> = sdks
+        .par_iter()
+        .with_max_len(1)
+        .map(|it| sdk::mend(model, it, &selection))
+        .collect();
+    outcomes.into_iter().collect()
+}
+
+pub fn write(outcomes: &[Outcome]) -> Result<()> {
+    let changes = outcomes.iter().flat_map(|it| &it.changes);
+    output::write_all(&Vec::from_iter(
+        changes.map(|it| (it.path.as_path(), it.after.as_str())),
+    ))
+}
+
+impl Selection<'_> {
+    /// The findings to write.
+    fn among(&self, sdk: &HandWritten, findings: &[Finding]) -> Result<Vec<Finding>> {
+        let Request { hooks, fields, .. } = self.request;
+        let is_named = |names: &[String], name: &Option<String>| {
+            names.is_empty() || name.as_ref().is_some_and(|it| names.contains(it))
+        };
+        let gaps = findings.iter().filter(|it| {
+            it.rule.is_gap() && is_named(hooks, &it.hook) && is_named(fields, &it.field)
+        });
+        let heeds_baseline = hooks.is_empty() && fields.is_empty();
+        unexcused(
+            self.config,
+            self.model,
+            sdk,
+            gaps.cloned().collect(),
+            heeds_baseline,
+        )
+    }
+
+    fn is_waived(&self, sdk: &HandWritten, hook: &str, field: &str) -> bool {
+        let mut waivers = self.config.check.waivers.iter();
+        waivers.any(|it| it.covers(Rule::MissingField, Some(sdk.lang), Some(hook), Some(field)))
+    }
+}

@@ -1,0 +1,110 @@
+//! Adds a rename to the code that all payloads of a Node or Python SDK pass through.
+
+use super::context::Context;
+use super::declare::NewField;
+use super::donors::{Donor, Donors};
+use super::edits::{Edits, Piece, Slot, apply, reindent};
+use super::members::holes_of;
+use super::outline::{List, indent_at, range};
+use super::units::{self, Hole, Owners, Unit};
+use crate::reader::facts::Operand;
+use crate::reader::file::File;
+use crate::text::lang::Lang;
+
+/// All that such code has for one key that it renames.
+pub struct Normaliser<'c, 't> {
+    donor: Donor<'c, 't>,
+    units: Vec<Unit<'t>>,
+    holes: Vec<Hole>,
+}
+
+pub fn find<'c, 't>(context: &Context<'t>, donors: &Donors<'c, 't>) -> Option<Normaliser<'c, 't>> {
+    if !matches!(context.sdk.lang, Lang::Node | Lang::Python) {
+        return None;
+    }
+    let is = |operand: &Operand, name: &str| match operand {
+        Operand::Text(text) => text == name,
+        Operand::Name(path) => path.last().is_some_and(|it| it == name),
+    };
+    donors.renamed.iter().find_map(|donor| {
+        context
+            .surface
+            .payloads
+            .shared_code()
+            .iter()
+            .find_map(|span| {
+                let renames = span
+                    .file
+                    .facts()
+                    .code
+                    .renames
+                    .iter()
+                    .filter(|it| span.extent.contains(it.extent));
+                let mut own = renames.filter(|it| {
+                    is(&it.from, &donor.property.wire) && is(&it.to, &donor.field.name)
+                });
+                Normaliser::at(
+                    context,
+                    *donor,
+                    span.file,
+                    own.next()?.extent.start as usize,
+                )
+            })
+    })
+}
+
+impl<'c, 't> Normaliser<'c, 't> {
+    fn at(context: &Context<'t>, donor: Donor<'c, 't>, file: &'t File, at: usize) -> Option<Self> {
+        let around = List::around(file, context.trees.root(file), at).into_iter();
+        let routine = around
+            .map(|(list, _)| list.node)
+            .rfind(|it| it.field("parameters").is_some())?;
+        let holes = holes_of(file, range(routine), &[donor.field]);
+        let mut units = units::find(file, routine, &holes, Owners::Fields);
+        // A statement that declares a variable cannot stand twice, so the key is added inside it.
+        while let Some(index) = units.iter().position(|it| {
+            it.item().node().kind() == "lexical_declaration"
+                || it.list.is_parameters()
+                || it.list.node.kind() == "lexical_declaration"
+        }) {
+            let outer = units.remove(index);
+            units.extend(units::find(
+                file,
+                outer.item().node(),
+                &holes,
+                Owners::Fields,
+            ));
+        }
+        (!units.is_empty()).then_some(Self {
+            donor,
+            units,
+            holes,
+        })
+    }
+
+    pub fn extend(&self, context: &Context<'t>, new: &NewField<'t>, edits: &mut Edits<'t>) {
+        for unit in &self.units {
+            let (file, code) = (unit.file(), unit.code());
+            let mut changes = context.refill(
+                file,
+                units::within(&self.holes, code.clone()),
+                self.donor,
+                &new.words,
+                &new.name,
+                new.property,
+            );
+            let ty = unit.item().node().field("type").and_then(|it| it.first());
+            changes.extend(ty.map(|it| (range(it), new.ty.clone())));
+            let text = reindent(
+                &apply(unit.text(), code.start, changes),
+                indent_at(&file.text, code.start),
+                "",
+            );
+            edits.add(
+                &unit.list,
+                Slot::After(unit.index),
+                Piece { text, breaks: 1 },
+            );
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Takes from a hook's new types the fields that came with the copy, and that the hook does not have.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::context::{Context, Obstacle};
+use super::donors::Donors;
+use super::edits::{Edits, removal};
+use super::members::owner_of;
+use super::units::Unit;
+use crate::commands::check::sdk::fields::Compared;
+use crate::commands::check::sdk::pairing::Carrier;
+use crate::commands::check::sdk::types::faults;
+use crate::reader::facts::Presence;
+use crate::reader::surface::{Field, Payload, Seen, Source};
+
+use crate::text::paths::Place;
+
+/// Also takes a field whose type suits the sibling's property of the same name, and not this one.
+pub fn trim<'t>(
+    context: &Context<'t>,
+    donors: &Donors<'_, 't>,
+    hook: usize,
+    is_copy: impl Fn(&Payload<'t>) -> bool,
+    edits: &mut Edits<'t>,
+) -> Result<(), Obstacle> {
+    let mut payloads: Vec<(&Payload, Option<&Compared>)> = context
+        .payloads_of(hook)
+        .iter()
+        .map(|it| (&*it.payload, Some(it)))
+        .collect();
+    // A hook without an output gets an empty one, where all of its siblings have one.
+    if let Some(Seen::Known(output)) = context
+        .surface
+        .hooks
+        .get(&hook)
+        .map(|it| &it.output)
+        .filter(|_| context.model.hooks[hook].output.is_none())
+    {
+        payloads.push((output, None));
+    }
+    for (payload, compared) in payloads.into_iter().filter(|(it, _)| is_copy(it)) {
+        let is_unwanted = |field: &Field<'t>| {
+            let is_it = |it: &Carrier| matches!(it, Carrier::Field(at) if std::ptr::eq(&payload.fields[*at], field));
+            let carried = compared.and_then(|it| {
+                Some((
+                    it.properties[it.pairing.carriers.iter().position(is_it)?],
+                    it.direction,
+                ))
+            });
+            match carried {
+                Some((property, _)) if property.constant.is_some() => false,
+                Some((property, direction)) => {
+                    let is_as_twins = donors.twins(property, direction).iter().any(|it| {
+                        it.property.required == property.required
+                            && it.field.ty.expr == field.ty.expr
+                    });
+                    let is_copied = donors.property_of(field).is_some() && !is_as_twins;
+                    is_copied
+                        || faults(
+                            context.model,
+                            context.surface,
+                            context.conventions,
+                            direction,
+                            property,
+                            field,
+                        )
+                }
+                // A parameter that no sibling's schema has, such as a context, is there for every hook.
+                None => {
+                    donors.property_of(field).is_some()
+                        || (payload.ty.is_some() && !donors.is_everywhere(field))
+                }
+            }
+        };
+        let spare = compared
+            .into_iter()
+            .flat_map(|it| &it.pairing.spare)
+            .map(|at| &payload.fields[*at]);
+        let is_demanded = |it: &&Field<'t>| {
+            let is_inherited = it.via.is_none()
+                && matches!(it.source, Source::Declared(..))
+                && owner_of(it) != payload.decl();
+            is_inherited && it.presence == Presence::Required && donors.property_of(it).is_some()
+        };
+        if let Some(field) = spare.clone().find(is_demanded) {
+            return Err(Obstacle::new(
+                field.at.place(),
+                format!(
+                    "the other hooks' payloads share a base that requires `{}`, which this hook lacks",
+                    field.name
+                ),
+            ));
+        }
+        let members = context.members(hook, payload, payload.decl());
+        let mut lists: BTreeMap<_, (&Unit, BTreeSet<usize>)> = BTreeMap::new();
+        for (owner, field) in members
+            .fields
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| is_unwanted(it))
+        {
+            if members.stray_mention(owner).is_some() {
+                return Err(Obstacle::new(
+                    Place::new(&context.sdk.path, None),
+                    format!(
+                        "the closest sibling has code for its field `{}` that cannot be left out",
+                        field.name
+                    ),
+                ));
+            }
+            for unit in members.units.iter().filter(|it| it.owner == owner) {
+                let (_, indexes) = lists
+                    .entry((&unit.file().relative, unit.list.node.extent()))
+                    .or_insert((unit, BTreeSet::new()));
+                indexes.insert(unit.index);
+                // In Python, a field's docstring follows it.
+                let next = unit.list.items.get(unit.index + 1);
+                indexes.extend(
+                    next.filter(|it| {
+                        members.is_declaration(unit) && unit.list.text(it).starts_with("\"\"\"")
+                    })
+                    .map(|_| unit.index + 1),
+                );
+            }
+        }
+        for (unit, indexes) in lists.into_values() {
+            edits.replace(unit.file(), removal(&unit.list, &indexes));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,271 @@
+//! Finds the items of lists that each belong to one hook, or to one field, and groups those that
+//! do the same job for different ones.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::edits::Slot;
+use super::outline::{Item, List, body_of, declared_name, range};
+use crate::reader::file::File;
+use crate::reader::names::Affix;
+use crate::reader::read::tree::Node;
+
+/// A place where code names a hook or a field.
+#[derive(Clone)]
+pub struct Hole {
+    /// The identifier, or the content of the string.
+    pub leaf: Range<usize>,
+    /// The part of it that is the name.
+    pub core: Range<usize>,
+    /// The index of the hook or the field.
+    pub owner: usize,
+    pub affix: Affix,
+    pub is_string: bool,
+}
+
+/// An item that belongs to one owner.
+#[derive(Clone)]
+pub struct Unit<'t> {
+    pub list: Rc<List<'t>>,
+    pub index: usize,
+    pub owner: usize,
+    /// What tells it from its owner's other items in the list.
+    pub role: Role,
+    /// Whether it declares something at the top level of a file or a namespace.
+    pub is_top: bool,
+    /// The function or the constructor around it.
+    pub routine: Option<Node<'t>>,
+}
+
+/// The words around the owner's name, whether they are a string, and a method's own name.
+pub type Role = (Affix, bool, String);
+
+/// The units that have one role in one list, or among all top-level declarations.
+pub struct Family<'t> {
+    pub members: BTreeMap<usize, Unit<'t>>,
+}
+
+/// Whose units are sought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owners {
+    Hooks,
+    Fields,
+}
+
+/// The holes, of a sorted list, that lie in a range.
+pub fn within(holes: &[Hole], range: Range<usize>) -> &[Hole] {
+    let from = holes.partition_point(|it| it.leaf.start < range.start);
+    &holes[from..holes
+        .partition_point(|it| it.leaf.start < range.end)
+        .max(from)]
+}
+
+/// The outermost items below `root` that each belong to one owner.
+pub fn find<'t>(file: &'t File, root: Node<'t>, holes: &[Hole], owners: Owners) -> Vec<Unit<'t>> {
+    const TOP_LISTS: &[&str] = &[
+        "namespace_declaration",
+        "file_scoped_namespace_declaration",
+        "type_declaration",
+    ];
+    let (mut units, mut pending) = (Vec::new(), vec![(root, owners == Owners::Hooks, None)]);
+    while let Some((node, is_top, routine)) = pending.pop() {
+        let list = Rc::new(List::of(file, node));
+        let routine = node
+            .field("parameters")
+            .filter(|_| node.field("body").is_some() && !node.kind().contains("record"))
+            .map(|_| node)
+            .or(routine);
+        for (index, item) in list.items.iter().enumerate() {
+            let inside = within(holes, item.code..item.end);
+            match identify(&list, item, inside, owners) {
+                _ if inside.is_empty() => {}
+                Some((owner, role)) => {
+                    let kind = item.node().kind();
+                    let is_reference = ["import", "use_", "using", "mod_item"]
+                        .iter()
+                        .any(|it| kind.starts_with(it))
+                        || (kind == "export_statement"
+                            && item.node().field("declaration").is_none());
+                    units.push(Unit {
+                        list: list.clone(),
+                        index,
+                        owner,
+                        role,
+                        is_top: is_top && !is_reference,
+                        routine,
+                    });
+                }
+                None => {
+                    let stays_top = |it: &Node| {
+                        is_top
+                            && (TOP_LISTS.contains(&it.kind())
+                                || node.kind() == "namespace_declaration")
+                    };
+                    pending.extend(
+                        item.nodes
+                            .iter()
+                            .filter(|it| !it.is_too_deep())
+                            .map(|it| (*it, stays_top(it), routine)),
+                    );
+                }
+            }
+        }
+    }
+    units.sort_by_key(|it| it.item().code);
+    units
+}
+
+/// The owner and the role of an item that has these holes, if it is a unit.
+fn identify(
+    list: &List<'_>,
+    item: &Item<'_>,
+    holes: &[Hole],
+    owners: Owners,
+) -> Option<(usize, Role)> {
+    let (node, first) = (item.node(), holes.first()?);
+    let role = |hole: &Hole, name: &str| {
+        Some((
+            hole.owner,
+            (hole.affix.clone(), hole.is_string, name.to_owned()),
+        ))
+    };
+    let name = declared_name(node);
+    if owners == Owners::Fields && (!list.is_open() || node.kind().starts_with("return")) {
+        return None;
+    }
+    if let Some(hole) = name.and_then(|name| within(holes, range(name)).first()) {
+        return role(hole, "");
+    }
+    let is_one = |holes: &[Hole]| holes.iter().all(|it| it.owner == first.owner);
+    match (name, owners) {
+        // A method of the hook's type, or one overload among those for other hooks.
+        (Some(name), Owners::Hooks) => {
+            let head = node
+                .field("body")
+                .or_else(|| body_of(node))
+                .map_or(item.end, |it| range(it).start);
+            let is_in_head = first.leaf.start < head && is_one(within(holes, item.code..head));
+            role(first, name.text()).filter(|_| is_in_head)
+        }
+        (Some(_), Owners::Fields) if body_of(node).is_some() => None,
+        // An entry whose key is the hook's wire name.
+        (None, Owners::Hooks) if first.is_string && first.affix.is_empty() && is_entry(node) => {
+            role(first, "")
+        }
+        _ => role(first, "").filter(|_| is_one(holes)),
+    }
+}
+
+fn is_entry(node: Node<'_>) -> bool {
+    matches!(
+        node.kind(),
+        "match_arm"
+            | "expression_case"
+            | "switch_case"
+            | "switch_section"
+            | "switch_rule"
+            | "switch_block_statement_group"
+            | "switch_expression_arm"
+            | "case_clause"
+    )
+}
+
+/// Groups units, which are in source order. The families come in the order of their first members.
+pub fn families<'t>(units: &[Unit<'t>]) -> Vec<Family<'t>> {
+    let mut positions: BTreeMap<_, usize> = BTreeMap::new();
+    let mut repeats: BTreeMap<_, usize> = BTreeMap::new();
+    let mut families: Vec<Family> = Vec::new();
+    for unit in units {
+        let home = (!unit.is_top).then(|| (&unit.list.file.relative, unit.list.node.extent()));
+        let repeat = repeats.entry((home, &unit.role, unit.owner)).or_default();
+        let position = *positions
+            .entry((home, &unit.role, *repeat))
+            .or_insert(families.len());
+        *repeat += 1;
+        if position == families.len() {
+            families.push(Family {
+                members: BTreeMap::new(),
+            });
+        }
+        families[position].members.insert(unit.owner, unit.clone());
+    }
+    families
+}
+
+impl<'t> Unit<'t> {
+    pub fn item(&self) -> &Item<'t> {
+        &self.list.items[self.index]
+    }
+
+    pub fn file(&self) -> &'t File {
+        self.list.file
+    }
+
+    pub fn code(&self) -> Range<usize> {
+        self.item().code..self.item().end
+    }
+
+    pub fn text(&self) -> &'t str {
+        self.list.text(self.item())
+    }
+
+    pub fn holds(&self, file: &File, at: u32) -> bool {
+        self.file().is(file) && self.item().holds(at as usize)
+    }
+}
+
+impl<'t> Family<'t> {
+    /// After the last member in the list of `template`, and after what follows that member and has
+    /// the same owner: a new getter goes after the last setter. `owner_of` tells an item's owner.
+    pub fn end(
+        &self,
+        template: &Unit<'t>,
+        owner_of: impl Fn(&List<'t>, usize) -> Option<usize>,
+    ) -> Slot {
+        let near = self
+            .members
+            .values()
+            .filter(|it| Rc::ptr_eq(&it.list, &template.list));
+        let last = near.max_by_key(|it| it.index).unwrap_or(template);
+        let run = (last.index + 1..last.list.items.len())
+            .take_while(|it| owner_of(&last.list, *it) == Some(last.owner));
+        Slot::After(run.last().unwrap_or(last.index))
+    }
+}
+
+/// Where `text` belongs in a list of names or imports that is in alphabetical order.
+pub fn sorted_slot(list: &List<'_>, like: &Item<'_>, text: &str) -> Option<Slot> {
+    let kind = like.node().kind();
+    let is_name = |it: &str| {
+        !it.contains(['\n', '{', '=', ':']) || kind.contains("import") || kind == "use_declaration"
+    };
+    let peers = Vec::from_iter(
+        list.items
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| it.node().kind() == kind),
+    );
+    let is_ordinal =
+        list.node.kind().contains("enum") || list.is_parameters() || kind.ends_with("_spec");
+    if peers.len() < 3 || is_ordinal || !is_name(text) {
+        return None;
+    }
+    let spellings: [fn(&str) -> String; 2] = [str::to_owned, str::to_lowercase];
+    let disorder = |spell: &fn(&str) -> String| {
+        peers
+            .windows(2)
+            .filter(|it| spell(list.text(it[0].1)) > spell(list.text(it[1].1)))
+            .count()
+    };
+    let spell = spellings
+        .iter()
+        .min_by_key(|it| disorder(it))
+        .filter(|it| disorder(it) * 8 <= peers.len())?;
+    let new = spell(text);
+    let before = peers
+        .iter()
+        .filter(|(_, it)| spell(list.text(it)) < new)
+        .max_by_key(|(_, it)| spell(list.text(it)));
+    Some(before.map_or(Slot::Before(peers[0].0), |(index, _)| Slot::After(*index)))
+}
