@@ -73,6 +73,9 @@ fn summary(outcomes: &[Outcome], verb: &str) -> String {
             )
         };
         lines.extend(outcome.changes.iter().map(file));
+        lines.extend(outcome.inherited.iter().map(|rule| {
+            format!("  Like the other hooks, this has `{}` findings. To accept them, run `hookgen check --update-baseline`.", rule.id())
+        }));
     }
     let left = Vec::from_iter(
         outcomes

@@ -11,6 +11,7 @@ use std::ops::Range;
 use super::context::{Context, Obstacle};
 use super::donors::Donors;
 use super::edits::Edits;
+use super::exports::export;
 use super::fields::FieldWriter;
 use super::hooks::HookWriter;
 use super::outline::Trees;

@@ -11,6 +11,7 @@ use super::spelling::{Speller, mentions};
 use crate::languages::{dotnet, rust};
 use crate::reader::file::File;
 use crate::reader::read::tree::Node;
+use crate::schema::model::Field;
 use crate::text::lang::Lang;
 use crate::text::naming::words;
 
@@ -315,6 +316,18 @@ fn plain_tag(block: &str, subject: &str) -> Option<String> {
         name.join(" "),
         close.unwrap_or_default()
     ))
+}
+
+/// What the getter or the setter `name` of a field says.
+pub fn of_accessor(name: &str, field: &[String], property: &Field) -> String {
+    match name.starts_with("set") || name.starts_with("with") {
+        true => format!("Sets the {}.", field.join(" ")),
+        false => format!(
+            "Gets the {}. {}",
+            field.join(" "),
+            property.doc.text.as_deref().unwrap_or_default()
+        ),
+    }
 }
 
 /// A doc comment in the language's usual form, with a line break after it.

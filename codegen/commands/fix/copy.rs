@@ -27,7 +27,7 @@ const MAX_PEERS: usize = 8;
 
 /// A variable that a unit declares.
 static LOCAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)(?:^|[^.\w])([a-z]\w*) :?= ").expect("the pattern is valid")
+    Regex::new(r"(?:^|[\s(])([a-z][a-zA-Z0-9_]*) :?= ").expect("the pattern is valid")
 });
 
 impl<'t> Context<'t> {
@@ -290,10 +290,16 @@ impl<'t> Context<'t> {
             if let Some(at) = compared.pairing.carriers.iter().position(is_it) {
                 let property = object
                     .and_then(|it| self.model.object(it)?.field(&compared.properties[at].wire));
+                let name = words(&compared.properties[at].name);
                 return Some(Wording {
-                    description: property.and_then(|it| it.doc.text.clone()),
-                    prefers_description: affix.is_empty(),
-                    fallback: format!("The {}.", words(&compared.properties[at].name).join(" ")),
+                    description: property
+                        .and_then(|it| it.doc.text.clone())
+                        .filter(|_| affix.is_empty()),
+                    prefers_description: true,
+                    fallback: match property.filter(|_| !affix.is_empty()) {
+                        Some(property) => comments::of_accessor(&subject, &name, property),
+                        None => format!("The {}.", name.join(" ")),
+                    },
                     subject,
                 });
             }
@@ -301,7 +307,11 @@ impl<'t> Context<'t> {
         let is_about_hook =
             comment.is_head && matches!(part, Some(Part::Handler | Part::Registration));
         Some(Wording {
-            description: declared.doc.text.clone().filter(|_| is_about_hook),
+            description: declared
+                .doc
+                .text
+                .clone()
+                .filter(|_| is_about_hook || (comment.is_head && part == Some(Part::Input))),
             prefers_description: is_about_hook && !subject.starts_with("get"),
             fallback: match (is_about_hook, part) {
                 (true, _) => format!("The handler of the {} hook.", declared.wire),

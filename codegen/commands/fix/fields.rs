@@ -336,15 +336,10 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 &new.words,
                 context.speller,
             );
-            let verb = if subject.starts_with("set") || subject.starts_with("with") {
-                "Sets"
-            } else {
-                "Gets"
-            };
             let wording = Wording {
-                description: new.property.doc.text.clone().filter(|_| verb == "Gets"),
-                prefers_description: true,
-                fallback: format!("{verb} the {}.", new.words.join(" ")),
+                description: None,
+                prefers_description: false,
+                fallback: comments::of_accessor(&subject, &new.words, new.property),
                 subject,
             };
             edits.push(comment.rewrite(&from, &new.words, &peers, Some(&wording), context.speller));

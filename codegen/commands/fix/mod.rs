@@ -12,6 +12,7 @@ mod copy;
 mod declare;
 mod donors;
 mod edits;
+mod exports;
 mod fields;
 mod hooks;
 mod imports;
@@ -26,6 +27,8 @@ mod trim;
 mod types;
 mod units;
 mod workbench;
+
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 
@@ -54,6 +57,8 @@ pub struct Outcome {
     pub written: Vec<String>,
     pub changes: Vec<Change>,
     pub left: Vec<Left>,
+    /// The rules by which the new code has findings, because the code that it follows has them too.
+    pub inherited: BTreeSet<Rule>,
 }
 
 /// Something to do by hand.

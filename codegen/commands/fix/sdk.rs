@@ -38,6 +38,7 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
         written: Vec::new(),
         changes: Vec::new(),
         left: Vec::new(),
+        inherited: BTreeSet::new(),
     };
     let possible = wanted
         .iter()
@@ -68,6 +69,13 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
                 .changes()
                 .map(|(before, file)| change(before, file))
                 .collect::<Result<_>>()?;
+            let count =
+                |findings: &[Finding], rule| findings.iter().filter(|it| it.rule == rule).count();
+            let rules = [Rule::LossyOutput, Rule::UnknownField, Rule::UnexportedType].into_iter();
+            outcome.inherited.extend(rules.filter(|it| {
+                selection.config.check.is_on(*it)
+                    && count(&found, *it) > count(&before.findings, *it)
+            }));
             after = found;
         }
     }
