@@ -1,7 +1,9 @@
 //! The flags and the output of `hookgen fix`.
 
+use std::collections::BTreeMap;
+
 use super::{Project, Verdict, parse_sdk, print, tell};
-use crate::commands::fix::{Change, Outcome, Request, plan, write};
+use crate::commands::fix::{Change, Outcome, Request, Subject, plan, write};
 use crate::config::check::HandWritten;
 use crate::text::diagnostic::Result;
 use crate::text::prose::{counted, enumerate, plain};
@@ -58,7 +60,7 @@ fn summary(outcomes: &[Outcome], verb: &str) -> String {
     for outcome in outcomes.iter().filter(|it| !it.changes.is_empty()) {
         let written = match outcome.written.is_empty() {
             true => "a part of what is missing".to_owned(),
-            false => enumerate(outcome.written.iter().map(|it| format!("`{it}`"))),
+            false => subjects(&outcome.written),
         };
         lines.push(format!(
             "{}: {verb} {written}, in {}",
@@ -77,22 +79,43 @@ fn summary(outcomes: &[Outcome], verb: &str) -> String {
             format!("  Like the other hooks, this has `{}` findings. To accept them, run `hookgen check --update-baseline`.", rule.id())
         }));
     }
-    let left = Vec::from_iter(
-        outcomes
-            .iter()
-            .flat_map(|outcome| outcome.left.iter().map(move |it| (outcome.lang, it))),
-    );
+    let mut left: BTreeMap<_, Vec<&Subject>> = BTreeMap::new();
+    for outcome in outcomes {
+        for it in &outcome.left {
+            left.entry((outcome.lang, it.place.to_string(), &it.reason))
+                .or_default()
+                .push(&it.subject);
+        }
+    }
     if !left.is_empty() {
         lines.extend((!lines.is_empty()).then(String::new));
         lines.push("left to do by hand:".to_owned());
-        lines.extend(
-            left.iter().map(|(lang, it)| {
-                format!("  {}: {lang}, `{}`: {}", it.place, it.subject, it.reason)
-            }),
-        );
+        lines.extend(left.into_iter().map(|((lang, place, reason), all)| {
+            format!("  {place}: {lang}, {}: {reason}", subjects(all))
+        }));
     }
     if lines.is_empty() {
         lines.push("nothing to write".to_owned());
     }
     lines.iter().map(|it| plain(it) + "\n").collect()
+}
+
+/// Such as "`idle`, `sessionEnd.reason` and `traceId` (4 hooks)".
+fn subjects<'a>(all: impl IntoIterator<Item = &'a Subject>) -> String {
+    let mut by_field: BTreeMap<Option<&String>, Vec<&String>> = BTreeMap::new();
+    all.into_iter().for_each(|it| {
+        by_field
+            .entry(it.field.as_ref())
+            .or_default()
+            .push(&it.hook)
+    });
+    enumerate(
+        by_field
+            .into_iter()
+            .flat_map(|(field, hooks)| match (field, hooks.as_slice()) {
+                (None, _) => hooks.iter().map(|hook| format!("`{hook}`")).collect(),
+                (Some(field), [hook]) => vec![format!("`{hook}.{field}`")],
+                (Some(field), _) => vec![format!("`{field}` ({})", counted(hooks.len(), "hook"))],
+            }),
+    )
 }

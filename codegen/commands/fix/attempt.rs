@@ -27,20 +27,21 @@ use crate::reader::surface::Payload;
 use crate::schema::model::{Direction, Model};
 use crate::text::diagnostic::Result;
 use crate::text::lang::Lang;
+use crate::text::paths::Place;
 
 /// A hook, by its index, and one of its properties or none for the hook itself.
-pub type Subject = (usize, Option<String>);
+pub type Gap = (usize, Option<String>);
 
 pub struct Attempt<'a> {
     pub model: &'a Model,
     pub sdk: &'a HandWritten,
     pub speller: &'a Speller,
-    pub wanted: &'a BTreeSet<Subject>,
+    pub wanted: &'a BTreeSet<Gap>,
     /// Whether a field is waived, so that a new hook need not have it.
     pub is_waived: &'a dyn Fn(usize, &str) -> bool,
     /// The payloads that the SDK had before.
     pub existing: &'a BTreeSet<(usize, usize)>,
-    pub obstacles: BTreeMap<Subject, Obstacle>,
+    pub obstacles: BTreeMap<Gap, Obstacle>,
 }
 
 impl Attempt<'_> {
@@ -68,7 +69,8 @@ impl Attempt<'_> {
                 .filter(|it| !self.obstacles.contains_key(&(*it, None))),
         );
         self.round(bench, |attempt, context, edits| {
-            attempt.add_fields(context, &fresh, edits)
+            attempt.add_fields(context, &fresh, edits);
+            export(context, fresh.iter().copied(), edits);
         })?;
         let is_trimmed = !fresh.is_empty()
             && self.round(bench, |attempt, context, edits| {
@@ -143,7 +145,10 @@ impl Attempt<'_> {
         let mut failures = Vec::new();
         for compared in context.all_payloads() {
             let is_copy = copies.contains(&(compared.hook, compared.direction as usize));
-            for (property, carrier) in compared.properties.iter().zip(&compared.pairing.carriers) {
+            let mut properties =
+                Vec::from_iter(compared.properties.iter().zip(&compared.pairing.carriers));
+            properties.sort_by_key(|(it, _)| (!it.required, it.span));
+            for (property, carrier) in properties {
                 let subject = |hook: usize| (hook, Some(property.wire.clone()));
                 let is_selected =
                     |hook: usize| match copies.contains(&(hook, compared.direction as usize)) {
@@ -154,6 +159,10 @@ impl Attempt<'_> {
                 let is_implied = is_copy
                     && property.constant.is_some()
                     && !writer.is_declared_elsewhere(property);
+                if let Some(Carrier::Unknown(reason)) = Some(carrier).filter(|_| is_copy) {
+                    let obstacle = Obstacle::new(Place::new(&self.sdk.path, None), reason);
+                    failures.push(((compared.hook, None), obstacle, property));
+                }
                 if *carrier == Carrier::Absent
                     && !is_implied
                     && is_selected(compared.hook)

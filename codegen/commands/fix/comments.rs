@@ -6,10 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::edits::{Edit, apply, reindent};
+use super::imports::identifiers;
 use super::outline::{Item, declared_name, indent_at, line_end, line_start, range, starts_line};
 use super::spelling::{Speller, mentions};
 use crate::languages::{dotnet, rust};
 use crate::reader::file::File;
+use crate::reader::names::key;
 use crate::reader::read::tree::Node;
 use crate::schema::model::Field;
 use crate::text::lang::Lang;
@@ -35,6 +37,7 @@ pub struct Peer<'t> {
 }
 
 /// What a copy says in place of its model's words.
+#[derive(Default)]
 pub struct Wording {
     /// From the schema.
     pub description: Option<String>,
@@ -44,6 +47,8 @@ pub struct Wording {
     pub fallback: String,
     /// The new name of what is documented.
     pub subject: String,
+    /// The [`key`] of each parameter that the copy will lose.
+    pub lost: Vec<String>,
 }
 
 /// A comment without its marks.
@@ -254,6 +259,13 @@ impl<'t> Comment<'t> {
             tag if tag.starts_with("@since")
                 || tag.starts_with("@deprecated")
                 || (is_type && tag.starts_with("@param")) =>
+            {
+                None
+            }
+            tag if identifiers(tag)
+                .take(4)
+                .any(|it| wording.lost.contains(&key(it)))
+                && tag[1..].starts_with("param") =>
             {
                 None
             }

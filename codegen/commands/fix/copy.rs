@@ -13,7 +13,7 @@ use super::imports::identifiers;
 use super::members::field_key;
 use super::outline::{List, body_of};
 use super::units::{Family, Hole, Unit};
-use crate::commands::check::sdk::pairing::Carrier;
+use crate::commands::check::sdk::pairing::{Carrier, fields_of};
 use crate::reader::facts::Extent;
 use crate::reader::file::File;
 use crate::reader::names::{key, without_role_words};
@@ -283,6 +283,7 @@ impl<'t> Context<'t> {
                         declared.wire
                     ),
                     subject,
+                    ..Wording::default()
                 });
             }
             let (wanted, affix) = field_key(name);
@@ -301,9 +302,17 @@ impl<'t> Context<'t> {
                         None => format!("The {}.", name.join(" ")),
                     },
                     subject,
+                    ..Wording::default()
                 });
             }
         }
+        let kept = fields_of(self.model, declared.input);
+        let lost = self
+            .payloads_of(template.owner)
+            .iter()
+            .filter(|it| it.payload.ty.is_none())
+            .flat_map(|it| &it.properties);
+        let lost = lost.filter(|it| kept.iter().all(|other| other.wire != it.wire));
         let is_about_hook =
             comment.is_head && matches!(part, Some(Part::Handler | Part::Registration));
         Some(Wording {
@@ -324,6 +333,7 @@ impl<'t> Context<'t> {
                 _ => format!("For the {} hook.", declared.wire),
             },
             subject,
+            lost: lost.map(|it| key(&it.wire)).collect(),
         })
     }
 }

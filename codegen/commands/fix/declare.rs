@@ -28,6 +28,8 @@ pub struct Target<'c, 't> {
     pub owner: Option<Decl<'t>>,
     /// The kind of the list that holds its fields.
     pub home: &'t str,
+    /// Whether they all stand on one line.
+    pub is_inline: bool,
     pub direction: Direction,
     pub crosses_wire: bool,
     /// The fields that it has.
@@ -152,6 +154,8 @@ impl<'t> Context<'t> {
             let has_string = wants_string || most_common(near).is_some_and(|(it, _)| it);
             all.into_iter().min_by_key(|(it, model, _)| {
                 (
+                    // Its accessors come from a field of the same class, so its visibility must too.
+                    lang == Lang::Java && !is_local(it),
                     model.names_wire != has_string,
                     it.direction != direction,
                     it.property.required != property.required,
@@ -190,24 +194,33 @@ impl<'t> Context<'t> {
         let described = self.describe(&model, donor, &name_words, &name, property);
         let has_comment = !described.is_empty();
         edits.extend(described);
-        let text = apply(
-            &model.file.text[model.item.start..model.item.end],
-            model.item.start,
-            edits,
+        let (source, item) = (&model.file.text, &model.item);
+        let split = model
+            .ty
+            .as_ref()?
+            .end
+            .max(donor.field.at.extent.end as usize)
+            .min(item.end);
+        let (in_head, in_tail) = edits
+            .into_iter()
+            .partition(|(at, _): &Edit| at.start < split);
+        let indent = indent_at(source, item.start);
+        let head = reindent(
+            &apply(&source[item.start..split], item.start, in_head),
+            indent,
+            "",
         );
-        let mut text = reindent(&text, indent_at(&model.file.text, model.item.start), "");
-        if !is_same {
-            text = self.with_presence(text, &name, &ty, &core, target, property);
-        }
+        let tail = reindent(&apply(&source[split..item.end], split, in_tail), indent, "");
+        let mut text = match is_same {
+            true => head + &tail,
+            false => self.with_presence((&head, &tail), &name, &ty, target, property),
+        };
         if wants_string && !model.names_wire {
             text = with_wire_name(lang, text, target, &property.wire, &mut writer)?;
         }
-        if let Some(doc) = property
-            .doc
-            .text
-            .as_deref()
-            .filter(|_| !has_comment && !is_twin && !target.home.contains("param"))
-        {
+        if let Some(doc) = property.doc.text.as_deref().filter(|_| {
+            !has_comment && !is_twin && !target.home.contains("param") && !target.is_inline
+        }) {
             text.insert_str(0, &comments::fresh(lang, doc));
         }
         needs.retain(|(_, name)| {
@@ -268,6 +281,7 @@ impl<'t> Context<'t> {
             prefers_description: true,
             fallback: format!("The {}.", new.join(" ")),
             subject: name.to_owned(),
+            ..Wording::default()
         };
         let all = comments::of_item(model.file, &model.item).into_iter();
         all.map(|it| {
@@ -433,29 +447,21 @@ impl<'t> Context<'t> {
         }
     }
 
-    /// Mends what stands beside the type and shows whether a field is optional, such as its default.
+    /// Mends what else shows whether a field is optional, such as its default. `head` ends with its
+    /// name and type.
     fn with_presence(
         &self,
-        text: String,
+        (head, tail): (&str, &str),
         name: &str,
         ty: &str,
-        core: &str,
         target: &Target<'_, 't>,
         property: &Field,
     ) -> String {
         static VALUE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?s)\s*=[^=>][^\n]*?(;?)$").expect("the pattern is valid")
         });
-        static SKIP: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"#\[serde\((?:default|skip_serializing_if = "[^"]*"|, )*\)\]\s*|(?:, )?(?:default|skip_serializing_if = "[^"]*")"#).expect("the pattern is valid")
-        });
         let is_optional = !property.required;
-        let type_end = text.rfind(ty).map_or(0, |at| at + ty.len());
-        let (head, tail) = text.split_at(
-            text.rfind(name)
-                .map_or(0, |at| at + name.len())
-                .max(type_end),
-        );
+        let (text, core) = (format!("{head}{tail}"), bare(self.sdk.lang, ty));
         let without_value = || format!("{head}{}", VALUE.replace(tail, "$1"));
         match self.sdk.lang {
             Lang::Node if ty.starts_with("z.") => text,
@@ -466,7 +472,7 @@ impl<'t> Context<'t> {
                     &format!("{name}{}: {ty}", if is_optional { "?" } else { "" }),
                 )
             }
-            Lang::Python if self.is_dictionary(target.owner) => text,
+            Lang::Python if self.is_dictionary(target.owner) => head.to_owned(),
             Lang::Python if tail.contains("alias") => {
                 let call = Vec::from_iter(tail.split_whitespace())
                     .join(" ")
@@ -496,18 +502,27 @@ impl<'t> Context<'t> {
                 "{head}{}",
                 tail.replace(",omitempty", "").replace(",omitzero", "")
             ),
-            Lang::Rust if !is_optional || (text.contains("is_empty")) => {
-                match text.rfind("#[serde(") {
-                    Some(at) => {
-                        format!(
-                            "{}{}",
-                            &text[..at],
-                            SKIP.replace_all(&text[at..text.len() - tail.len() - ty.len()], "")
-                                .replace("(, ", "(")
-                        ) + ty
-                            + tail
-                    }
-                    None => text,
+            Lang::Rust
+                if let Some((above, rest)) = text.rsplit_once("#[serde(")
+                    && let Some((options, code)) = rest.split_once(")]") =>
+            {
+                let is_for_absence =
+                    |it: &str| it.starts_with("default") || it.starts_with("skip_serializing_if");
+                let suits = |it: &&str| {
+                    !is_for_absence(it)
+                        || (is_optional && (*it == "default" || it.contains("is_none")))
+                };
+                match Vec::from_iter(
+                    options
+                        .split(',')
+                        .map(str::trim)
+                        .filter(|it| !it.is_empty())
+                        .filter(suits),
+                )
+                .join(", ")
+                {
+                    kept if kept.is_empty() => format!("{above}{}", code.trim_start()),
+                    kept => format!("{above}#[serde({kept})]{code}"),
                 }
             }
             Lang::Dotnet => {

@@ -11,6 +11,7 @@ use crate::commands::check::sdk::types::faults;
 use crate::reader::file::File;
 use crate::reader::infer::shares;
 use crate::reader::read::tree::Node;
+use crate::reader::shape::{Shape, Shapes};
 use crate::reader::surface::{self, Source};
 use crate::schema::model::{Direction, Field, Ty};
 use crate::text::lang::Lang;
@@ -141,6 +142,11 @@ impl<'c, 't> Donors<'c, 't> {
             .get(property.ty.non_null())
             .into_iter()
             .flatten();
+        let is_any = matches!(property.ty, Ty::Any | Ty::AnyButNull);
+        let takes_all = |it: &&Donor<'c, 't>| {
+            let shapes = Shapes::of_field(&self.context.surface.payloads, it.field, direction);
+            !is_any || shapes.all.iter().any(|it| matches!(it, Shape::Any))
+        };
         let says_all = |it: &&Donor| {
             it.is_plain()
                 && it.property.constant.is_none()
@@ -149,6 +155,7 @@ impl<'c, 't> Donors<'c, 't> {
         let mut found = Vec::from_iter(
             typed
                 .filter(says_all)
+                .filter(takes_all)
                 .copied()
                 .filter(|it| self.fits(it, property, direction)),
         );
@@ -191,14 +198,7 @@ impl<'c, 't> Donors<'c, 't> {
             required: donor.property.required || direction == Direction::Input,
             ..property.clone()
         };
-        !faults(
-            context.model,
-            context.surface,
-            context.conventions,
-            direction,
-            &alike,
-            donor.field,
-        )
+        !context.faults(direction, &alike, donor.field)
     }
 }
 
@@ -214,6 +214,26 @@ impl Donor<'_, '_> {
 }
 
 impl<'t> Context<'t> {
+    /// Whether `field-type` faults a field. In process, any JSON stands for a class of the SDK's.
+    pub fn faults(
+        &self,
+        direction: Direction,
+        property: &Field,
+        field: &surface::Field<'t>,
+    ) -> bool {
+        let is_class = self.surface.payloads.wire_evidence.is_none()
+            && matches!(property.ty, Ty::Any | Ty::AnyButNull);
+        !is_class
+            && faults(
+                self.model,
+                self.surface,
+                self.conventions,
+                direction,
+                property,
+                field,
+            )
+    }
+
     pub fn declaration(&self, field: &surface::Field<'t>) -> Option<Declaration<'t>> {
         let (list, item) = self.declaration_of(field)?;
         let typed = |it: Node<'t>| {

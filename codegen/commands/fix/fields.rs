@@ -10,7 +10,7 @@ use super::donors::{Donor, Donors};
 use super::edits::{Edits, Piece, Slot, apply, breaks_around, reindent};
 use super::imports::Needs;
 use super::members::{Members, owner_of};
-use super::outline::{List, body_of, indent_at};
+use super::outline::{List, body_of, indent_at, starts_line};
 use super::units::{self, Family, Unit};
 use super::{callers, renames};
 use crate::commands::check::sdk::fields::Compared;
@@ -135,6 +135,10 @@ impl<'c, 't> FieldWriter<'c, 't> {
             file: home.file,
             owner,
             home: home.node.kind(),
+            is_inline: home
+                .items
+                .first()
+                .is_some_and(|it| !starts_line(&home.file.text, it.start)),
             direction: compared.direction,
             crosses_wire: payload.crosses_wire,
             locals: self.locals(compared, &members),
@@ -341,6 +345,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 prefers_description: false,
                 fallback: comments::of_accessor(&subject, &new.words, new.property),
                 subject,
+                ..Wording::default()
             };
             edits.push(comment.rewrite(&from, &new.words, &peers, Some(&wording), context.speller));
         }

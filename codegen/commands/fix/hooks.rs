@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::comments::name_of;
 use super::context::{Context, Obstacle, is_plain_name};
 use super::edits::{Edit, Edits, Piece, Slot, apply, breaks_around, reindent, removal};
 use super::imports::identifiers;
@@ -82,7 +83,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                 present.len()
             };
             let exports = is_export(first);
-            let is_usual = count == all || shares::is_most(count, all) || exports;
+            let is_usual = count == all || shares::is_nearly_all(count, all) || exports;
             (series.is_some() || is_usual).then(|| Convention {
                 family,
                 series,
@@ -158,17 +159,47 @@ impl<'c, 't> HookWriter<'c, 't> {
                 (None, None) => {}
             }
         }
+        while let Some((at, name)) = copies
+            .iter()
+            .enumerate()
+            .find_map(|(at, (_, it))| Some((at, self.dangling_name(it, hook, &copies)?)))
+        {
+            let (convention, template) = copies.remove(at);
+            if convention.series.is_some() {
+                return Err(obstacle(
+                    template,
+                    &format!(
+                        "the other hooks differ too much to show how to write a declaration like `{name}`"
+                    ),
+                ));
+            }
+        }
         // What stands together keeps the order that it has for the closest sibling.
-        let order = |it: &Convention| {
-            ranked
-                .iter()
-                .find_map(|hook| it.family.members.get(hook))
-                .map(|it| it.item().code)
+        let closest =
+            |it: &Convention<'c, 't>| ranked.iter().find_map(|hook| it.family.members.get(hook));
+        copies.sort_by_key(|(convention, _)| {
+            closest(convention).map(|it| (&it.file().relative, it.item().code))
+        });
+        let are_neighbours = |(a, _): &(&Convention<'c, 't>, &Unit),
+                              (b, _): &(&Convention<'c, 't>, &Unit)| {
+            closest(a).zip(closest(b)).is_some_and(|(a, b)| {
+                list_key(a) == list_key(b) && a.owner == b.owner && a.index + 1 == b.index
+            })
         };
-        copies.sort_by_key(|(convention, _)| order(convention));
+        let end_of = |run: &[(&Convention, &Unit<'t>)], template: &Unit| {
+            run.iter()
+                .filter_map(|(it, _)| it.ends.get(&list_key(template)))
+                .max()
+                .copied()
+        };
+        let runs = copies.chunk_by(are_neighbours);
+        let copies = runs.flat_map(|run| {
+            run.iter()
+                .map(move |(convention, template)| (*convention, *template, end_of(run, template)))
+        });
         let mut files: BTreeMap<PathBuf, (&Unit, Vec<(&Unit, Vec<Edit>)>)> = BTreeMap::new();
         let mut pieces = Vec::new();
-        for (convention, template) in copies {
+        for (convention, template, end) in copies {
             let changes = context.copy(
                 convention.family,
                 template,
@@ -194,12 +225,11 @@ impl<'c, 't> HookWriter<'c, 't> {
                         indent_at(&file.text, item.start),
                         "",
                     );
-                    let is_name = !template.is_top
-                        && convention
-                            .series
-                            .is_none_or(|it| it.part != Part::Activation);
+                    let is_name = convention.exports
+                        || (!template.is_top
+                            && template.list.node.extent() == context.trees.root(file).extent());
                     let sorted = sorted_slot(&template.list, item, &text).filter(|_| is_name);
-                    let slot = sorted.unwrap_or(convention.ends[&list_key(template)]);
+                    let slot = sorted.or(end).unwrap_or(Slot::After(template.index));
                     pieces.push((
                         template,
                         slot,
@@ -357,11 +387,28 @@ impl<'c, 't> HookWriter<'c, 't> {
             .map(|it| &alike[convention.forms[&it.owner].as_str()])
             .max_by_key(|it| it.len())?;
         let is_own_file = self.own_file(closest, hook).is_some();
-        match usual.len() {
+        // What is declared for the payload's type, such as its constructor, follows the fields.
+        let head = closest.text().split(['{', '\n']).next().unwrap_or_default();
+        let is_for_type = payloads(closest).any(|it| it.is_own && head.contains(&it.name));
+        let has_parameters = payloads(closest).any(|it| it.ty.is_none());
+        let is_agreed = usual.len() > 1 && shares::is_usual(usual.len(), members.len());
+        match convention.series {
             _ if is_needless() => None,
             _ if is_payload || is_own_file || convention.exports => Some(closest),
-            count if !named.is_empty() && !shares::is_most(count, members.len()) => Some(closest),
-            1 if members.len() > 2 || (members.len() == 2 && convention.series.is_none()) => None,
+            Some(series)
+                if has_parameters && series.part != Part::Dispatch && !named.is_empty() =>
+            {
+                Some(closest)
+            }
+            None if has_parameters && !named.is_empty() => None,
+            _ if is_for_type
+                && !named.is_empty()
+                && !shares::is_most(usual.len(), members.len()) =>
+            {
+                Some(closest)
+            }
+            Some(_) if usual.len() == 1 && members.len() > 2 => None,
+            None if !is_agreed && members.len() > 1 => None,
             // A name of the same length is likeliest to be laid out as the formatter would.
             _ => usual.iter().copied().min_by_key(|it| {
                 context
@@ -370,6 +417,36 @@ impl<'c, 't> HookWriter<'c, 't> {
                     .abs_diff(context.wire(hook).len())
             }),
         }
+    }
+
+    /// A name that a copy of `template` would use, and that nothing would declare for `hook`.
+    fn dangling_name(
+        &self,
+        template: &Unit<'t>,
+        hook: usize,
+        copies: &[(&Convention<'c, 't>, &Unit<'t>)],
+    ) -> Option<&'t str> {
+        let (layout, file) = (self.context.layout(), template.file());
+        let is_undeclared = |hole: &&Hole| {
+            let name = &file.text[hole.leaf.clone()];
+            let declares = |it: &&Unit| name_of(it.item().node()) == Some(name);
+            let mut declarations = layout.units_of(template.owner).filter(declares).peekable();
+            let will_have = |unit: &Unit| {
+                let is_twin = |it: &Unit| {
+                    it.role == unit.role
+                        && (it.is_top && unit.is_top || list_key(it) == list_key(unit))
+                };
+                copies.iter().any(|(_, it)| is_twin(it)) || layout.units_of(hook).any(is_twin)
+            };
+            declarations.peek().is_some() && !declarations.any(will_have)
+        };
+        let own = layout
+            .holes(file, template.code())
+            .iter()
+            .filter(|it| it.owner == template.owner && !it.is_string);
+        own.into_iter()
+            .find(is_undeclared)
+            .map(|it| &file.text[it.leaf.clone()])
     }
 
     /// The [`key`] of each field of its own hook that a unit names.
@@ -434,9 +511,13 @@ impl<'c, 't> HookWriter<'c, 't> {
     ) -> String {
         let (file, list) = (model.file(), &model.list);
         let is_heading = |kind: &str| {
-            ["import", "package", "using", "use_", "namespace"]
+            let declares = ["_declaration", "_item", "_definition", "_statement"]
                 .iter()
-                .any(|it| kind.contains(it))
+                .any(|it| kind.ends_with(it));
+            !declares
+                || ["import", "package", "use_", "namespace", "attribute"]
+                    .iter()
+                    .any(|it| kind.contains(it))
         };
         let is_kept = |index: &usize| {
             units

@@ -1,6 +1,7 @@
 //! Imports what new code needs, and takes from a new file what it does not.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
@@ -190,16 +191,36 @@ pub fn unused(file: &File) -> Vec<Edit> {
             && it.module != "__future__"
             && file.lang != Lang::Rust
     };
-    let with_break = |line: std::ops::Range<usize>| {
+    let with_break = |line: Range<usize>| {
         line.start
             ..text[line.end..]
                 .find('\n')
                 .map_or(line.end, |it| line.end + it + 1)
     };
-    facts
-        .imports
-        .iter()
-        .filter(is_unused)
-        .map(|it| (with_break(line(it)), String::new()))
+    let lines = Vec::from_iter(
+        facts
+            .imports
+            .iter()
+            .filter(is_unused)
+            .map(|it| with_break(line(it))),
+    );
+    let removal = |run: &[Range<usize>]| {
+        let (start, end) = (run[0].start, run[run.len() - 1].end);
+        // A whole paragraph of imports takes one of the blank lines around it along.
+        let is_paragraph = text[..start].trim_end_matches(['\r', '\n']).len() + 2 <= start
+            && !text[..start].ends_with(";\r\n")
+            && line_end(text, end) == end;
+        (
+            start..if is_paragraph {
+                with_break(end..end).end
+            } else {
+                end
+            },
+            String::new(),
+        )
+    };
+    lines
+        .chunk_by(|a, b| a.end == b.start)
+        .map(removal)
         .collect()
 }

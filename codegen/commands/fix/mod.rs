@@ -53,18 +53,24 @@ pub struct Request<'a> {
 /// What `fix` makes of one SDK.
 pub struct Outcome {
     pub lang: Lang,
-    /// Each hook, or `hook.field`, that is no longer missing.
-    pub written: Vec<String>,
+    /// What is no longer missing.
+    pub written: Vec<Subject>,
     pub changes: Vec<Change>,
     pub left: Vec<Left>,
     /// The rules by which the new code has findings, because the code that it follows has them too.
     pub inherited: BTreeSet<Rule>,
 }
 
+/// A hook, or one of its properties, by wire names.
+#[derive(Clone)]
+pub struct Subject {
+    pub hook: String,
+    pub field: Option<String>,
+}
+
 /// Something to do by hand.
 pub struct Left {
-    /// A hook, or `hook.field`.
-    pub subject: String,
+    pub subject: Subject,
     pub place: Place,
     pub reason: String,
 }
@@ -136,7 +142,7 @@ impl Selection<'_> {
         let gaps = findings.iter().filter(|it| {
             it.rule.is_gap() && is_named(hooks, &it.hook) && is_named(fields, &it.field)
         });
-        let heeds_baseline = hooks.is_empty() && fields.is_empty();
+        let heeds_baseline = !self.names_some();
         unexcused(
             self.config,
             self.model,
@@ -144,6 +150,10 @@ impl Selection<'_> {
             gaps.cloned().collect(),
             heeds_baseline,
         )
+    }
+
+    fn names_some(&self) -> bool {
+        !self.request.hooks.is_empty() || !self.request.fields.is_empty()
     }
 
     fn is_waived(&self, sdk: &HandWritten, hook: &str, field: &str) -> bool {

@@ -133,7 +133,9 @@ pub fn declared_name(node: Node<'_>) -> Option<Node<'_>> {
             let is_group = kind == "type_declaration" && node.has_token("(");
             declared_name(node.last().filter(|_| !is_group)?)
         }
-        "method_invocation"
+        "import_from_statement"
+        | "import_statement"
+        | "method_invocation"
         | "keyword_argument"
         | "member_access_expression"
         | "scoped_identifier"

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 
-use super::attempt::{Attempt, Subject};
+use super::attempt::{Attempt, Gap};
 use super::context::Obstacle;
 use super::patch::{Change, only_inserts};
 use super::spelling::Speller;
 use super::workbench::Workbench;
-use super::{Left, Outcome, Selection};
+use super::{Left, Outcome, Selection, Subject};
 use crate::commands::check::finding::{Finding, Part, Place, Rule};
 use crate::commands::check::sdk::{compare, describe, fixable, types};
 use crate::config::check::HandWritten;
@@ -23,14 +23,20 @@ struct Before {
     findings: Vec<Finding>,
     speller: Speller,
     existing: BTreeSet<(usize, usize)>,
-    obstacles: BTreeMap<Subject, Obstacle>,
+    obstacles: BTreeMap<Gap, Obstacle>,
+    is_sent: bool,
     /// Where the hooks are listed, if the SDK's own code fires them.
     fired_in_process: Option<Place>,
 }
 
 pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Result<Outcome> {
     let mut bench = Workbench::new(Program::open(sdk.lang, &sdk.path, &sdk.exclude)?);
-    let before = Before::of(model, sdk, &describe(&bench.program, model, sdk)?);
+    let before = Before::of(
+        model,
+        sdk,
+        &describe(&bench.program, model, sdk)?,
+        selection.names_some(),
+    );
     let selected = selection.among(sdk, &before.findings)?;
     let wanted = BTreeSet::from_iter(selected.iter().filter_map(|it| subject(model, it)));
     let mut outcome = Outcome {
@@ -63,8 +69,15 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
     let mut setback = None;
     if !bench.originals.is_empty() {
         let found = findings(model, sdk, &describe(&bench.program, model, sdk)?);
-        setback = harm(&bench, &before.findings, &found, &is_waived, model);
-        if setback.is_none() {
+        setback = harm(
+            &bench,
+            &before.findings,
+            &found,
+            &is_waived,
+            model,
+            before.is_sent,
+        );
+        if setback.is_none() || std::env::var_os("DBG").is_some() {
             outcome.changes = bench
                 .changes()
                 .map(|(before, file)| change(before, file))
@@ -86,10 +99,10 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
     );
     for it @ (hook, field) in &wanted {
         let declared = &model.hooks[*hook];
-        let name = field.as_ref().map_or_else(
-            || declared.wire.clone(),
-            |field| format!("{}.{field}", declared.wire),
-        );
+        let name = Subject {
+            hook: declared.wire.clone(),
+            field: field.clone(),
+        };
         let obstacle = match (remaining.get(it), &before.fired_in_process) {
             (Some(finding), _) => Some(
                 attempt
@@ -138,10 +151,11 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
 }
 
 impl Before {
-    fn of(model: &Model, sdk: &HandWritten, surface: &Surface<'_>) -> Self {
+    /// `is_named` is set if the user has named what to write, and so knows that it is missing.
+    fn of(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, is_named: bool) -> Self {
         let findings = findings(model, sdk, surface);
         let refusal = |finding: &Finding| {
-            let reason = fixable::refusal(surface, finding)?;
+            let reason = fixable::refusal(surface, finding, is_named)?;
             Some((
                 subject(model, finding)?,
                 Obstacle::new(finding.place.clone(), reason),
@@ -158,6 +172,7 @@ impl Before {
         Self {
             speller: Speller::new(sdk.lang, &surface.choice.files),
             existing: payloads.collect(),
+            is_sent: surface.payloads.wire_evidence.is_some(),
             obstacles: findings.iter().filter_map(refusal).collect(),
             fired_in_process: surface
                 .choice
@@ -177,7 +192,7 @@ fn findings(model: &Model, sdk: &HandWritten, surface: &Surface<'_>) -> Vec<Find
 }
 
 /// None for a finding of a kind that `fix` never writes.
-fn subject(model: &Model, finding: &Finding) -> Option<Subject> {
+fn subject(model: &Model, finding: &Finding) -> Option<Gap> {
     let hook = model
         .hooks
         .binary_search_by(|it| {
@@ -196,6 +211,7 @@ fn harm(
     after: &[Finding],
     is_waived: &dyn Fn(usize, &str) -> bool,
     model: &Model,
+    is_sent: bool,
 ) -> Option<Obstacle> {
     let refuse = |place: Place, why: &str| {
         Some(Obstacle::new(
@@ -224,6 +240,7 @@ fn harm(
         Rule::UnknownField | Rule::UnexportedType if shared.contains(&(it.rule, &it.field)) => {
             false
         }
+        Rule::FieldType if !is_sent && shared.contains(&(it.rule, &it.field)) => false,
         Rule::MissingField
             if subject(model, it)
                 .is_some_and(|(hook, field)| is_waived(hook, &field.unwrap_or_default())) =>

@@ -9,7 +9,7 @@ use super::members::owner_of;
 use super::units::Unit;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
-use crate::commands::check::sdk::types::faults;
+
 use crate::reader::facts::Presence;
 use crate::reader::surface::{Field, Payload, Seen, Source};
 
@@ -55,15 +55,7 @@ pub fn trim<'t>(
                             && it.field.ty.expr == field.ty.expr
                     });
                     let is_copied = donors.property_of(field).is_some() && !is_as_twins;
-                    is_copied
-                        || faults(
-                            context.model,
-                            context.surface,
-                            context.conventions,
-                            direction,
-                            property,
-                            field,
-                        )
+                    is_copied || context.faults(direction, property, field)
                 }
                 // A parameter that no sibling's schema has, such as a context, is there for every hook.
                 None => {

@@ -131,11 +131,33 @@ fn identify(
         ))
     };
     let name = declared_name(node);
-    if owners == Owners::Fields && (!list.is_open() || node.kind().starts_with("return")) {
+    if node.kind().contains("namespace")
+        || owners == Owners::Fields && (!list.is_open() || node.kind().starts_with("return"))
+    {
         return None;
     }
     if let Some(hole) = name.and_then(|name| within(holes, range(name)).first()) {
-        return role(hole, "");
+        // In Go, methods of many types stand at the top level.
+        let receiver = node
+            .field("receiver")
+            .filter(|it| within(holes, range(*it)).is_empty());
+        return role(
+            hole,
+            receiver
+                .and_then(Node::first)
+                .map_or("", |it| it.field_text("type")),
+        );
+    }
+    let is_passed = list.is_parameters() || list.node.kind().contains("argument");
+    let holds_more = |it: Node| {
+        matches!(
+            it.kind(),
+            "object_pattern" | "object_type" | "object" | "arguments" | "argument_list"
+        )
+    };
+    if owners == Owners::Fields && is_passed && name.is_none() && !node.find(holds_more).is_empty()
+    {
+        return None;
     }
     let is_one = |holes: &[Hole]| holes.iter().all(|it| it.owner == first.owner);
     match (name, owners) {
@@ -261,7 +283,7 @@ pub fn sorted_slot(list: &List<'_>, like: &Item<'_>, text: &str) -> Option<Slot>
     let spell = spellings
         .iter()
         .min_by_key(|it| disorder(it))
-        .filter(|it| disorder(it) * 8 <= peers.len())?;
+        .filter(|it| disorder(it) * 4 <= peers.len())?;
     let new = spell(text);
     let before = peers
         .iter()

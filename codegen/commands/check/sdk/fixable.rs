@@ -8,14 +8,17 @@ use crate::reader::styles::{Listing, Style};
 use crate::reader::surface::{Part, Surface};
 use crate::text::lang::Lang;
 
-/// Why `fix` must leave a missing hook, part or field to people.
-pub fn refusal(surface: &Surface<'_>, finding: &Finding) -> Option<&'static str> {
+/// Why `fix` must leave a missing hook, part or field to people. `is_named` is set if the user has
+/// named it with `--hook` or `--field`.
+pub fn refusal(surface: &Surface<'_>, finding: &Finding, is_named: bool) -> Option<&'static str> {
     let listing = surface.choice.chosen.first().map(|it| &it.listing);
     let file = listing.map(|it| it.at.file);
     let needs_member =
         finding.rule == Rule::MissingHook || finding.parts.contains(&Part::Registration);
-    if finding.suggestion.is_some() {
-        Some("the SDK may have it under another name, which `hookgen check` shows")
+    if finding.suggestion.is_some() && !is_named {
+        Some(
+            "the SDK may have it under another name, which `hookgen check` shows; if not, name it with --hook or --field",
+        )
     } else if file.is_some_and(|it| it.author != Author::Person || it.kind != FileKind::Source) {
         Some("these files are the output of a generator or a compiler")
     } else if finding.rule == Rule::MissingField {

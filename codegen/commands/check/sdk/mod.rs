@@ -45,7 +45,7 @@ pub fn check(
         types::check(model, sdk, &surface, &mut verdicts);
     }
     for finding in verdicts.findings.iter_mut().filter(|it| it.rule.is_gap()) {
-        finding.fixable = fixable::refusal(&surface, finding).is_none();
+        finding.fixable = fixable::refusal(&surface, finding, false).is_none();
     }
     Ok((column, verdicts))
 }
