@@ -235,7 +235,7 @@ impl<'t> Context<'t> {
                     let having = others
                         .iter()
                         .filter(|it| identifiers(it.text()).any(|it| it == name));
-                    having.count() * 2 < others.len()
+                    having.count() * 3 < others.len() * 2
                 }
                 _ => false,
             }

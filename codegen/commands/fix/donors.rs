@@ -74,11 +74,11 @@ impl<'c, 't> Donors<'c, 't> {
             .all_payloads()
             .filter(|it| !fresh.contains(&it.hook))
         {
-            compared
-                .payload
-                .fields
-                .iter()
-                .for_each(|it| *donors.counts.0.entry(&it.name).or_default() += 1);
+            let names =
+                BTreeSet::from_iter(compared.payload.fields.iter().map(|it| it.name.as_str()));
+            names
+                .into_iter()
+                .for_each(|it| *donors.counts.0.entry(it).or_default() += 1);
             for (property, carrier) in compared.properties.iter().zip(&compared.pairing.carriers) {
                 let Carrier::Field(at) = carrier else {
                     continue;

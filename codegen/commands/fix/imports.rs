@@ -155,13 +155,26 @@ fn write<'t>(top: &Rc<List<'t>>, (module, name): &Need, edits: &mut Edits<'t>) {
         (0..top.items.len()).take_while(is_heading).last(),
     ) {
         (Some(last), _) => (
-            sorted_slot(top, &top.items[*last], &text).unwrap_or(Slot::After(*last)),
+            sorted_slot(top, &top.items[*last], &text)
+                .or_else(|| among_few(top, &lines, &text))
+                .unwrap_or(Slot::After(*last)),
             1,
         ),
         (None, Some(heading)) => (Slot::After(heading), 2),
         (None, None) => (Slot::Before(0), 2),
     };
     edits.add(top, slot, Piece { text, breaks });
+}
+
+/// Before the first later import, where there are too few to show an order.
+fn among_few(top: &List<'_>, lines: &[usize], text: &str) -> Option<Slot> {
+    let is_later =
+        |it: &&usize| top.text(&top.items[**it]).trim_end_matches(';') > text.trim_end_matches(';');
+    let later = lines
+        .iter()
+        .find(is_later)
+        .filter(|_| lines.len() < 3 && top.file.lang != Lang::Python)?;
+    Some(Slot::Before(*later))
 }
 
 /// Removes each import that has a line to itself, and whose name the file does not use.

@@ -77,7 +77,7 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
             model,
             before.is_sent,
         );
-        if setback.is_none() || std::env::var_os("DBG").is_some() {
+        if setback.is_none() {
             outcome.changes = bench
                 .changes()
                 .map(|(before, file)| change(before, file))

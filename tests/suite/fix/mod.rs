@@ -1,0 +1,5 @@
+//! `hookgen fix`.
+
+mod command;
+mod rebuilt;
+mod styles;
