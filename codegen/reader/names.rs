@@ -117,7 +117,7 @@ pub fn without_role_words(words: &[String]) -> &[String] {
     while let [rest @ .., last] = core
         && matches!(
             last.as_str(),
-            "callback" | "hook" | "handler" | "listener" | "event" | "async"
+            "callback" | "hook" | "handler" | "listener" | "event" | "async" | "sync"
         )
         && !rest.is_empty()
     {

@@ -79,9 +79,21 @@ pub fn rosters<'a>(program: &'a Program, like: Option<&HookNames>) -> Vec<Roster
     let is_sought = |it: &Roster| like.map_or_else(|| it.is_for_hooks(), |like| it.has(like));
     let mut found = of_files(written_by(Author::Person));
     for author in [Author::Hookgen, Author::Generator] {
-        if !found.iter().any(is_sought) {
+        if !found
+            .iter()
+            .any(|it| is_sought(it) || it.listing.at.file.author == Author::Hookgen)
+        {
             let generated = of_files(written_by(author)).into_iter();
-            found.extend(generated.filter(is_sought));
+            // In hookgen's own packages, each hook is a member such as `onStart`.
+            let is_its_list =
+                |it: &Roster| it.listing.style.registers_by_member() && it.has_callback_names();
+            found.extend(generated.filter(|it| {
+                if author == Author::Hookgen {
+                    is_its_list(it)
+                } else {
+                    is_sought(it)
+                }
+            }));
         }
     }
     found

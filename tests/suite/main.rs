@@ -11,6 +11,7 @@ mod fuzz;
 mod generate;
 mod generate_beside_others;
 mod hard_schemas;
+mod import;
 mod languages;
 mod layers;
 mod loader;

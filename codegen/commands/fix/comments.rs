@@ -11,7 +11,7 @@ use super::outline::{Item, declared_name, indent_at, line_end, line_start, range
 use super::spelling::{Speller, mentions};
 use crate::languages::{dotnet, rust};
 use crate::reader::file::File;
-use crate::reader::names::key;
+use crate::reader::names::{key, most_common};
 use crate::reader::read::tree::Node;
 use crate::schema::model::Field;
 use crate::text::lang::Lang;
@@ -222,7 +222,20 @@ impl<'t> Comment<'t> {
             count > 0 && (count + 1) * 2 >= twins.len()
         };
         let mut parts = Parts::of(self.text());
-        let formula = is_shared(&parts.summary).then(|| renamed(&parts.summary, from, to, speller));
+        let of_others = || {
+            let summaries = Vec::from_iter(
+                twins
+                    .iter()
+                    .map(|it| (blanked(&it[0].0.summary, it[0].1), &it[0])),
+            );
+            let (usual, count) = most_common(summaries.iter().map(|(it, _)| it))?;
+            let (_, (parts, name)) = summaries.iter().find(|(it, _)| it == usual)?;
+            (count > 1 && count * 2 >= twins.len() && self.subject.is_some())
+                .then(|| renamed(&parts.summary, name, to, speller))
+        };
+        let formula = is_shared(&parts.summary)
+            .then(|| renamed(&parts.summary, from, to, speller))
+            .or_else(of_others);
         let Some(wording) = wording.filter(|_| self.subject.is_some()) else {
             return match formula.is_some() && parts.blocks.iter().all(|it| is_shared(it)) {
                 true => (self.range.clone(), renamed(self.text(), from, to, speller)),

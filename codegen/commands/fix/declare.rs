@@ -11,6 +11,7 @@ use super::edits::{Edit, apply, reindent};
 use super::imports::{self, Need};
 use super::members::{holes_of, owner_of};
 use super::outline::indent_at;
+use super::renames;
 use super::types::{TypeWriter, bare, boxed};
 use super::units::Hole;
 use crate::reader::facts::Wire;
@@ -109,6 +110,10 @@ impl<'t> Context<'t> {
         let is_twins_rename = twin
             .as_ref()
             .is_some_and(|(it, ..)| it.field.is_mapped_by_code && it.field.name == name);
+        let renamed_to = renames::existing(self, &property.wire)
+            .filter(|it| is_raw && direction == Direction::Input && key(it) == key(&name));
+        let is_twins_rename = is_twins_rename || renamed_to.is_some();
+        name = renamed_to.unwrap_or(name);
         let mut needs_rename =
             is_raw && !is_derived && !is_twins_rename && !self.conventions.any_spelling;
         if needs_rename

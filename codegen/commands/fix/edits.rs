@@ -107,7 +107,13 @@ pub fn removal(list: &List<'_>, indexes: &BTreeSet<usize>) -> Vec<Edit> {
                 (start..end, "pass".to_owned())
             }
             (None, None) => {
-                let rest = text[end..].trim_start_matches([',', ';']).trim_start();
+                let rest = text[end..].trim_start_matches([',', ';']);
+                // A brace that has a line to itself keeps the closing one on the next.
+                let rest = if starts_line(text, range(list.node).start) {
+                    rest
+                } else {
+                    rest.trim_start()
+                };
                 (
                     text[..start].trim_end().len()..text.len() - rest.len(),
                     String::new(),

@@ -381,11 +381,15 @@ impl<'c, 't> HookWriter<'c, 't> {
                 .or_default()
                 .push(*it)
         });
-        let usual = members
+        let votes = |form: &str| convention.forms.values().filter(|it| *it == form).count();
+        // Of forms that are equally common, the shortest has the least that is special.
+        let rank = |form: &&str| (votes(form), Reverse(form.len()));
+        let form = members
             .iter()
             .rev()
-            .map(|it| &alike[convention.forms[&it.owner].as_str()])
-            .max_by_key(|it| it.len())?;
+            .map(|it| convention.forms[&it.owner].as_str())
+            .max_by_key(rank)?;
+        let usual = &alike[form];
         let is_own_file = self.own_file(closest, hook).is_some();
         // What is declared for the payload's type, such as its constructor, follows the fields.
         let head = closest.text().split(['{', '\n']).next().unwrap_or_default();
@@ -407,7 +411,7 @@ impl<'c, 't> HookWriter<'c, 't> {
             {
                 Some(closest)
             }
-            Some(_) if usual.len() == 1 && members.len() > 2 => None,
+            Some(_) if votes(form) == 1 && members.len() > 2 => None,
             None if !is_agreed && members.len() > 1 => None,
             // A name of the same length is likeliest to be laid out as the formatter would.
             _ => usual.iter().copied().min_by_key(|it| {

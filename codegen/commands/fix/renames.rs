@@ -18,14 +18,32 @@ pub struct Normaliser<'c, 't> {
     holes: Vec<Hole>,
 }
 
+/// The name that the shared code gives a key already, though no type has a field for it.
+pub fn existing(context: &Context<'_>, wire: &str) -> Option<String> {
+    let spans = context.surface.payloads.shared_code().iter();
+    let mut renames = spans.flat_map(|span| {
+        span.file
+            .facts()
+            .code
+            .renames
+            .iter()
+            .filter(|it| span.extent.contains(it.extent))
+    });
+    let rename = renames.find(|it| spelling(&it.from) == wire)?;
+    Some(spelling(&rename.to).to_owned())
+}
+
+fn spelling(operand: &Operand) -> &str {
+    match operand {
+        Operand::Text(text) => text,
+        Operand::Name(path) => path.last().map_or("", String::as_str),
+    }
+}
+
 pub fn find<'c, 't>(context: &Context<'t>, donors: &Donors<'c, 't>) -> Option<Normaliser<'c, 't>> {
     if !matches!(context.sdk.lang, Lang::Node | Lang::Python) {
         return None;
     }
-    let is = |operand: &Operand, name: &str| match operand {
-        Operand::Text(text) => text == name,
-        Operand::Name(path) => path.last().is_some_and(|it| it == name),
-    };
     donors.renamed.iter().find_map(|donor| {
         context
             .surface
@@ -41,7 +59,8 @@ pub fn find<'c, 't>(context: &Context<'t>, donors: &Donors<'c, 't>) -> Option<No
                     .iter()
                     .filter(|it| span.extent.contains(it.extent));
                 let mut own = renames.filter(|it| {
-                    is(&it.from, &donor.property.wire) && is(&it.to, &donor.field.name)
+                    spelling(&it.from) == donor.property.wire
+                        && spelling(&it.to) == donor.field.name
                 });
                 Normaliser::at(
                     context,

@@ -59,6 +59,7 @@ pub struct Property {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Ty {
     Any,
+    AnyButNull,
     Null,
     Bool,
     Integer,

@@ -6,7 +6,7 @@ use super::Sdk;
 use super::draft::{Body, Draft, Hook, Ty};
 use super::prose::describe;
 use super::types::Identity;
-use crate::reader::file::File;
+use crate::reader::file::{Author, File};
 use crate::reader::shape::Shapes;
 use crate::reader::surface::{Payload, SdkHook, Seen, Surface};
 use crate::schema::model::{Direction, Envelope};
@@ -155,6 +155,15 @@ impl<'a> Merger<'_, 'a> {
         for (sdk, hook) in found {
             let langs = self.langs([*sdk]);
             match hook.payload(direction) {
+                // The handler of a hook without an output may return anything.
+                Seen::Known(it)
+                    if direction == Direction::Output && !it.is_own && it.fields.is_empty() => {}
+                Seen::Unknown(_)
+                    if direction == Direction::Output
+                        && hook
+                            .member
+                            .as_ref()
+                            .is_some_and(|it| it.at.file.author == Author::Hookgen) => {}
                 // What a handler returns in process is an object of the SDK's, and no payload.
                 Seen::Known(it)
                     if direction == Direction::Output && !it.is_own && !it.crosses_wire =>

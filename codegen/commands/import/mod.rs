@@ -2,6 +2,7 @@
 
 mod bases;
 mod draft;
+mod generated;
 mod hooks;
 mod merge;
 mod objects;

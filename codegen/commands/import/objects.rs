@@ -5,9 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 use serde_json::Value;
 
 use super::draft::{Property, Ty};
+use super::generated;
 use super::merge::{Merger, Site};
 use super::prose::describe;
-use crate::reader::facts::{Omitted, Presence, TypeExpr};
+use crate::reader::facts::{Omitted, Presence, TypeExpr, Wire};
+use crate::reader::file::Author;
 use crate::reader::infer::shares;
 use crate::reader::names::{key, most_common};
 use crate::reader::shape::{Shape, Shapes};
@@ -17,11 +19,11 @@ use crate::text::lang::Lang;
 use crate::text::naming::{camel, words};
 
 /// What one SDK has for a property.
-struct Claim<'p, 'a> {
+pub struct Claim<'p, 'a> {
     sdk: usize,
     payload: &'p Payload<'a>,
-    field: &'p Field<'a>,
-    wire: String,
+    pub field: &'p Field<'a>,
+    pub wire: String,
 }
 
 impl<'a> Merger<'_, 'a> {
@@ -173,9 +175,12 @@ impl<'a> Merger<'_, 'a> {
                 ),
             );
         }
-        // Any object in Java may be null, so its declaration says nothing.
-        let is_implied = site.direction == Direction::Input
-            && claims.iter().any(|it| it.field.at.file.lang != Lang::Java);
+        // Any object in Java may be null, so its declaration says nothing. Go always sends such a field.
+        let is_implied = claims.iter().any(|it| match it.field.at.file.lang {
+            Lang::Java => false,
+            Lang::Go => true,
+            _ => site.direction == Direction::Input,
+        });
         let is_required = optional.is_empty()
             && lacking.len() < claims.len()
             && (!required.is_empty() || is_implied);
@@ -202,6 +207,9 @@ impl<'a> Merger<'_, 'a> {
         {
             ty = Ty::either([ty, Ty::Null]);
         }
+        let ty = claims.iter().fold(ty, |ty, it| {
+            generated::refine(ty, it, self.surfaces[it.sdk].program)
+        });
         let base = |it: &Claim| match it.field.source {
             Source::Declared(Some(owner), _)
                 if it.payload.is_own && it.payload.decl() != Some(owner) =>
@@ -239,19 +247,19 @@ impl<'a> Merger<'_, 'a> {
         let docs = String::from_iter(claims.iter().filter_map(|it| it.field.doc)).to_lowercase();
         let is_documented = (docs.contains("unix") || docs.contains("epoch"))
             && (docs.contains("milli") || words(&docs).contains(&"ms".to_owned()));
-        let is_converted = claims.iter().any(|it| {
-            let file = it.field.at.file;
-            *self
-                .mentions_millis
-                .entry(std::ptr::from_ref(file))
-                .or_insert_with(|| {
-                    file.facts()
-                        .code
-                        .atoms
-                        .iter()
-                        .any(|it| !it.is_string && key(file.slice(it.extent)).contains("milli"))
-                })
-        });
+        let is_converted =
+            claims.iter().any(|it| {
+                let file = it.field.at.file;
+                file.author == Author::Hookgen
+                    || *self
+                        .mentions_millis
+                        .entry(std::ptr::from_ref(file))
+                        .or_insert_with(|| {
+                            file.facts().code.atoms.iter().any(|it| {
+                                !it.is_string && key(file.slice(it.extent)).contains("milli")
+                            })
+                        })
+            });
         match ty {
             _ if is_documented || (has_date && is_converted) => Ty::UnixMillis,
             Ty::DateTime
@@ -285,7 +293,13 @@ fn wire_name(payload: &Payload<'_>, field: &Field<'_>) -> Option<String> {
         return None;
     }
     if payload.crosses_wire {
-        return field.wire_names.first().cloned();
+        // A generated type keeps the properties that it does not know in one more member.
+        let is_tagged =
+            matches!(field.source, Source::Declared(_, it) if matches!(it.read_as, Wire::Named(_)));
+        let is_rest = field.at.file.author == Author::Hookgen
+            && ((!field.is_mapped_by_code && !is_tagged)
+                || field.wire_names.iter().any(|it| it.starts_with("hookgen.")));
+        return field.wire_names.first().filter(|_| !is_rest).cloned();
     }
     // A context that has getters offers services, and stays one property.
     let is_opened = |position: usize| {
@@ -349,8 +363,10 @@ fn is_required(claim: &Claim<'_, '_>, shapes: &Shapes<'_>, direction: Direction)
 /// Whether a declaration allows `null` apart from allowing the property to be absent.
 fn takes_explicit_null(claim: &Claim<'_, '_>, shapes: &Shapes<'_>, is_required: bool) -> bool {
     let field = claim.field;
-    let tells_them_apart = field.at.file.lang == Lang::Node
+    let tells_them_apart = shapes.may_be_absent
+        || field.at.file.lang == Lang::Node
         || field.omitted == Omitted::WhenUnset
         || matches!(field.ty.expr, TypeExpr::Nullable(inner) if matches!(**inner, TypeExpr::Nullable(_)));
-    claim.payload.crosses_wire && shapes.has_null() && (tells_them_apart || is_required)
+    let is_any = shapes.all.iter().any(|it| matches!(it, Shape::Any));
+    claim.payload.crosses_wire && shapes.has_null() && !is_any && (tells_them_apart || is_required)
 }

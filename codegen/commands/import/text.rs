@@ -149,6 +149,7 @@ fn schema(draft: &Draft, ty: &Ty) -> Members {
     let of_type = |name: &str| member("type", name);
     match ty {
         Ty::Any => Vec::new(),
+        Ty::AnyButNull => vec![object("not", vec![of_type("null")])],
         Ty::Null => vec![of_type("null")],
         Ty::Bool => vec![of_type("boolean")],
         Ty::Integer => vec![of_type("integer")],

@@ -194,6 +194,7 @@ impl Learner<'_> {
     fn takes(&self, ty: &Ty, kind: JsonType) -> bool {
         kind == match ty {
             Ty::Any => return true,
+            Ty::AnyButNull => return kind != JsonType::Null,
             Ty::Null => JsonType::Null,
             Ty::Bool => JsonType::Bool,
             Ty::Integer | Ty::Number | Ty::UnixMillis => JsonType::Number,

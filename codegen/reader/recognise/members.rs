@@ -3,8 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::codecs::{Codec, Normalisers};
-use crate::reader::facts::{FieldDecl, Form, Omitted, Presence, Serialization, TypeExpr, Wire};
-use crate::reader::file::Span;
+use super::payloads::plain_field;
+use crate::reader::facts::{
+    FieldDecl, Form, Function, Omitted, Presence, Serialization, TypeExpr, Wire,
+};
+use crate::reader::file::{Author, Span};
 use crate::reader::resolve::{Decl, Program, Resolved, Scope, Typed};
 use crate::reader::surface::{Field, Payload, Source};
 use crate::schema::model::Direction;
@@ -260,6 +263,7 @@ impl<'a> Gathering<'a, '_> {
                 .iter()
                 .map(|field| self.field(field, &inside, &settings))
                 .collect();
+            let own = [own, generated_getters(piece, &inside)].concat();
             let names: HashSet<&str> = own.iter().map(|it| it.name.as_str()).collect();
             let inherited = self.payload.fields.split_off(start);
             self.payload.fields.extend(
@@ -355,4 +359,39 @@ impl<'a> Gathering<'a, '_> {
             via: None,
         }
     }
+}
+
+/// The properties of a Java class that hookgen generated. Each is a getter, and a constant such as
+/// `CWD_PROPERTY = SHAPE.required("cwd", ...)`.
+fn generated_getters<'a>(decl: Decl<'a>, inside: &Typed<'a>) -> Vec<Field<'a>> {
+    let file = decl.file;
+    if file.author != Author::Hookgen || file.lang != Lang::Java {
+        return Vec::new();
+    }
+    let getter = |method: &'a Function| {
+        let mut names = file.span(method.extent).atoms().map(|(_, it)| it);
+        let name = names
+            .find(|it| it.ends_with("_PROPERTY"))
+            .filter(|_| method.signature.parameters.is_empty())?;
+        let constant = file.span(decl.ty.constants.iter().find(|it| it.name == name)?.extent);
+        let (_, wire) = constant.atoms().find(|(it, _)| it.is_string)?;
+        Some(Field {
+            wire_names: vec![wire.to_owned()],
+            is_mapped_by_code: true,
+            presence: if constant.text().contains("SHAPE.optional(") {
+                Presence::Optional
+            } else {
+                Presence::Required
+            },
+            doc: method.doc.as_deref(),
+            ..plain_field(
+                &method.name,
+                inside.with(&method.signature.returns),
+                Source::Getter(decl),
+                file.span(method.at),
+                file.span(method.extent),
+            )
+        })
+    };
+    decl.ty.methods.iter().filter_map(getter).collect()
 }

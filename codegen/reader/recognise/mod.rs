@@ -327,6 +327,16 @@ fn payload_reader<'a>(
             Some("the schema's events arrive as JSON on standard input".to_owned()),
             false,
         ),
+        _ if choice
+            .chosen
+            .first()
+            .is_some_and(|it| it.listing.at.file.author == Author::Hookgen) =>
+        {
+            (
+                Some("hookgen generated them with a codec".to_owned()),
+                false,
+            )
+        }
         (None, Some(table)) => (
             Some(format!(
                 "{} picks a hook by its wire name",

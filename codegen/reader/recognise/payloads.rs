@@ -342,7 +342,7 @@ impl<'a> Payloads<'a, '_> {
     }
 }
 
-fn plain_field<'a>(
+pub fn plain_field<'a>(
     name: &str,
     ty: Typed<'a>,
     source: Source<'a>,

@@ -66,6 +66,11 @@ impl<'a> Typed<'a> {
         }
     }
 
+    /// The type that stands for one of the declaration's type parameters.
+    pub fn argument(&self, position: usize) -> Option<&Self> {
+        Some(&self.arguments.as_ref()?.get(position)?.1)
+    }
+
     /// The last segment of its name, if it is a name.
     pub fn name(&self) -> Option<&'a str> {
         self.expr.name()

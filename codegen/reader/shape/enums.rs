@@ -1,8 +1,8 @@
 //! The strings that an enum stands for, and those of the types that languages use in its place.
 
-use super::Shape;
+use super::{Shape, generated};
 use crate::reader::PayloadReader;
-use crate::reader::facts::{Constant, Form, TypeExpr, Variant, Wire};
+use crate::reader::facts::{Constant, Extent, Form, TypeExpr, Variant, Wire};
 use crate::reader::file::File;
 use crate::reader::resolve::{Decl, Program, Scope};
 use crate::schema::model::Direction;
@@ -95,7 +95,9 @@ pub fn read<'a>(
     let values = constants
         .into_iter()
         .filter_map(|(file, it)| Some((string_in(program, file, it)?, it.doc.as_deref())));
-    let values: Vec<_> = values.collect();
+    let values = Some(Vec::from_iter(values))
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| generated::strings(decl));
     (!values.is_empty()).then(|| {
         Shape::Enum(Enumeration {
             values,
@@ -130,7 +132,15 @@ fn variants<'a>(
     {
         return None;
     }
-    let is_unnamed = plain.iter().any(|it| !matches!(it.wire, Wire::Named(_)));
+    // As in `ALLOW = Known("allow")`.
+    let own_string = |variant: &Variant| match lang {
+        Lang::Rust => generated::string_of(decl, &variant.name),
+        Lang::Python => only_string(decl.file, variant.extent),
+        _ => None,
+    };
+    let is_unnamed = plain
+        .iter()
+        .any(|it| !matches!(it.wire, Wire::Named(_)) && own_string(it).is_none());
     if is_unnamed && reader.wire_evidence.is_some() {
         match lang {
             Lang::Dotnet if settings.converter.is_none() && !names_all_enums(reader.program) => {
@@ -156,6 +166,7 @@ fn variants<'a>(
         .filter(|it| !(it.catches_all && lang == Lang::Rust))
     {
         let mut names = match (&variant.wire, by_code.get(variant.name.as_str())) {
+            (Wire::Derived, _) if let Some(text) = own_string(variant) => vec![text],
             (Wire::Derived, Some(text)) if settings.library.is_none() => vec![(*text).to_owned()],
             // A serializer object's naming policy is for properties only.
             (Wire::Derived, _) if lang != Lang::Rust => vec![variant.name.clone()],
@@ -230,12 +241,11 @@ fn string_in(program: &Program, file: &File, constant: &Constant) -> Option<Stri
         .value
         .as_ref()
         .and_then(|it| program.text_of(it, Scope::of(file)));
-    given.or_else(|| {
-        let mut strings = file
-            .span(constant.extent)
-            .atoms()
-            .filter(|(atom, _)| atom.is_string);
-        let (_, text) = strings.next()?;
-        strings.next().is_none().then(|| text.to_owned())
-    })
+    given.or_else(|| only_string(file, constant.extent))
+}
+
+fn only_string(file: &File, extent: Extent) -> Option<String> {
+    let mut strings = file.span(extent).atoms().filter(|(atom, _)| atom.is_string);
+    let (_, text) = strings.next()?;
+    strings.next().is_none().then(|| text.to_owned())
 }

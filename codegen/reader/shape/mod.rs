@@ -4,6 +4,7 @@
 //! they are written, so a type that contains itself needs no special care here.
 
 mod enums;
+mod generated;
 
 use serde_json::Value;
 
@@ -241,6 +242,17 @@ impl<'a> Opening<'a, '_> {
     fn add_declared(&mut self, decl: Decl<'a>, inside: Typed<'a>, depth: usize) {
         // `Option<Kind>` is named by `Kind`, but `string | Details` is not named by `Details`.
         let is_outermost = self.shapes.all.is_empty() && self.shapes.decl.is_none();
+        let variants = generated::variants(decl, &inside);
+        if let Some(value) = generated::wrapped(decl, &inside) {
+            self.add_type(&value, depth);
+            self.shapes.may_be_absent = true;
+            return self.push(Shape::Null);
+        } else if generated::is_unset(decl) {
+            return self.shapes.may_be_absent = true;
+        } else if !variants.is_empty() {
+            variants.iter().for_each(|it| self.add_type(it, depth));
+            return self.shapes.decl = self.shapes.decl.filter(|_| !is_outermost).or(Some(decl));
+        }
         let settings = self.reader.serialization_of(decl);
         let attribute = settings
             .converter

@@ -40,5 +40,5 @@ handlers = {
         ["exitReason"],
     ),
 }
-declared = {name: handlers[name] for name in hooks.Hooks.__annotations__}
+declared = {name: handlers.get(name) for name in hooks.Hooks.__annotations__}
 print(json.dumps(hooks.invoke(declared, sys.argv[1], json.loads(sys.argv[2]))))

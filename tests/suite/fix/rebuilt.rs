@@ -43,7 +43,7 @@ pub fn without(lang: &str, name: &str) -> Project {
     let pattern = Regex::new(&format!("(?i)(?:{letters}{also})(_?failure)?")).unwrap();
     let has = |text: &str| pattern.captures_iter(text).any(|it| it.get(1).is_none());
     let project = Project(scratch());
-    project.write("schema.json", read("tests/sdks/schema.json"));
+    project.write("schema.json", read("tests/fix/schema.json"));
     for (path, text) in files(&root().join("tests/fix").join(lang), "sdk") {
         let paragraphs = text
             .split("\n\n")

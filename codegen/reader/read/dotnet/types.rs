@@ -73,7 +73,10 @@ fn named(node: Node<'_>) -> TypeExpr {
         }
         _ => path(node).map_or_else(
             || TypeExpr::opaque("a pointer"),
-            |path| TypeExpr::Named(path, (0..written.len()).map(argument).collect()),
+            |path| {
+                let path = path.into_iter().skip_while(|it| it == "global").collect();
+                TypeExpr::Named(path, (0..written.len()).map(argument).collect())
+            },
         ),
     }
 }

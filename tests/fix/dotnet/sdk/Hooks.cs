@@ -66,12 +66,18 @@ public sealed class SessionEndInput : Common
     public required string ExitReason { get; init; }
 }
 
+/// <summary>Input of the sessionStart hook.</summary>
+public sealed class SessionStartInput : Common
+{
+}
+
 public sealed class Hooks
 {
     public Func<AfterCallInput, AfterCallOutput?>? OnAfterCall { get; set; }
     public Func<AfterCallFailureInput, AfterCallFailureOutput?>? OnAfterCallFailure { get; set; }
     public Func<PreHttpSendInput, PreHttpSendOutput?>? OnPreHttpSend { get; set; }
     public Func<SessionEndInput, object?>? OnSessionEnd { get; set; }
+    public Func<SessionStartInput, object?>? OnSessionStart { get; set; }
 
     public object? Invoke(string name, string input) => name switch
     {
@@ -79,6 +85,7 @@ public sealed class Hooks
         "afterCallFailure" => OnAfterCallFailure?.Invoke(JsonSerializer.Deserialize<AfterCallFailureInput>(input)!),
         "preHttpSend" => OnPreHttpSend?.Invoke(JsonSerializer.Deserialize<PreHttpSendInput>(input)!),
         "sessionEnd" => OnSessionEnd?.Invoke(JsonSerializer.Deserialize<SessionEndInput>(input)!),
+        "sessionStart" => OnSessionStart?.Invoke(JsonSerializer.Deserialize<SessionStartInput>(input)!),
         _ => null,
     };
 }

@@ -62,12 +62,21 @@ type SessionEndInput struct {
 // SessionEndHandler handles the sessionEnd hook.
 type SessionEndHandler func(SessionEndInput) any
 
+// SessionStartInput is the input of the sessionStart hook.
+type SessionStartInput struct {
+	Common
+}
+
+// SessionStartHandler handles the sessionStart hook.
+type SessionStartHandler func(SessionStartInput) any
+
 // Hooks holds the handlers.
 type Hooks struct {
 	OnAfterCall        AfterCallHandler
 	OnAfterCallFailure AfterCallFailureHandler
 	OnPreHTTPSend      PreHTTPSendHandler
 	OnSessionEnd       SessionEndHandler
+	OnSessionStart     SessionStartHandler
 }
 
 // Invoke runs a handler.
@@ -87,6 +96,9 @@ func Invoke(h Hooks, name string, raw []byte) (any, error) {
 
 	case "sessionEnd":
 		return run(h.OnSessionEnd, raw)
+
+	case "sessionStart":
+		return run(h.OnSessionStart, raw)
 
 	default:
 		return nil, nil

@@ -48,11 +48,17 @@ export interface SessionEndInput extends BaseInput {
 
 export type SessionEndHandler = (input: SessionEndInput) => void;
 
+/** Input of the sessionStart hook. */
+export interface SessionStartInput extends BaseInput {}
+
+export type SessionStartHandler = (input: SessionStartInput) => void;
+
 export interface Hooks {
   onAfterCall?: AfterCallHandler;
   onAfterCallFailure?: AfterCallFailureHandler;
   onPreHttpSend?: PreHttpSendHandler;
   onSessionEnd?: SessionEndHandler;
+  onSessionStart?: SessionStartHandler;
 }
 
 function fromWire(raw: Record<string, unknown>): never {
@@ -69,6 +75,7 @@ export function invoke(hooks: Hooks, name: string, raw: Record<string, unknown>)
     afterCallFailure: hooks.onAfterCallFailure,
     preHttpSend: hooks.onPreHttpSend,
     sessionEnd: hooks.onSessionEnd,
+    sessionStart: hooks.onSessionStart,
   };
   return handlers[name]?.(fromWire(raw));
 }

@@ -57,11 +57,19 @@ class SessionEndInput(BaseInput):
 SessionEndHandler = Callable[[SessionEndInput], None]
 
 
+class SessionStartInput(BaseInput):
+    """Input of the sessionStart hook."""
+
+
+SessionStartHandler = Callable[[SessionStartInput], None]
+
+
 class Hooks(TypedDict, total=False):
     on_after_call: AfterCallHandler
     on_after_call_failure: AfterCallFailureHandler
     on_pre_http_send: PreHttpSendHandler
     on_session_end: SessionEndHandler
+    on_session_start: SessionStartHandler
 
 
 def invoke(hooks: Hooks, name: str, raw: Any) -> object:
@@ -70,6 +78,7 @@ def invoke(hooks: Hooks, name: str, raw: Any) -> object:
         "afterCallFailure": hooks.get("on_after_call_failure"),
         "preHttpSend": hooks.get("on_pre_http_send"),
         "sessionEnd": hooks.get("on_session_end"),
+        "sessionStart": hooks.get("on_session_start"),
     }
     raw["workingDirectory"] = raw.pop("cwd", None)
     raw["exitReason"] = raw.pop("exit_reason", None)

@@ -69,6 +69,14 @@ pub struct SessionEndInput {
     pub exit_reason: String,
 }
 
+/// Input of the `sessionStart` hook.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionStartInput {
+    #[serde(flatten)]
+    pub common: Common,
+}
+
 pub trait Hooks {
     const NAME: &str = "hooks";
 
@@ -90,6 +98,9 @@ pub trait Hooks {
     /// Handles `sessionEnd`.
     fn on_session_end(&self, _input: SessionEndInput) {}
 
+    /// Handles `sessionStart`.
+    fn on_session_start(&self, _input: SessionStartInput) {}
+
     fn close(&self) {}
 }
 
@@ -99,6 +110,7 @@ pub fn invoke(hooks: &impl Hooks, name: &str, input: Value) -> Result<Value> {
         "afterCallFailure" => to_value(hooks.on_after_call_failure(from_value(input)?)),
         "preHttpSend" => to_value(hooks.on_pre_http_send(from_value(input)?)),
         "sessionEnd" => to_value(hooks.on_session_end(from_value(input)?)),
+        "sessionStart" => to_value(hooks.on_session_start(from_value(input)?)),
         _ => Ok(Value::Null),
     }
 }

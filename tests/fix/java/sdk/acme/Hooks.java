@@ -11,6 +11,7 @@ public final class Hooks {
   private Function<AfterCallFailureInput, AfterCallFailureOutput> onAfterCallFailure;
   private Function<PreHttpSendInput, PreHttpSendOutput> onPreHttpSend;
   private Function<SessionEndInput, Object> onSessionEnd;
+  private Function<SessionStartInput, Object> onSessionStart;
 
   public void setOnAfterCall(Function<AfterCallInput, AfterCallOutput> handler) {
     onAfterCall = handler;
@@ -28,12 +29,17 @@ public final class Hooks {
     onSessionEnd = handler;
   }
 
+  public void setOnSessionStart(Function<SessionStartInput, Object> handler) {
+    onSessionStart = handler;
+  }
+
   public Object invoke(String name, String input) throws IOException {
     return switch (name) {
       case "afterCall" -> onAfterCall.apply(mapper.readValue(input, AfterCallInput.class));
       case "afterCallFailure" -> onAfterCallFailure.apply(mapper.readValue(input, AfterCallFailureInput.class));
       case "preHttpSend" -> onPreHttpSend.apply(mapper.readValue(input, PreHttpSendInput.class));
       case "sessionEnd" -> onSessionEnd.apply(mapper.readValue(input, SessionEndInput.class));
+      case "sessionStart" -> onSessionStart.apply(mapper.readValue(input, SessionStartInput.class));
       default -> null;
     };
   }

@@ -1,0 +1,4 @@
+package acme;
+
+/** Input of the sessionStart hook. */
+public class SessionStartInput extends Common {}
