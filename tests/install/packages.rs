@@ -55,6 +55,19 @@ pub fn assert_both_work(bin: &Path) {
     expect(0, "hookgen check --deny-warnings");
     expect(2, "hookgen --no-such-flag");
 
+    let sdk = support::read("tests/fix/go/sdk/hooks.go").replace("\tCallID ", "\t// CallID ");
+    write(
+        dir,
+        [
+            ("sdk/hooks.go", sdk),
+            ("sdk.json", support::read("tests/fix/schema.json")),
+        ],
+    );
+    let on_sdk = |command: &str| format!("hookgen {command} --schema sdk.json --sdk go=sdk");
+    expect(1, &on_sdk("check --deny-warnings"));
+    expect(0, &on_sdk("fix"));
+    expect(0, &on_sdk("check --deny-warnings"));
+
     let rules = support::read("runner/examples/session-flag.json");
     write(dir, [("rules.json", rules)]);
     let answer = |fields: &str| {

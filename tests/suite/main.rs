@@ -17,7 +17,6 @@ mod layers;
 mod loader;
 mod package_surface;
 mod random_schemas;
-mod reader;
 mod released;
 mod sdks;
 mod support;

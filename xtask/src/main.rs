@@ -16,7 +16,7 @@ Tasks:
   test    Run every test; arguments go to `cargo test`
   quick   Run the tests that need no toolchain but Rust's; arguments go to `cargo test`
   dist    Build the wheel and the npm packages into target/dist
-  bench   Measure speed and memory; arguments pick among gen, scale, check, dispatch, startup and hookrun";
+  bench   Measure speed and memory; arguments pick among gen, copy, scale, check, dispatch, startup and hookrun";
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 

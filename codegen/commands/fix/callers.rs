@@ -19,7 +19,7 @@ use crate::text::lang::Lang;
 pub fn protect<'l, 't: 'l>(
     context: &Context<'t>,
     target: &Target<'_, 't>,
-    new: &NewField<'t>,
+    new: &NewField<'_, 't>,
     is_fresh: bool,
     lists: impl Iterator<Item = &'l Rc<List<'t>>>,
     edits: &mut Edits<'t>,
@@ -65,7 +65,7 @@ fn keep_constructor<'t>(
     owner: Decl<'t>,
     list: &List<'t>,
     routine: Node<'t>,
-    new: &NewField<'t>,
+    new: &NewField<'_, 't>,
     edits: &mut Edits<'t>,
 ) -> Result<(), String> {
     let refusal = || "one more parameter would break the code that builds it".to_owned();
@@ -113,7 +113,7 @@ fn keep_constructor<'t>(
         "/** Leaves out what was added later. */\npublic {}({}) {{\n{}this({}",
         owner.name(),
         Vec::from_iter(parameters.iter().map(|(ty, name)| format!("{ty} {name}"))).join(", "),
-        indent_step(&owner.file.text),
+        indent_step(&owner.file.text).unwrap_or("    "),
         Vec::from_iter(parameters.iter().map(|(_, name)| *name)).join(", "),
     );
     // Several new fields share one constructor.
@@ -139,7 +139,7 @@ fn keep_constructor<'t>(
 fn fill_literals<'t>(
     context: &Context<'t>,
     owner: Decl<'t>,
-    new: &NewField<'t>,
+    new: &NewField<'_, 't>,
     edits: &mut Edits<'t>,
 ) {
     let (program, opening) = (context.surface.program, format!("{} {{", owner.name()));

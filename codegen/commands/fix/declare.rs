@@ -37,7 +37,9 @@ pub struct Target<'c, 't> {
     pub locals: Vec<Donor<'c, 't>>,
 }
 
-pub struct NewField<'t> {
+pub struct NewField<'c, 't> {
+    /// The field whose declaration it copies.
+    pub donor: Donor<'c, 't>,
     pub property: &'t Field,
     /// Its name in words, and as the declaration has it.
     pub words: Vec<String>,
@@ -58,7 +60,7 @@ impl<'t> Context<'t> {
         target: &Target<'c, 't>,
         property: &'t Field,
         can_rename: bool,
-    ) -> Option<NewField<'t>> {
+    ) -> Option<NewField<'c, 't>> {
         let (lang, direction) = (self.sdk.lang, target.direction);
         let usable = |donor: &Donor<'c, 't>| {
             let it = self.declaration(donor.field)?;
@@ -233,6 +235,7 @@ impl<'t> Context<'t> {
         });
         needs.extend(writer.needs);
         Some(NewField {
+            donor,
             property,
             words: name_words,
             name,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::context::Context;
 use super::members::holes_of;
 use super::outline::{Item, range};
+use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::commands::check::sdk::types::faults;
 use crate::reader::file::File;
@@ -22,6 +23,7 @@ const MAX_ALIKE: usize = 12;
 /// A field, and the property that it carries.
 #[derive(Clone, Copy)]
 pub struct Donor<'c, 't> {
+    pub compared: &'c Compared<'t, 't>,
     pub field: &'c surface::Field<'t>,
     pub property: &'t Field,
     pub direction: Direction,
@@ -84,6 +86,7 @@ impl<'c, 't> Donors<'c, 't> {
                     continue;
                 };
                 let donor = Donor {
+                    compared,
                     field: &compared.payload.fields[*at],
                     property,
                     direction: compared.direction,

@@ -18,6 +18,8 @@ pub struct Edits<'t> {
     changed: BTreeMap<&'t Path, Vec<Edit>>,
     /// The new items, by the file, the list and the place at which they go.
     additions: BTreeMap<(&'t Path, (u32, u32), Slot), Addition<'t>>,
+    /// One level of indentation, for a file that has none yet.
+    step: Option<&'t str>,
     /// Each new file, with the one that it is modelled on.
     pub created: Vec<(PathBuf, &'t File, String)>,
 }
@@ -149,6 +151,10 @@ impl<'t> Edits<'t> {
             .push(piece);
     }
 
+    pub fn indent_like(&mut self, file: &'t File) {
+        self.step = self.step.or(indent_step(&file.text));
+    }
+
     /// What has been added at one place so far.
     pub fn pending(&mut self, list: &List<'t>, slot: Slot) -> Option<&mut Vec<Piece>> {
         let extent = list.node.extent();
@@ -162,7 +168,7 @@ impl<'t> Edits<'t> {
 
     pub fn finish(mut self) -> Finished {
         for ((_, _, slot), addition) in std::mem::take(&mut self.additions) {
-            self.replace(addition.list.file, addition.edits(slot));
+            self.replace(addition.list.file, addition.edits(slot, self.step));
         }
         let create = |(relative, model, text): (PathBuf, &File, String)| {
             let root = model
@@ -198,10 +204,10 @@ pub fn with_breaks_of(model: &str, text: &str) -> String {
 }
 
 impl Addition<'_> {
-    fn edits(&self, slot: Slot) -> Vec<Edit> {
+    fn edits(&self, slot: Slot, step: Option<&str>) -> Vec<Edit> {
         let (list, text) = (&*self.list, self.list.file.text.as_str());
         let (Slot::Before(index) | Slot::After(index)) = slot else {
-            return self.as_only_items();
+            return self.as_only_items(indent_step(text).or(step).unwrap_or("    "));
         };
         let anchor = &list.items[index];
         let after = text[anchor.end..line_end(text, anchor.end)].trim_start();
@@ -281,7 +287,7 @@ impl Addition<'_> {
         }
     }
 
-    fn as_only_items(&self) -> Vec<Edit> {
+    fn as_only_items(&self, step: &str) -> Vec<Edit> {
         let (list, text) = (&*self.list, self.list.file.text.as_str());
         let whole = range(list.node);
         let inside = whole.start + 1..whole.end - 1;
@@ -290,9 +296,16 @@ impl Addition<'_> {
             return vec![(inside.end..inside.end, Vec::from_iter(texts).join(", "))];
         }
         let outer = indent_at(text, whole.start);
-        let indent = format!("{outer}{}", indent_step(text));
-        let lines =
-            texts.map(|it| format!("\n{indent}{}{}", reindent(it, "", &indent), list.separator));
+        let indent = format!("{outer}{step}");
+        let line = |(at, it): (usize, &Piece)| {
+            format!(
+                "{}{indent}{}{}",
+                "\n".repeat(if at == 0 { 1 } else { it.breaks }),
+                reindent(&it.text, "", &indent),
+                list.separator
+            )
+        };
+        let lines = self.pieces.iter().enumerate().map(line);
         let kept = inside.start + text[inside.clone()].trim_end().len();
         vec![(
             kept..inside.end,
@@ -302,7 +315,7 @@ impl Addition<'_> {
 }
 
 /// One level of a file's indentation.
-pub fn indent_step(text: &str) -> &str {
+pub fn indent_step(text: &str) -> Option<&str> {
     let indents = text
         .lines()
         .filter(|it| !it.trim().is_empty() && !it.trim_start().starts_with('*'))
@@ -311,5 +324,4 @@ pub fn indent_step(text: &str) -> &str {
         .filter(|it| !it.is_empty())
         .take(64)
         .min_by_key(|it| it.len())
-        .unwrap_or("    ")
 }

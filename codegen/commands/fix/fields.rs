@@ -171,6 +171,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             }
         }
         let (slot, breaks) = place(&home, &members, &new);
+        edits.indent_like(new.donor.field.at.file);
         edits.add(
             &home,
             slot,
@@ -179,6 +180,12 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 breaks,
             },
         );
+        for text in owner
+            .filter(|_| members.fields.is_empty())
+            .map_or_else(Vec::new, |it| self.borrowed_accessors(it, &new))
+        {
+            edits.add(&home, slot, Piece { text, breaks: 2 });
+        }
         if let Some(normaliser) =
             normaliser.filter(|_| new.needs_rename && self.renamed.insert(&property.wire))
         {
@@ -204,6 +211,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .map(|at| compared.properties[at]);
             let property = here.or_else(|| self.donors.property_of(field))?;
             Some(Donor {
+                compared,
                 field,
                 property,
                 direction: compared.direction,
@@ -234,7 +242,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
         &self,
         members: &Members<'_, 't>,
         target: &Target<'c, 't>,
-        new: &NewField<'t>,
+        new: &NewField<'_, 't>,
     ) -> Vec<(Unit<'t>, Slot, String)> {
         let mut locals = target.locals.clone();
         locals.sort_by_key(|it| {
@@ -283,13 +291,43 @@ impl<'c, 't> FieldWriter<'c, 't> {
             .collect()
     }
 
+    /// For a class without fields, the accessors that the donor has in its own class.
+    fn borrowed_accessors(&self, owner: Decl<'t>, new: &NewField<'_, 't>) -> Vec<String> {
+        let (donor, compared) = (new.donor, new.donor.compared);
+        let members = self
+            .context
+            .members(compared.hook, &compared.payload, owner_of(donor.field));
+        let Some((index, lender)) = members
+            .fields
+            .iter()
+            .position(|it| std::ptr::eq(*it, donor.field))
+            .zip(owner_of(donor.field))
+        else {
+            return Vec::new();
+        };
+        let copy = |family: &Family<'t>| {
+            let unit = family.members.get(&index).filter(|it| {
+                it.item().node().kind() == "method_declaration"
+                    && it.list.node.kind() == "class_body"
+            })?;
+            Some(
+                self.copy(&members, family, unit, donor, new)
+                    .replace(lender.name(), owner.name()),
+            )
+        };
+        units::families(&members.units)
+            .iter()
+            .filter_map(copy)
+            .collect()
+    }
+
     fn copy(
         &self,
         members: &Members<'_, 't>,
         family: &Family<'t>,
         unit: &Unit<'t>,
         donor: Donor<'_, 't>,
-        new: &NewField<'t>,
+        new: &NewField<'_, 't>,
     ) -> String {
         let (context, file, item) = (self.context, unit.file(), unit.item());
         let holes = Vec::from_iter(
@@ -373,7 +411,7 @@ fn bases_of<'t>(compared: &Compared<'t, 't>) -> Vec<Decl<'t>> {
 }
 
 /// Where the declaration goes, and how many line breaks stand before it.
-fn place<'t>(home: &List<'t>, members: &Members<'_, 't>, new: &NewField<'t>) -> (Slot, usize) {
+fn place<'t>(home: &List<'t>, members: &Members<'_, 't>, new: &NewField<'_, 't>) -> (Slot, usize) {
     let declarations =
         Vec::from_iter(members.units.iter().filter(|it| {
             members.is_declaration(it) && it.list.node.extent() == home.node.extent()

@@ -101,7 +101,7 @@ impl<'c, 't> Normaliser<'c, 't> {
         })
     }
 
-    pub fn extend(&self, context: &Context<'t>, new: &NewField<'t>, edits: &mut Edits<'t>) {
+    pub fn extend(&self, context: &Context<'t>, new: &NewField<'_, 't>, edits: &mut Edits<'t>) {
         for unit in &self.units {
             let (file, code) = (unit.file(), unit.code());
             let mut changes = context.refill(

@@ -27,17 +27,18 @@ pub fn refine(ty: Ty, claim: &Claim<'_, '_>, program: &Program) -> Ty {
         {
             Ty::AnyButNull
         }
-        ty if codec.contains("codec.integer") => whole(ty),
-        ty => ty,
+        ty => sharpened(ty, codec.contains("codec.integer")),
     }
 }
 
-fn whole(ty: Ty) -> Ty {
+/// Each date in these packages is sent as milliseconds.
+fn sharpened(ty: Ty, is_whole: bool) -> Ty {
     match ty {
-        Ty::Number => Ty::Integer,
-        Ty::List(item) => Ty::List(Box::new(whole(*item))),
-        Ty::Map(item) => Ty::Map(Box::new(whole(*item))),
-        Ty::Either(all) => Ty::Either(all.into_iter().map(whole).collect()),
+        Ty::Number if is_whole => Ty::Integer,
+        Ty::DateTime => Ty::UnixMillis,
+        Ty::List(item) => Ty::List(Box::new(sharpened(*item, is_whole))),
+        Ty::Map(item) => Ty::Map(Box::new(sharpened(*item, is_whole))),
+        Ty::Either(all) => Ty::Either(all.into_iter().map(|it| sharpened(it, is_whole)).collect()),
         other => other,
     }
 }
@@ -62,6 +63,8 @@ fn codec_of<'a>(claim: &Claim<'_, 'a>, program: &'a Program) -> Option<&'a str> 
         format!("\"{}\"", claim.wire),
         format!("json:\"{},", claim.wire),
     );
+    let is_codec = |line: &&str| owner.file.lang != Lang::Node || line.contains("codec.");
     text.lines()
+        .filter(is_codec)
         .find(|it| it.contains(&quoted) || it.contains(&tagged))
 }

@@ -13,6 +13,7 @@ use crate::reader::shape::{Enumeration, Object, Shape, Shapes};
 use crate::reader::surface::Payload;
 use crate::schema::model::{Direction, JsonType};
 
+use crate::text::lang::Lang;
 use crate::text::naming::words;
 
 /// Deeper types are written as any JSON.
@@ -181,7 +182,12 @@ impl<'a> Merger<'_, 'a> {
                 ..site.clone()
             },
         );
-        let has_null = views.iter().all(|(_, it)| it.has_null());
+        // Java boxes each item of a list, be it ever null or not.
+        let mut telling = views
+            .iter()
+            .filter(|(sdk, _)| self.sdks[*sdk].program.lang != Lang::Java)
+            .peekable();
+        let has_null = telling.peek().is_some() && telling.all(|(_, it)| it.has_null());
         Ty::either([ty].into_iter().chain(has_null.then_some(Ty::Null)))
     }
 

@@ -214,7 +214,7 @@ fn declared_names(file: &File) -> HashSet<String> {
     });
     static GO_NAME: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?m)^(?:type|const|var)(?-u:\s*)\([^\n]*\n(?s:.*?)\n\)|^(?:type|const|var) [^\n]*|^func \([^)]*",
+            r"(?m)^(?:type|const|var)(?-u:\s*)\([^\n]*\n(?s:.*?)\n\)|^[ \t]*(?:type|const) [^\n]*|^var [^\n]*|^[ \t]*func ?\([^)]*",
         )
     });
     static RUST_IMPL: LazyLock<Regex> = LazyLock::new(|| pattern(r"impl[ <][^{;]*"));
@@ -226,7 +226,7 @@ fn declared_names(file: &File) -> HashSet<String> {
     };
     let mut names = HashSet::new();
     for found in pattern.find_iter(&file.text).map(|it| it.as_str()) {
-        let gives_methods = file.lang == Lang::Rust || found.starts_with("func");
+        let gives_methods = file.lang == Lang::Rust || found.trim_start().starts_with("func");
         let words = found.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
         names.extend(
             words

@@ -7,7 +7,7 @@ use super::{Lead, Listing, Member, Search, Standing, Style};
 use crate::reader::facts::{Body, Form, Function, TypeExpr};
 use crate::reader::file::File;
 use crate::reader::names::{HANDLER_WORDS, HOOK_WORDS, has_word, key};
-use crate::reader::resolve::{Callable, Decl, Program, Resolved, Scope, Typed};
+use crate::reader::resolve::{Callable, Decl, Program, Resolved, Scope, Symbol, Typed};
 use crate::text::lang::Lang;
 use crate::text::naming::words;
 
@@ -19,22 +19,34 @@ struct Members<'a> {
 }
 
 pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
-    let extensions = search
-        .files
-        .iter()
-        .flat_map(|file| &file.facts().extensions);
-    let extensions = extensions.filter(|it| {
+    let extensions = (search.files.iter())
+        .flat_map(|file| file.facts().extensions.iter().map(move |it| (*file, it)));
+    let extensions = extensions.filter(|(_, it)| {
         it.implements.is_none()
             && it
                 .methods
                 .iter()
                 .any(|method| search.may_be_hook(&method.name))
     });
-    let extended: HashSet<&str> = extensions.map(|it| it.type_name.as_str()).collect();
-    let promising: Vec<Decl> = search
+    // The type itself may stand in a file that names no hook.
+    let mut tried = HashSet::new();
+    let extensions = extensions.filter(|(file, it)| tried.insert((&file.relative, &it.type_name)));
+    let extended = extensions.filter_map(|(file, it)| {
+        match search
+            .program
+            .lookup(std::slice::from_ref(&it.type_name), Scope::of(file))
+        {
+            Symbol::Type(decl) => Some(decl),
+            _ => None,
+        }
+    });
+    let mut promising: Vec<Decl> = search
         .types()
-        .filter(|decl| extended.contains(decl.name()) || has_hook_member(search, *decl))
+        .filter(|decl| has_hook_member(search, *decl))
+        .chain(extended)
         .collect();
+    promising.sort_by_key(|it| it.at().order());
+    promising.dedup();
     let names: HashSet<&str> = promising.iter().map(|decl| decl.name()).collect();
     // A type may only gather its bases' hooks, as a class with several mixins does.
     let gathers = |decl: &Decl| {

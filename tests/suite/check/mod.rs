@@ -2,6 +2,7 @@
 
 mod baseline;
 mod by_name;
+mod cases;
 mod deletions;
 mod generated;
 mod members;
@@ -9,5 +10,7 @@ mod reports;
 mod settings;
 mod styles;
 mod traffic;
+mod type_proofs;
+mod types;
 
 use crate::sdks::{LANGS, NOTHING, Project, brief, files, json};

@@ -34,7 +34,7 @@ fn json_has_a_finding_for_each_sdk_hook_and_field() {
     assert_eq!(report["findings"].as_array().unwrap().len(), 2 + 1 + 2 * 4);
     let expected = json!({
         "rule": "incomplete-hook", "severity": "error", "sdk": "go", "hook": "afterCallFailure", "parts": ["activation"],
-        "file": "go/client.go", "line": 27,
+        "file": "go/client.go", "line": 27, "fixable": true,
         "message": "`afterCallFailure` is incomplete in the Go SDK: it lacks a test in the guard in `Resume`",
     });
     assert_eq!(report["findings"][2], expected);

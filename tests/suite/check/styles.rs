@@ -275,3 +275,56 @@ fn a_type_switch_may_be_a_guard() {
     project.write("go/guard.go", guard);
     assert_eq!(project.sdk("go"), ["incomplete-hook sessionEnd activation"]);
 }
+
+#[test]
+fn unused_generated_types_do_not_hide_a_hand_written_gap() {
+    let project = Project::new();
+    project.replace(
+        "python/acme/hooks.py",
+        "    error_text: str\n",
+        "    pass\n",
+    );
+    let gap = ["missing-field afterCallFailure errorText"];
+    assert_eq!(project.sdk("python"), gap);
+    project.write(
+        "hookgen.toml",
+        "schema = 'schema.json'\n[generate.python]\nout = 'python/acme/typed'\nsources-only = true\n",
+    );
+    assert_eq!(project.run("gen").status, 0);
+    assert_eq!(project.sdk("python"), gap);
+
+    project.replace(
+        "go/types.go",
+        "\t\tTargetURL string `json:\"targetUrl\"`\n",
+        "",
+    );
+    project.write(
+        "hookgen.toml",
+        "schema = 'schema.json'\n[generate.go]\nout = 'go/typed'\nsources-only = true\n",
+    );
+    assert_eq!(project.run("gen").status, 0);
+    assert_eq!(project.sdk("go"), ["missing-field preHttpSend targetUrl"]);
+}
+
+#[test]
+fn methods_list_the_hooks_though_their_type_stands_in_another_file() {
+    let project = Project::new();
+    project.edit_schema(|schema| {
+        let hook = serde_json::json!({"input": {"type": "object"}});
+        *schema = serde_json::json!({"x-hooks": {"roomOpened": hook, "roomClosed": hook, "userLeft": hook}});
+    });
+    let method = |name| format!("func (c *Client) On{name}(handler func()) {{}}\n");
+    project.write("sdk/client.go", "package a\ntype Client struct{}\n");
+    project.write(
+        "sdk/hooks.go",
+        format!(
+            "package a\n{}{}",
+            method("RoomOpened"),
+            method("RoomClosed")
+        ),
+    );
+    assert_eq!(
+        project.findings("--schema schema.json --sdk go=sdk"),
+        ["missing-hook userLeft"]
+    );
+}

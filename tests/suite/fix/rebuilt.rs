@@ -2,13 +2,12 @@
 
 use std::process::Command;
 
-use hookgen::internal::languages::program::Build;
 use hookgen::internal::text::lang::Lang;
 use regex::Regex;
 use serde_json::{Value, json};
 
 use crate::sdks::{NOTHING, Project, files};
-use crate::support::{cache, model, read, root, run, scratch, target, toolchain};
+use crate::support::{build_with_sdk, read, root, run, scratch, toolchain};
 
 /// Each hook, its own fields with their values, and what its handler returns.
 fn hooks() -> [(&'static str, Vec<(&'static str, &'static str)>, Value); 4] {
@@ -63,30 +62,7 @@ fn build(lang: Lang, project: &Project) -> Command {
     let extension =
         ["rs", "ts", "py", "go", "cs", "java"][Lang::all().position(|it| it == lang).unwrap()];
     let main = read(&format!("tests/fix/{lang}/main.{extension}"));
-    let unused = model(&json!({"x-hooks": {"unused": {"input": {"type": "object"}}}}));
-    let mut build = Build::new(lang, &unused, &target(lang), main);
-    let folder = if lang == Lang::Java { "package/" } else { "" };
-    let sdk = files(project.dir(), "sdk").into_iter();
-    build
-        .files
-        .extend(sdk.map(|(path, text)| (format!("{folder}{path}"), text)));
-    for (_, manifest) in build
-        .files
-        .iter_mut()
-        .filter(|(path, _)| path == "Cargo.toml" || path == "HookgenProgram.csproj")
-    {
-        *manifest = manifest
-            .replace(
-                r#"serde = "1""#,
-                r#"serde = { version = "1", features = ["derive"] }"#,
-            )
-            .replace("Program.cs", "Program.cs;sdk/*.cs")
-            .replace("ByDefault>false", "ByDefault>true");
-    }
-    let built = build.finish(&cache());
-    built
-        .unwrap_or_else(|message| panic!("{message}\n{:#?}", files(project.dir(), "sdk")))
-        .command()
+    build_with_sdk(lang, project.dir(), main)
 }
 
 fn each_name_comes_back(id: &str) {

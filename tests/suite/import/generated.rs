@@ -114,6 +114,7 @@ fn random_schemas() {
         }});
         let project = Project(scratch());
         project.write("schema.json", schema.to_string());
+
         assert_eq!(project.run("gen --schema schema.json --out out").status, 0);
         assert_comes_back(&model(&schema), &project.dir().join("out"));
     }

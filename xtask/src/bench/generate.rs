@@ -1,4 +1,4 @@
-//! `gen` against quicktype, and how `gen`, `check` and `diff` scale.
+//! `gen` against quicktype, and against copying its output.
 
 use std::fs;
 use std::path::Path;
@@ -7,7 +7,8 @@ use std::process::Command;
 use hookgen::internal::text::process;
 use serde_json::json;
 
-use super::measure::{Cost, median, once};
+use super::measure::{Cost, median, once, side_by_side};
+use super::tools::report;
 use super::{cache, release, table};
 use crate::Result;
 use crate::root;
@@ -25,7 +26,7 @@ const QUICKTYPE_TARGETS: [(&str, &str); 6] = [
 
 /// A schema in which each hook has its own input, output and enum. Its root lists them as
 /// properties too, which is how quicktype finds them.
-fn schema(hooks: usize, extra_field: Option<&str>) -> String {
+pub fn schema(hooks: usize, extra_field: Option<&str>) -> String {
     let mut root = json!({"type": "object", "properties": {}, "x-hooks": {}, "$defs": {}});
     for index in 0..hooks {
         let text = |about: &str| json!({"type": "string", "description": about});
@@ -57,12 +58,12 @@ fn schema(hooks: usize, extra_field: Option<&str>) -> String {
     format!("{root:#}")
 }
 
-fn runs(hooks: usize) -> usize {
+pub fn runs(hooks: usize) -> usize {
     if hooks < 1000 { 15 } else { 3 }
 }
 
 /// Generates into a new folder each time, so that every file is written.
-fn generate(dir: &Path, hooks: usize) -> Result<Cost> {
+pub fn generate(dir: &Path, hooks: usize) -> Result<Cost> {
     let mut run = 0;
     median(runs(hooks), || {
         run += 1;
@@ -153,73 +154,34 @@ pub fn against_quicktype() -> Result {
     Ok(())
 }
 
-pub fn scaling() -> Result {
-    let commands: [(&str, &[&str]); 3] = [
-        ("`check`", &["check", "--config", "hookgen.toml"]),
-        (
-            "`check --sdk`",
-            &[
-                "check",
-                "--schema",
-                "hooks.json",
-                "--sdk",
-                "go=out1/go",
-                "--sdk",
-                "python=out1/python",
-            ],
-        ),
-        (
-            "`diff`",
-            &["diff", "old.json", "hooks.json", "--schema", "hooks.json"],
-        ),
-    ];
-    let mut rows: Vec<(&str, Vec<Cost>)> = ["`gen`"]
-        .into_iter()
-        .chain(commands.map(|(name, _)| name))
-        .map(|name| (name, Vec::new()))
-        .collect();
-    for hooks in [100, 1000, 10_000] {
-        let dir = tempfile::tempdir()?;
-        fs::write(dir.path().join("old.json"), schema(hooks, None))?;
-        fs::write(dir.path().join("hooks.json"), schema(hooks, Some("added")))?;
-        fs::write(
-            dir.path().join("hookgen.toml"),
-            "schema = 'hooks.json'\nout = 'out1'\n",
-        )?;
-        rows[0].1.push(generate(dir.path(), hooks)?);
-        for (row, (_, args)) in rows[1..].iter_mut().zip(commands) {
-            row.1.push(median(runs(hooks), || {
-                once(release("hookgen").args(args).current_dir(&dir), 0)
-            })?);
-        }
-    }
-    table(
-        "Scaling",
-        &[
-            "Command",
-            "100 hooks",
-            "1,000 hooks",
-            "10,000 hooks",
-            "Time steps",
-            "Memory steps",
-        ],
+/// No generator can be quicker than writing its files.
+pub fn against_copying() -> Result {
+    let dir = tempfile::tempdir()?;
+    fs::write(dir.path().join("hooks.json"), schema(100, None))?;
+    let (mut generated, mut copied) = (0, 0);
+    let generate = || {
+        generated += 1;
+        let out = format!("out{generated}");
+        once(
+            release("hookgen")
+                .args(["gen", "--schema", "hooks.json", "--out", &out])
+                .current_dir(&dir),
+            0,
+        )
+    };
+    let copy = || {
+        copied += 1;
+        once(
+            Command::new("cp")
+                .args(["-r", "out1", &format!("copy{copied}")])
+                .current_dir(&dir),
+            0,
+        )
+    };
+    report(
+        "gen at 100 hooks against copying",
+        ["`hookgen gen`", "`cp -r` of its output"],
+        side_by_side(31, generate, copy)?,
     );
-    for (name, costs) in rows {
-        let steps = |of: fn(&Cost) -> f64| {
-            format!(
-                "{:.1}, {:.1}",
-                of(&costs[1]) / of(&costs[0]),
-                of(&costs[2]) / of(&costs[1])
-            )
-        };
-        println!(
-            "| {name} | {} | {} | {} | {} | {} |",
-            costs[0],
-            costs[1],
-            costs[2],
-            steps(|cost| cost.seconds),
-            steps(|cost| cost.mebibytes)
-        );
-    }
     Ok(())
 }

@@ -4,6 +4,7 @@ mod dispatch;
 mod generate;
 mod hookrun;
 mod measure;
+mod scale;
 mod startup;
 mod tools;
 
@@ -21,7 +22,9 @@ use hookgen::internal::schema::load;
 use hookgen::internal::text::lang::Lang;
 use hookgen::internal::text::process;
 
-const PARTS: &[&str] = &["gen", "scale", "check", "dispatch", "startup", "hookrun"];
+const PARTS: &[&str] = &[
+    "gen", "copy", "scale", "check", "dispatch", "startup", "hookrun",
+];
 
 /// The task that runs one part. Each has a process of its own, since a program's peak memory is
 /// never reported below that of the process that started it.
@@ -66,7 +69,8 @@ pub fn run(args: &[String]) -> Result {
 pub fn part(args: &[String]) -> Result {
     match Vec::from_iter(args.iter().map(String::as_str)).as_slice() {
         ["gen", ..] => generate::against_quicktype(),
-        ["scale", ..] => generate::scaling(),
+        ["copy", ..] => generate::against_copying(),
+        ["scale", ..] => scale::scaling(),
         ["check", sdks @ ..] => tools::check_against_grep(sdks),
         ["startup", ..] => startup::against_untyped_json(),
         ["hookrun", ..] => hookrun::run(),

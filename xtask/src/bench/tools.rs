@@ -1,6 +1,6 @@
-//! `check` against grep.
+//! `check` and `fix` against grep.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use hookgen::internal::schema::load;
 
@@ -26,12 +26,16 @@ pub fn check_against_grep(sdks: &[&str]) -> Result {
         return Ok(());
     }
     let schema = root().join("schema/hooks.schema.json");
-    let mut check = release("hookgen");
-    check
-        .arg("check")
-        .arg("--schema")
-        .arg(&schema)
-        .args(sdks.iter().flat_map(|sdk| ["--sdk", sdk]));
+    let reading = |command: &[&str]| {
+        let mut hookgen = release("hookgen");
+        hookgen
+            .args(command)
+            .arg("--schema")
+            .arg(&schema)
+            .args(sdks.iter().flat_map(|sdk| ["--sdk", sdk]));
+        hookgen.stderr(Stdio::null());
+        hookgen
+    };
     let mut grep = Command::new("grep");
     grep.arg("-rci").args(
         load::file(&schema)?
@@ -42,10 +46,18 @@ pub fn check_against_grep(sdks: &[&str]) -> Result {
     grep.arg("--")
         .args(sdks.iter().filter_map(|sdk| Some(sdk.split_once('=')?.1)))
         .env("LC_ALL", "C");
-    report(
-        "check against grep",
-        ["`hookgen check`", "`grep -rci`"],
-        side_by_side(15, || once(&mut check, 1), || once(&mut grep, 1))?,
+    table(
+        "check and fix against grep",
+        &["Command", "hookgen", "`grep -rci`", "Ratio"],
     );
+    for command in [&["check"][..], &["fix", "--dry-run"]] {
+        let mut hookgen = reading(command);
+        let (ours, theirs) = side_by_side(15, || once(&mut hookgen, 1), || once(&mut grep, 1))?;
+        println!(
+            "| `{}` | {ours} | {theirs} | {:.2} |",
+            command.join(" "),
+            ours.seconds / theirs.seconds
+        );
+    }
     Ok(())
 }

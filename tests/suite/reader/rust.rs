@@ -1,1 +1,0 @@
-//! The facts that the reader takes from source.
