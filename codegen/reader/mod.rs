@@ -21,7 +21,7 @@ pub mod shape;
 pub mod styles;
 pub mod surface;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 pub use self::recognise::{PayloadReader, recognise};
 
@@ -30,6 +30,8 @@ pub use self::recognise::{PayloadReader, recognise};
 pub struct Hints {
     /// The wire names of the hooks to look for.
     pub hooks: Vec<String>,
+    /// The [`names::key`] of each property of their inputs. It decides between equal candidates.
+    pub fields: HashSet<String>,
     /// By wire name, what the SDK's identifiers call a hook instead.
     pub hook_names: BTreeMap<String, String>,
     /// The name of the declaration that lists the hooks.

@@ -255,7 +255,17 @@ fn entries(style: Style, members: &[&Member<'_>], affix: &Affix) -> Vec<Entry> {
                 .or_insert((position, Entry { words: core, value }));
         }
     }
+    // `OpenedProps` and `ClosedProps` are more types for `opened` and `closed`.
+    let extra_word = |entry: &Entry| {
+        let (last, rest) = entry.words.split_last()?;
+        (!rest.is_empty() && found.contains_key(&identity(rest))).then(|| last.clone())
+    };
+    let repeated = most_common(found.values().filter_map(|(_, it)| extra_word(it)));
+    let repeated = repeated
+        .filter(|(_, count)| *count > 2 && *count * 3 >= found.len())
+        .map(|(word, _)| word);
     let mut found: Vec<_> = found.into_values().collect();
+    found.retain(|(_, it)| repeated.is_none() || it.words.last() != repeated.as_ref());
     found.sort_by_key(|(position, _)| *position);
     found.into_iter().map(|(_, entry)| entry).collect()
 }

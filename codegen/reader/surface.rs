@@ -70,6 +70,8 @@ pub struct Payload<'a> {
     pub other_keys: BTreeSet<String>,
     /// Why it may have more fields than these, such as "its base `A` is from another package".
     pub unread: Vec<String>,
+    /// The parameters, as indexes of `fields`, that may hold more fields, each with why none shows.
+    pub opaque: Vec<(usize, String)>,
     /// The converter or the methods that replace its usual encoding.
     pub codec: Option<String>,
 }

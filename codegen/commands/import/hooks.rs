@@ -302,7 +302,7 @@ impl Hooks {
     fn confirmed(mut self, sdks: &[Sdk<'_>]) -> Vec<String> {
         let of_sdk = |sdk: &Sdk<'_>| {
             let names = self.names(&sdk.settings.hook_names);
-            let choice = infer::choose(&sdk.program, &names, sdk.settings.declaration.as_deref());
+            let choice = infer::choose(&sdk.program, &names, &sdk.settings.hints());
             let lists = || {
                 choice
                     .chosen

@@ -6,9 +6,10 @@ pub mod shares;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::naming::assign;
+use super::Hints;
 use super::facts::Form;
 use super::file::{Author, File};
-use super::names::{HOOK_WORDS, HookNames, direction_of, has_word, most_common};
+use super::names::{HOOK_WORDS, HookNames, direction_of, has_word, key, most_common};
 use super::read::FileKind;
 use super::resolve::Program;
 use super::styles::{Listing, Search, Standing, Style};
@@ -17,6 +18,9 @@ use crate::text::naming::words;
 
 /// A listing of at least this weight is taken without a look at generated files.
 pub const CONVINCING: usize = 75;
+
+/// How many members show whether a listing has the schema's fields.
+const SAMPLED_MEMBERS: usize = 32;
 
 /// A listing, and the hooks that it has.
 #[derive(Clone)]
@@ -62,8 +66,9 @@ impl<'a> Candidate<'a> {
     }
 }
 
-/// Finds the list of hooks. `pin` is the name of the declaration that the config says it is.
-pub fn choose<'a>(program: &'a Program, names: &HookNames, pin: Option<&str>) -> Choice<'a> {
+/// Finds the list of hooks.
+pub fn choose<'a>(program: &'a Program, names: &HookNames, hints: &Hints) -> Choice<'a> {
+    let pin = hints.declaration.as_deref();
     let mut best: Option<Choice> = None;
     for author in [Author::Person, Author::Generator, Author::Hookgen] {
         let is_needed = best
@@ -82,7 +87,7 @@ pub fn choose<'a>(program: &'a Program, names: &HookNames, pin: Option<&str>) ->
                 && file.kind != FileKind::Compiled
                 && (names.occur_in(&file.text) || names.occur_in(&file.relative.to_string_lossy()))
         });
-        let mut candidates = candidates(program, &files, names);
+        let mut candidates = candidates(program, &files, names, hints);
         if let Some(earlier) = &best {
             // A generator's enum often lists all that the runtime knows, whatever the SDK offers.
             candidates.retain(|it| {
@@ -113,6 +118,7 @@ fn candidates<'a>(
     program: &'a Program,
     files: &[&'a File],
     names: &HookNames,
+    hints: &Hints,
 ) -> Vec<Candidate<'a>> {
     let listings = Search {
         program,
@@ -136,11 +142,20 @@ fn candidates<'a>(
             .decl
             .is_some_and(|decl| decl.ty.form == Form::Interface);
         let is_public = it.listing.decl.is_none_or(|decl| decl.ty.public);
+        let atoms = it
+            .listing
+            .hooks()
+            .take(SAMPLED_MEMBERS)
+            .flat_map(|(_, it)| it.span.atoms());
+        let named = atoms
+            .filter(|(_, text)| it.weight() >= CONVINCING && hints.fields.contains(&key(text)))
+            .count();
         (
             std::cmp::Reverse(it.score()),
             !has_word(&it.listing.name, HOOK_WORDS),
             !is_public,
             !is_interface,
+            std::cmp::Reverse(named),
         )
     });
     all

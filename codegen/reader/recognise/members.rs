@@ -68,6 +68,7 @@ impl<'a> PayloadReader<'a> {
             fields: Vec::new(),
             other_keys: BTreeSet::new(),
             unread: Vec::new(),
+            opaque: Vec::new(),
             codec: None,
         };
         let mut gathering = Gathering {

@@ -17,6 +17,9 @@ use crate::text::naming::words;
 /// Parameters that the language's conventions add to any call.
 const PLUMBING: &[&str] = &["cancellationtoken", "abortsignal"];
 
+/// The languages' own types for errors, which hold none of a payload's fields.
+const ERRORS: &[&str] = &["error", "Error", "Exception", "BaseException", "Throwable"];
+
 pub struct Payloads<'a, 's> {
     pub reader: &'s PayloadReader<'a>,
     pub names: &'s HookNames,
@@ -210,6 +213,7 @@ impl<'a> Payloads<'a, '_> {
             fields: Vec::new(),
             other_keys: BTreeSet::new(),
             unread: Vec::new(),
+            opaque: Vec::new(),
             codec: None,
         };
         let real: Vec<_> = parameters
@@ -265,7 +269,10 @@ impl<'a> Payloads<'a, '_> {
                         .extend(inner.unread.into_iter().filter(|_| is_context));
                 }
                 None if opened && is_context => {
-                    payload.unread.extend(self.why_closed(parameter, ty))
+                    let at = payload.fields.len() - 1;
+                    payload
+                        .opaque
+                        .extend(self.why_closed(parameter, ty).map(|why| (at, why)));
                 }
                 None => {}
             }
@@ -275,8 +282,13 @@ impl<'a> Payloads<'a, '_> {
 
     /// Why a parameter that may hold the fields shows none.
     fn why_closed(&self, parameter: &Parameter, ty: &Typed<'a>) -> Option<String> {
-        let program = self.reader.program;
+        let (program, written) = (self.reader.program, ty.scope.file.slice(parameter.extent));
         match program.through_aliases(program.alternatives(program.declaration_of(ty)).pop()?) {
+            _ if ERRORS.contains(&written.rsplit([' ', ':']).next().unwrap_or_default())
+                || ty.name().is_some_and(|it| ERRORS.contains(&it)) =>
+            {
+                None
+            }
             Resolved::Unknown(name) | Resolved::Undeclared(name) => {
                 Some(format!("`{name}` is not declared in this SDK"))
             }

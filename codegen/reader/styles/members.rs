@@ -121,7 +121,9 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
         .iter()
         .filter(|name| declared_above.contains(*name))
         .count();
-    let implements = repeated * 2 > own_names.len();
+    // It may offer as many members again, of its own, for those who extend it in turn.
+    let implements =
+        repeated * 2 > own_names.len() || (repeated > 2 && repeated * 3 > own_names.len());
 
     let is_mostly = |flags: &mut dyn Iterator<Item = bool>| {
         flags.map(|it| if it { 1 } else { -1 }).sum::<i64>() >= 0
@@ -266,7 +268,16 @@ fn member_of<'a>(
         };
     }
     // Resolving a type may parse a file, which a member that is no hook is not worth.
-    let is_handler = |ty: &Typed<'a>| holds_handler(search, &method.name, ty);
+    let is_handler = |ty: &Typed<'a>| match ty.expr {
+        // `onChange(event: Change<State>)` is the handler, and takes none.
+        TypeExpr::Named(_, arguments)
+            if !arguments.is_empty() && !signature.parameters.is_empty() =>
+        {
+            looks_like_handler(ty.expr)
+                || (search.may_be_hook(&method.name) && is_handler(program, ty))
+        }
+        _ => holds_handler(search, &method.name, ty),
+    };
     let returned = context.with(&signature.returns);
     // An extension method in C# takes the builder first.
     let taken = types.get(usize::from(

@@ -328,3 +328,40 @@ fn methods_list_the_hooks_though_their_type_stands_in_another_file() {
         ["missing-hook userLeft"]
     );
 }
+
+/// The findings for one file, where `roomOpened` and `roomClosed` each have `room` and `visitor`.
+fn of_rooms(lang: &str, file: &str, text: &str) -> Vec<String> {
+    let project = Project::new();
+    project.edit_schema(|schema| {
+        let hook = serde_json::json!({"input": {"type": "object", "properties": {"room": {}, "visitor": {}}}});
+        *schema = serde_json::json!({"x-hooks": {"roomOpened": hook, "roomClosed": hook}});
+    });
+    project
+        .write(&format!("sdk/{file}"), text)
+        .findings(&format!("--schema schema.json --sdk {lang}=sdk"))
+}
+
+#[test]
+fn of_two_equal_lists_the_one_with_the_schemas_fields_is_taken() {
+    let list = |name, more| {
+        format!(
+            "export type {name} = {{ room_opened: [room: string{more}]; room_closed: [room: string{more}] }};\n"
+        )
+    };
+    let text = list("LampEvents", "") + &list("HouseEvents", ", visitor: string");
+    assert_eq!(of_rooms("node", "a.ts", &text), NOTHING);
+}
+
+#[test]
+fn a_lone_parameter_that_is_a_property_or_an_error_hides_no_other() {
+    let text = "package a\ntype Handler interface {\nRoomOpened(room map[string]any)\nRoomClosed(err error)\n}\n";
+    let missing = [
+        "roomClosed room",
+        "roomClosed visitor",
+        "roomOpened visitor",
+    ];
+    assert_eq!(
+        of_rooms("go", "a.go", text),
+        missing.map(|it| format!("missing-field {it}"))
+    );
+}

@@ -109,8 +109,14 @@ fn payload(label: &str, payload: &Payload<'_>) -> Vec<String> {
     let fields: Vec<String> = shown.map(|it| field(it, payload.crosses_wire)).collect();
     lines.extend((!fields.is_empty()).then(|| format!("    {}", fields.join(", "))));
     lines.extend(
-        (!payload.unread.is_empty())
-            .then(|| format!("    and perhaps more, since {}", enumerate(&payload.unread))),
+        Some(enumerate(
+            payload
+                .unread
+                .iter()
+                .chain(payload.opaque.iter().map(|(_, why)| why)),
+        ))
+        .filter(|it| !it.is_empty())
+        .map(|reasons| format!("    and perhaps more, since {reasons}")),
     );
     lines
 }

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 
 use super::finding::{Finding, Part, Place, Rule, Sdk, Unverified, enumerate};
 use crate::config::check::HandWritten;
+use crate::reader::names::key;
 use crate::reader::resolve::{Decl, Exports, Program};
 use crate::reader::surface::{Seen, Surface};
 use crate::reader::{Hints, recognise};
@@ -67,8 +68,13 @@ pub fn describe<'a>(program: &'a Program, model: &Model, sdk: &HandWritten) -> R
             "`hook-names` of the {lang} SDK has the unknown hook `{name}`; {help}"
         )));
     }
+    let properties = model
+        .hooks
+        .iter()
+        .flat_map(|it| pairing::fields_of(model, it.input));
     let hints = Hints {
         hooks,
+        fields: properties.map(|it| key(&it.wire)).collect(),
         is_command: matches!(model.envelope, Envelope::Command { .. }),
         ..sdk.hints()
     };

@@ -159,7 +159,13 @@ pub fn pair(properties: &[&Field], payload: &Payload<'_>, conventions: Conventio
                 false => Carrier::Misspelt(at),
             };
         }
-        match payload.unread.first() {
+        // A parameter that is one of the properties is not what holds the others.
+        let mut holders = payload.opaque.iter().filter(|(at, _)| !taken.contains(at));
+        match payload
+            .unread
+            .first()
+            .or(holders.next().map(|(_, why)| why))
+        {
             Some(reason) => Carrier::Unknown(reason.clone()),
             None if unnamed => {
                 Carrier::Unknown("it may be one of the parameters, which have no names".to_owned())
