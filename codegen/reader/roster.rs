@@ -36,7 +36,14 @@ const ASKING_WORDS: &[&str] = &[
 /// Methods that any object may have, whatever it is for.
 const HOUSEKEEPING: &[&str] = &["close", "dispose", "shutdown", "flush", "clone", "init"];
 /// Members of a list of names that stand for no event.
-const PLACEHOLDERS: &[&str] = &["unknown", "unspecified", "unrecognized", "none", "all"];
+const PLACEHOLDERS: &[&str] = &[
+    "unknown",
+    "unspecified",
+    "unrecognized",
+    "none",
+    "all",
+    "base",
+];
 
 /// A declaration that may list hooks, with the hooks that it would have.
 pub struct Roster<'a> {

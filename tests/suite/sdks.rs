@@ -2,10 +2,13 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
+use hookgen::internal::languages::program::Build;
+use hookgen::internal::text::lang::Lang;
 use serde_json::Value;
 
-use crate::support::{Ran, hookgen, root, scratch, write};
+use crate::support::{Ran, cache, hookgen, model, root, scratch, target, write};
 
 pub const LANGS: [&str; 6] = ["rust", "node", "python", "go", "dotnet", "java"];
 
@@ -102,3 +105,32 @@ pub fn brief(ran: &Ran) -> Vec<String> {
 }
 
 pub const NOTHING: [&str; 0] = [];
+
+/// Builds the one-file program `main` together with the hand-written files in `dir/sdk`.
+#[track_caller]
+pub fn build_with_sdk(lang: Lang, dir: &Path, main: String) -> Command {
+    let unused = model(&serde_json::json!({"x-hooks": {"unused": {"input": {"type": "object"}}}}));
+    let mut build = Build::new(lang, &unused, &target(lang), main);
+    let folder = if lang == Lang::Java { "package/" } else { "" };
+    let sdk = files(dir, "sdk").into_iter();
+    build
+        .files
+        .extend(sdk.map(|(path, text)| (format!("{folder}{path}"), text)));
+    for (_, manifest) in build
+        .files
+        .iter_mut()
+        .filter(|(path, _)| path == "Cargo.toml" || path == "HookgenProgram.csproj")
+    {
+        *manifest = manifest
+            .replace(
+                r#"serde = "1""#,
+                r#"serde = { version = "1", features = ["derive"] }"#,
+            )
+            .replace("Program.cs", "Program.cs;sdk/*.cs")
+            .replace("ByDefault>false", "ByDefault>true");
+    }
+    let built = build.finish(&cache());
+    built
+        .unwrap_or_else(|message| panic!("{message}\n{:#?}", files(dir, "sdk")))
+        .command()
+}

@@ -223,32 +223,3 @@ pub fn assert_snapshot(path: &str, text: &str) {
         diff.unified_diff()
     );
 }
-
-/// Builds the one-file program `main` together with the hand-written files in `dir/sdk`.
-#[track_caller]
-pub fn build_with_sdk(lang: Lang, dir: &Path, main: String) -> Command {
-    let unused = model(&serde_json::json!({"x-hooks": {"unused": {"input": {"type": "object"}}}}));
-    let mut build = Build::new(lang, &unused, &target(lang), main);
-    let folder = if lang == Lang::Java { "package/" } else { "" };
-    let sdk = crate::sdks::files(dir, "sdk").into_iter();
-    build
-        .files
-        .extend(sdk.map(|(path, text)| (format!("{folder}{path}"), text)));
-    for (_, manifest) in build
-        .files
-        .iter_mut()
-        .filter(|(path, _)| path == "Cargo.toml" || path == "HookgenProgram.csproj")
-    {
-        *manifest = manifest
-            .replace(
-                r#"serde = "1""#,
-                r#"serde = { version = "1", features = ["derive"] }"#,
-            )
-            .replace("Program.cs", "Program.cs;sdk/*.cs")
-            .replace("ByDefault>false", "ByDefault>true");
-    }
-    let built = build.finish(&cache());
-    built
-        .unwrap_or_else(|message| panic!("{message}\n{:#?}", crate::sdks::files(dir, "sdk")))
-        .command()
-}

@@ -1,9 +1,6 @@
 //! Writes the declaration of a new field, as a copy of one that the SDK has.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
+use super::comment_syntax;
 use super::comments::{self, Wording};
 use super::context::Context;
 use super::donors::{Declaration, Donor, Donors};
@@ -11,8 +8,9 @@ use super::edits::{Edit, apply, reindent};
 use super::imports::{self, Need};
 use super::members::{holes_of, owner_of};
 use super::outline::indent_at;
+use super::presence::with_wire_name;
 use super::renames;
-use super::types::{TypeWriter, bare, boxed};
+use super::types::{TypeWriter, bare};
 use super::units::Hole;
 use crate::reader::facts::Wire;
 use crate::reader::file::File;
@@ -228,7 +226,7 @@ impl<'t> Context<'t> {
         if let Some(doc) = property.doc.text.as_deref().filter(|_| {
             !has_comment && !is_twin && !target.home.contains("param") && !target.is_inline
         }) {
-            text.insert_str(0, &comments::fresh(lang, doc));
+            text.insert_str(0, &comment_syntax::fresh(lang, doc));
         }
         needs.retain(|(_, name)| {
             name.is_empty() || imports::identifiers(&text).any(|it| it == name)
@@ -326,12 +324,6 @@ impl<'t> Context<'t> {
             })
     }
 
-    fn is_dictionary(&self, owner: Option<Decl<'t>>) -> bool {
-        owner.is_some_and(|it| {
-            self.surface.payloads.serialization_of(it).library == Some("TypedDict")
-        })
-    }
-
     /// Whether the serializer gives a member of this name this wire name by itself.
     fn derives(&self, target: &Target<'_, 't>, name: &str, wire: &str) -> bool {
         let (reader, Some(owner)) = (&self.surface.payloads, target.owner) else {
@@ -382,223 +374,4 @@ impl<'t> Context<'t> {
             None => own,
         }
     }
-
-    /// `core` as the type of this property. `old` is the type of the field that is copied.
-    fn wrap(
-        &self,
-        core: &str,
-        old: &str,
-        donor: Donor<'_, 't>,
-        target: &Target<'_, 't>,
-        property: &Field,
-        writer: &mut TypeWriter<'_>,
-    ) -> String {
-        let takes_anything = matches!(core, "unknown" | "Any" | "any" | "z.unknown()");
-        let (is_optional, is_nullable) = (
-            !property.required,
-            matches!(property.ty, Ty::Nullable(_)) && !takes_anything,
-        );
-        let may_be_null = is_optional || is_nullable;
-        let or_none = |writer: &mut TypeWriter| match target.file.text.contains("Optional[") {
-            true => format!("{}[{core}]", writer.imported("typing", "Optional")),
-            false => format!("{core} | None"),
-        };
-        match self.sdk.lang {
-            _ if writer.is_zod => format!(
-                "{core}{}{}",
-                if is_nullable { ".nullable()" } else { "" },
-                if is_optional { ".optional()" } else { "" }
-            ),
-            Lang::Rust if may_be_null => format!("Option<{core}>"),
-            Lang::Node if is_nullable => format!("{core} | null"),
-            Lang::Node if is_optional && old.ends_with("| undefined") => {
-                format!("{core} | undefined")
-            }
-            Lang::Python if self.is_dictionary(target.owner) => {
-                let inner = if is_nullable {
-                    or_none(writer)
-                } else {
-                    core.to_owned()
-                };
-                let is_total = target.owner.is_some_and(|it| {
-                    !it.span()
-                        .text()
-                        .lines()
-                        .any(|it| it.starts_with("class") && it.contains("total=False"))
-                });
-                let module = if target.file.text.contains("typing_extensions") {
-                    "typing_extensions"
-                } else {
-                    "typing"
-                };
-                match (is_optional, is_total) {
-                    (true, true) => format!("{}[{inner}]", writer.imported(module, "NotRequired")),
-                    (false, false) => format!("{}[{inner}]", writer.imported(module, "Required")),
-                    _ => inner,
-                }
-            }
-            Lang::Python if may_be_null && !takes_anything => or_none(writer),
-            Lang::Go
-                if (is_nullable
-                    || (is_optional && old.starts_with('*') && !donor.property.required))
-                    && !takes_anything
-                    && !core.contains('[') =>
-            {
-                format!("*{core}")
-            }
-            Lang::Dotnet if may_be_null => format!("{core}?"),
-            Lang::Java if is_optional && old.starts_with("Optional<") => {
-                format!("Optional<{}>", boxed(core))
-            }
-            Lang::Java if may_be_null => boxed(core).to_owned(),
-            _ => core.to_owned(),
-        }
-    }
-
-    /// Mends what else shows whether a field is optional, such as its default. `head` ends with its
-    /// name and type.
-    fn with_presence(
-        &self,
-        (head, tail): (&str, &str),
-        name: &str,
-        ty: &str,
-        target: &Target<'_, 't>,
-        property: &Field,
-    ) -> String {
-        static VALUE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?s)\s*=[^=>][^\n]*?(;?)$").expect("the pattern is valid")
-        });
-        let is_optional = !property.required;
-        let (text, core) = (format!("{head}{tail}"), bare(self.sdk.lang, ty));
-        let without_value = || format!("{head}{}", VALUE.replace(tail, "$1"));
-        match self.sdk.lang {
-            Lang::Node if ty.starts_with("z.") => text,
-            Lang::Node => {
-                let plain = without_value().replace(&format!("{name}?:"), &format!("{name}:"));
-                plain.replace(
-                    &format!("{name}: {ty}"),
-                    &format!("{name}{}: {ty}", if is_optional { "?" } else { "" }),
-                )
-            }
-            Lang::Python if self.is_dictionary(target.owner) => head.to_owned(),
-            Lang::Python if tail.contains("alias") => {
-                let call = Vec::from_iter(tail.split_whitespace())
-                    .join(" ")
-                    .replace("( ", "(")
-                    .replace(", )", ")")
-                    .replace("default=None, ", "")
-                    .replace("(None, ", "(");
-                format!(
-                    "{head} {}",
-                    if is_optional {
-                        call.replacen('(', "(default=None, ", 1)
-                    } else {
-                        call
-                    }
-                )
-            }
-            Lang::Python => format!("{head}{}", if is_optional { " = None" } else { "" }),
-            Lang::Go if is_optional && !tail.contains(",omit") => format!(
-                "{head}{}",
-                tail.replacen(
-                    &format!("json:\"{}", property.wire),
-                    &format!("json:\"{},omitempty", property.wire),
-                    1
-                )
-            ),
-            Lang::Go if !is_optional => format!(
-                "{head}{}",
-                tail.replace(",omitempty", "").replace(",omitzero", "")
-            ),
-            Lang::Rust
-                if let Some((above, rest)) = text.rsplit_once("#[serde(")
-                    && let Some((options, code)) = rest.split_once(")]") =>
-            {
-                let is_for_absence =
-                    |it: &str| it.starts_with("default") || it.starts_with("skip_serializing_if");
-                let suits = |it: &&str| {
-                    !is_for_absence(it)
-                        || (is_optional && (*it == "default" || it.contains("is_none")))
-                };
-                match Vec::from_iter(
-                    options
-                        .split(',')
-                        .map(str::trim)
-                        .filter(|it| !it.is_empty())
-                        .filter(suits),
-                )
-                .join(", ")
-                {
-                    kept if kept.is_empty() => format!("{above}{}", code.trim_start()),
-                    kept => format!("{above}#[serde({kept})]{code}"),
-                }
-            }
-            Lang::Dotnet => {
-                let plain = without_value().replace("};", "}");
-                let is_value_type = matches!(
-                    core,
-                    "bool" | "int" | "long" | "double" | "JsonElement" | "DateTimeOffset"
-                );
-                match plain.ends_with('}') {
-                    _ if is_optional => plain.replace(" required ", " "),
-                    true if !is_value_type
-                        && !ty.ends_with('?')
-                        && !plain.contains(" required ") =>
-                    {
-                        plain
-                            + if core == "string" {
-                                " = string.Empty;"
-                            } else {
-                                " = default!;"
-                            }
-                    }
-                    _ => plain,
-                }
-            }
-            Lang::Java => without_value(),
-            _ => text,
-        }
-    }
-}
-
-/// Adds the attribute or the tag that gives a field its wire name.
-fn with_wire_name(
-    lang: Lang,
-    text: String,
-    target: &Target<'_, '_>,
-    wire: &str,
-    writer: &mut TypeWriter<'_>,
-) -> Option<String> {
-    let is_parameter = target.home.contains("param");
-    let attribute = match lang {
-        Lang::Go if !text.contains('`') => return Some(format!("{text} `json:\"{wire}\"`")),
-        Lang::Python if target.file.text.contains("pydantic") => {
-            let (head, default) = text
-                .strip_suffix(" = None")
-                .map_or((text.as_str(), ""), |it| (it, "default=None, "));
-            return Some(format!(
-                "{head} = {}({default}alias=\"{wire}\")",
-                writer.imported("pydantic", "Field")
-            ));
-        }
-        Lang::Rust => format!("#[serde(rename = \"{wire}\")]"),
-        Lang::Java => format!(
-            "@{}(\"{wire}\")",
-            writer.imported("com.fasterxml.jackson.annotation", "JsonProperty")
-        ),
-        Lang::Dotnet => format!(
-            "[{}{}(\"{wire}\")]",
-            if is_parameter { "property: " } else { "" },
-            writer.imported("System.Text.Json.Serialization", "JsonPropertyName")
-        ),
-        Lang::Go | Lang::Python | Lang::Node => return None,
-    };
-    let comments = text
-        .split_inclusive('\n')
-        .take_while(|it| it.trim_start().starts_with(['/', '*']));
-    let (above, code) = text.split_at(comments.map(str::len).sum());
-    Some(format!(
-        "{above}{attribute}{}{code}",
-        if is_parameter { " " } else { "\n" }
-    ))
 }

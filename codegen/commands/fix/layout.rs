@@ -110,7 +110,7 @@ fn holes_in(file: &File, names: &HookNames) -> Vec<Hole> {
     }
     leaves.sort_by_key(|(range, _)| range.start);
     leaves.dedup_by_key(|(range, _)| range.start);
-    let mut known: HashMap<&str, Option<(usize, Affix, Range<usize>)>> = HashMap::new();
+    let mut known = HashMap::new();
     let hole = |(leaf, is_string): (Range<usize>, bool)| {
         let text = file.text.get(leaf.clone())?;
         let find = || match names.by_wire(text) {

@@ -189,7 +189,10 @@ impl<'a> Merger<'_, 'a> {
                 Seen::Absent(_) => {}
             }
         }
-        if payloads.is_empty() {
+        let is_one_sdks_own = direction == Direction::Output
+            && payloads.len() * 2 < found.len()
+            && payloads.iter().all(|(_, it)| !it.is_own);
+        if payloads.is_empty() || is_one_sdks_own {
             return None;
         }
         let def = self.draft.define(&[&format!("{}_{word}", site.path[0])]);

@@ -116,7 +116,7 @@ impl<'a> Families<'a> {
         // Where the types are the list, one that is not in the list is no hook's.
         let is_free = |hook: usize| match handlings.get(&hook) {
             Some(it) => it.is_empty(),
-            None => !style.is_some_and(|it| it == Style::Subclasses),
+            None => style.is_none_or(|it| it != Style::Subclasses),
         };
         namesakes.complete(&mut inputs, is_free);
         inputs.add_dangling(names, &handlings, |it| {

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::Project;
 use crate::languages::python::mypy;
-use crate::support::{build_with_sdk, run, scratch, toolchain};
+use crate::sdks::build_with_sdk;
+use crate::support::{run, scratch, toolchain};
 
 /// The schema of the property `value`, whether it is required, and the input that is hardest to take.
 fn property(kind: &str) -> (Value, bool, Value) {

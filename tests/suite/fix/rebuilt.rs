@@ -6,11 +6,13 @@ use hookgen::internal::text::lang::Lang;
 use regex::Regex;
 use serde_json::{Value, json};
 
-use crate::sdks::{NOTHING, Project, files};
-use crate::support::{build_with_sdk, read, root, run, scratch, toolchain};
+use crate::sdks::{NOTHING, Project, build_with_sdk, files};
+use crate::support::{read, root, run, scratch, toolchain};
+
+type Fields = Vec<(&'static str, &'static str)>;
 
 /// Each hook, its own fields with their values, and what its handler returns.
-fn hooks() -> [(&'static str, Vec<(&'static str, &'static str)>, Value); 4] {
+fn hooks() -> [(&'static str, Fields, Value); 4] {
     [
         (
             "afterCall",

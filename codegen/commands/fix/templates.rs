@@ -1,0 +1,226 @@
+//! Chooses the sibling whose code a new hook follows, in each place.
+
+use super::comments::name_of;
+use super::hooks::{Convention, HookWriter, has_output, list_key};
+use super::imports::identifiers;
+use super::members::field_key;
+use super::outline::{line_end, line_start};
+use super::units::{Hole, Unit};
+use crate::commands::check::sdk::pairing::fields_of;
+use crate::reader::infer::shares;
+use crate::reader::names::key;
+use crate::reader::surface::Part;
+use crate::schema::model::Direction;
+use crate::text::lang::Lang;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+impl<'c, 't> HookWriter<'c, 't> {
+    /// The siblings, the closest first.
+    pub(super) fn ranked(&self, hook: usize) -> Vec<usize> {
+        let context = self.context;
+        let properties = |hook: usize| {
+            let payloads = context
+                .model
+                .hooks
+                .get(hook)
+                .into_iter()
+                .flat_map(|it| it.payloads());
+            let of_payload = |(direction, object): (Direction, _)| {
+                fields_of(context.model, object)
+                    .into_iter()
+                    .map(move |it| (direction as usize, it.wire.as_str()))
+            };
+            BTreeSet::from_iter(payloads.flat_map(of_payload))
+        };
+        let (wanted, name) = (properties(hook), context.words(hook));
+        let mut ranked = Vec::from_iter(self.siblings.iter().copied().filter(|it| *it != hook));
+        ranked.sort_by_cached_key(|sibling| {
+            let own = properties(*sibling);
+            let required = self
+                .conventions
+                .iter()
+                .filter(|it| it.series.is_some() && !it.is_for_outputs);
+            (
+                has_output(context, *sibling) != has_output(context, hook),
+                *sibling >= context.surface.wanted,
+                required
+                    .filter(|it| !it.family.members.contains_key(sibling))
+                    .count(),
+                Reverse(
+                    own.intersection(&wanted).count() * 100 / own.union(&wanted).count().max(1),
+                ),
+                Reverse(
+                    context
+                        .words(*sibling)
+                        .iter()
+                        .filter(|it| name.contains(it))
+                        .count(),
+                ),
+            )
+        });
+        ranked
+    }
+
+    /// The member to copy. None if each sibling does it in a way of its own.
+    pub(super) fn template(
+        &self,
+        convention: &Convention<'c, 't>,
+        hook: usize,
+        ranked: &[usize],
+        makes_output: bool,
+    ) -> Option<&'c Unit<'t>> {
+        let context = self.context;
+        let mut members = Vec::from_iter(
+            ranked
+                .iter()
+                .filter_map(|it| convention.family.members.get(it)),
+        );
+        if members
+            .iter()
+            .any(|it| has_output(context, it.owner) == makes_output)
+        {
+            members.retain(|it| has_output(context, it.owner) == makes_output);
+        }
+        let closest = *members.first()?;
+        let payloads =
+            |unit: &Unit<'t>| context.payloads_of(unit.owner).iter().map(|it| &it.payload);
+        let is_payload = payloads(closest).any(|it| closest.holds(it.at.file, it.at.extent.start));
+        let named = self.fields_named(closest);
+        let is_needless = || {
+            let own = context.model.hooks[hook]
+                .payloads()
+                .flat_map(|(_, it)| fields_of(context.model, it));
+            let own: BTreeSet<String> = own.flat_map(|it| [key(&it.wire), key(&it.name)]).collect();
+            convention.series.is_none()
+                && !closest.role.2.is_empty()
+                && !named.is_empty()
+                && named.is_disjoint(&own)
+        };
+        let mut alike: BTreeMap<&str, Vec<&Unit>> = BTreeMap::new();
+        members.iter().for_each(|it| {
+            alike
+                .entry(&convention.forms[&it.owner])
+                .or_default()
+                .push(*it)
+        });
+        let votes = |form: &str| convention.forms.values().filter(|it| *it == form).count();
+        // Of forms that are equally common, the shortest has the least that is special.
+        let rank = |form: &&str| (votes(form), Reverse(form.len()));
+        let form = members
+            .iter()
+            .rev()
+            .map(|it| convention.forms[&it.owner].as_str())
+            .max_by_key(rank)?;
+        let usual = &alike[form];
+        let is_own_file = self.own_file(closest, hook).is_some();
+        // What is declared for the payload's type, such as its constructor, follows the fields.
+        let head = closest.text().split(['{', '\n']).next().unwrap_or_default();
+        let is_for_type = payloads(closest).any(|it| it.is_own && head.contains(&it.name));
+        let has_parameters = payloads(closest).any(|it| it.ty.is_none());
+        let is_agreed = usual.len() > 1 && shares::is_usual(usual.len(), members.len());
+        match convention.series {
+            _ if is_needless() => None,
+            _ if is_payload || is_own_file || convention.exports => Some(closest),
+            Some(series)
+                if has_parameters && series.part != Part::Dispatch && !named.is_empty() =>
+            {
+                Some(closest)
+            }
+            None if has_parameters && !named.is_empty() => None,
+            _ if is_for_type
+                && !named.is_empty()
+                && !shares::is_most(usual.len(), members.len()) =>
+            {
+                Some(closest)
+            }
+            Some(_) if votes(form) == 1 && members.len() > 2 => None,
+            None if !is_agreed && members.len() > 1 => None,
+            _ => self.best_laid_out(usual, hook),
+        }
+    }
+
+    /// Of units that differ only in layout, the one that a formatter is likeliest to leave as it is:
+    /// that of the next shorter name if its lines still fit, and else that of the next longer one.
+    pub(super) fn best_laid_out(
+        &self,
+        alike: &[&'c Unit<'t>],
+        hook: usize,
+    ) -> Option<&'c Unit<'t>> {
+        const USUAL_WIDTHS: [usize; 4] = [80, 88, 100, 120];
+        let context = self.context;
+        let length = |hook: usize| context.wire(hook).len();
+        let width = |unit: &Unit<'t>, growth: usize| {
+            let text = &unit.file().text;
+            let (mut start, mut widest) = (line_start(text, unit.item().code), 0);
+            while start < unit.item().end {
+                let end = line_end(text, start);
+                widest = widest.max(
+                    end - start + growth * context.layout().holes(unit.file(), start..end).len(),
+                );
+                start = text[end..].find('\n').map_or(text.len(), |it| end + it + 1);
+            }
+            widest
+        };
+        let widest = alike.iter().map(|it| width(it, 0)).max()?;
+        let limit = match context.sdk.lang {
+            Lang::Rust => 100,
+            _ => USUAL_WIDTHS
+                .into_iter()
+                .find(|it| *it >= widest)
+                .unwrap_or(widest),
+        };
+        let (shorter, longer): (Vec<&Unit>, Vec<&Unit>) = alike
+            .iter()
+            .partition(|it| length(it.owner) <= length(hook));
+        let shorter = shorter.into_iter().rev().max_by_key(|it| length(it.owner));
+        let fitting = shorter.filter(|it| width(it, length(hook) - length(it.owner)) <= limit);
+        fitting
+            .or(longer.into_iter().min_by_key(|it| length(it.owner)))
+            .or(shorter)
+    }
+
+    /// A name that a copy of `template` would use, and that nothing would declare for `hook`.
+    pub(super) fn dangling_name(
+        &self,
+        template: &Unit<'t>,
+        hook: usize,
+        copies: &[(&Convention<'c, 't>, &Unit<'t>)],
+    ) -> Option<&'t str> {
+        let (layout, file) = (self.context.layout(), template.file());
+        let is_undeclared = |hole: &&Hole| {
+            let name = &file.text[hole.leaf.clone()];
+            let declares = |it: &&Unit| name_of(it.item().node()) == Some(name);
+            let mut declarations = layout.units_of(template.owner).filter(declares).peekable();
+            let will_have = |unit: &Unit| {
+                let is_twin = |it: &Unit| {
+                    it.role == unit.role
+                        && (it.is_top && unit.is_top || list_key(it) == list_key(unit))
+                };
+                copies.iter().any(|(_, it)| is_twin(it)) || layout.units_of(hook).any(is_twin)
+            };
+            declarations.peek().is_some() && !declarations.any(will_have)
+        };
+        let own = layout
+            .holes(file, template.code())
+            .iter()
+            .filter(|it| it.owner == template.owner && !it.is_string);
+        own.into_iter()
+            .find(is_undeclared)
+            .map(|it| &file.text[it.leaf.clone()])
+    }
+
+    /// The [`key`] of each field of its own hook that a unit names.
+    pub(super) fn fields_named(&self, unit: &Unit<'t>) -> BTreeSet<String> {
+        let payloads = self.context.payloads_of(unit.owner).iter();
+        let fields: BTreeSet<String> = payloads
+            .flat_map(|it| &it.payload.fields)
+            .filter(|it| it.via.is_none())
+            .map(|it| key(&it.name))
+            .collect();
+        let named = identifiers(unit.text())
+            .filter(|it| *it != "error")
+            .map(|it| field_key(it).0);
+        named.filter(|it| fields.contains(it)).collect()
+    }
+}
