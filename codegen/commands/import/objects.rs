@@ -352,6 +352,15 @@ fn is_required(claim: &Claim<'_, '_>, shapes: &Shapes<'_>, direction: Direction)
         {
             None
         }
+        // `JsonElement?` is how C# says that any JSON, `null` included, may stand here.
+        Presence::Optional
+            if field.at.file.lang == Lang::Dotnet
+                && is_any
+                && direction == Direction::Input
+                && field.at.file.author != Author::Hookgen =>
+        {
+            None
+        }
         Presence::Optional => Some(false),
         _ if shapes.may_be_absent || is_left_out => Some(false),
         _ if shapes.has_null() && !claim.payload.crosses_wire => Some(false),
