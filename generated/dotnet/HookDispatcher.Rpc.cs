@@ -149,9 +149,14 @@ public sealed partial class HookDispatcher
                 {
                     if (set._sentRoutes.TryGetValue(hookType, out Func<HookRequest, CancellationToken, ValueTask<bool>>? fire))
                     {
-                        await (set.TimeoutOf(hookType) is { } limit
-                            ? HookTimer.WithinAsync(limit, token => fire(request, token), cancellationToken)
-                            : fire(request, cancellationToken)).ConfigureAwait(false);
+                        if (set.TimeoutOf(hookType) is { } limit)
+                        {
+                            await HookTimer.WithinAsync(limit, token => fire(request, token), cancellationToken).ConfigureAwait(false);
+                        }
+                        else
+                        {
+                            await fire(request, cancellationToken).ConfigureAwait(false);
+                        }
                     }
                 }
                 catch (Exception exception)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::comments::name_of;
 use super::context::Context;
 use super::declare::{NewField, Target};
-use super::edits::{Edits, Piece, Slot, indent_step};
+use super::edits::{Edits, Insertion, Piece, indent_step};
 use super::outline::{Item, List, body_of};
 use crate::reader::facts::{Extent, Form};
 use crate::reader::file::Author;
@@ -103,11 +103,11 @@ fn keep_constructor<'t>(
         .iter()
         .position(|it| it.node().extent() == routine.extent());
     let slot = after
-        .map(Slot::After)
+        .map(Insertion::After)
         .unwrap_or(if members.items.is_empty() {
-            Slot::Only
+            Insertion::Only
         } else {
-            Slot::Before(0)
+            Insertion::Before(0)
         });
     let head = format!(
         "/** Leaves out what was added later. */\npublic {}({}) {{\n{}this({}",
@@ -189,7 +189,7 @@ fn fill_literals<'t>(
                 .items
                 .len()
                 .checked_sub(1)
-                .map_or(Slot::Only, Slot::After);
+                .map_or(Insertion::Only, Insertion::After);
             let value = if new.ty.starts_with("Option<") {
                 "None"
             } else {

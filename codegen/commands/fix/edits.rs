@@ -17,7 +17,7 @@ pub type Edit = (Range<usize>, String);
 pub struct Edits<'t> {
     changed: BTreeMap<&'t Path, Vec<Edit>>,
     /// The new items, by the file, the list and the place at which they go.
-    additions: BTreeMap<(&'t Path, (u32, u32), Slot), Addition<'t>>,
+    additions: BTreeMap<(&'t Path, (u32, u32), Insertion), Addition<'t>>,
     /// One level of indentation, for a file that has none yet.
     step: Option<&'t str>,
     /// Each new file, with the one that it is modelled on.
@@ -32,7 +32,7 @@ pub struct Finished {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Slot {
+pub enum Insertion {
     Before(usize),
     After(usize),
     /// The list has no items.
@@ -137,7 +137,7 @@ impl<'t> Edits<'t> {
         }
     }
 
-    pub fn add(&mut self, list: &Rc<List<'t>>, slot: Slot, piece: Piece) {
+    pub fn add(&mut self, list: &Rc<List<'t>>, slot: Insertion, piece: Piece) {
         let extent = list.node.extent();
         let addition =
             self.additions
@@ -156,7 +156,7 @@ impl<'t> Edits<'t> {
     }
 
     /// What has been added at one place so far.
-    pub fn pending(&mut self, list: &List<'t>, slot: Slot) -> Option<&mut Vec<Piece>> {
+    pub fn pending(&mut self, list: &List<'t>, slot: Insertion) -> Option<&mut Vec<Piece>> {
         let extent = list.node.extent();
         Some(
             &mut self
@@ -204,9 +204,9 @@ pub fn with_breaks_of(model: &str, text: &str) -> String {
 }
 
 impl Addition<'_> {
-    fn edits(&self, slot: Slot, step: Option<&str>) -> Vec<Edit> {
+    fn edits(&self, slot: Insertion, step: Option<&str>) -> Vec<Edit> {
         let (list, text) = (&*self.list, self.list.file.text.as_str());
-        let (Slot::Before(index) | Slot::After(index)) = slot else {
+        let (Insertion::Before(index) | Insertion::After(index)) = slot else {
             return self.as_only_items(indent_step(text).or(step).unwrap_or("    "));
         };
         let anchor = &list.items[index];
@@ -263,7 +263,7 @@ impl Addition<'_> {
         };
         let placed = |piece: &Piece| reindent(&piece.text, "", indent);
         let at = |position: usize, new: String| (position..position, new);
-        if slot == Slot::Before(index) {
+        if slot == Insertion::Before(index) {
             let each = self
                 .pieces
                 .iter()

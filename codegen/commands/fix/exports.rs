@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::comments::name_of;
 use super::context::Context;
-use super::edits::{Edits, Piece, Slot};
+use super::edits::{Edits, Insertion, Piece};
 use super::outline::List;
 use super::units::sorted_slot;
 use crate::reader::read::tree::unquote;
@@ -60,7 +60,7 @@ pub fn export<'t>(
         });
         if let Some(list) = list.filter(|it| !it.items.is_empty()) {
             let slot = sorted_slot(&list, &list.items[0], decl.name())
-                .unwrap_or(Slot::After(list.items.len() - 1));
+                .unwrap_or(Insertion::After(list.items.len() - 1));
             edits.add(
                 &list,
                 slot,

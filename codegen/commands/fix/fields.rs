@@ -7,10 +7,11 @@ use super::comments::{self, Peer, Wording, renamed};
 use super::context::{Context, Obstacle, is_plain_name};
 use super::declare::{NewField, Target};
 use super::donors::{Donor, Donors};
-use super::edits::{Edits, Piece, Slot, apply, breaks_around, reindent};
+use super::edits::{Edits, Insertion, Piece, apply, breaks_around, reindent};
 use super::imports::Needs;
 use super::members::{Members, owner_of};
 use super::outline::{List, body_of, indent_at, starts_line};
+use super::renames::Normaliser;
 use super::units::{self, Family, Unit};
 use super::{callers, renames};
 use crate::commands::check::sdk::fields::Compared;
@@ -35,6 +36,7 @@ pub struct FieldWriter<'c, 't> {
     /// Whether a base takes a property, once that has been decided.
     in_base: HashMap<(Decl<'t>, &'t str), bool>,
     written: HashSet<(*const File, Extent, &'t str)>,
+    normaliser: Option<Normaliser<'c, 't>>,
     renamed: HashSet<&'t str>,
     needs: Needs<'t>,
 }
@@ -54,6 +56,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
         let donors = Donors::new(context, fresh);
         Self {
             context,
+            normaliser: renames::find(context, &donors),
             donors,
             copies,
             heirs,
@@ -143,7 +146,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             crosses_wire: payload.crosses_wire,
             locals: self.locals(compared, &members),
         };
-        let normaliser = renames::find(context, &self.donors);
+        let normaliser = self.normaliser.as_ref();
         let new = context.declare(&self.donors, &target, property, normaliser.is_some());
         let new = new.ok_or_else(|| refuse("the SDK has no field that shows how to write it"))?;
         if members
@@ -243,7 +246,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
         members: &Members<'_, 't>,
         target: &Target<'c, 't>,
         new: &NewField<'_, 't>,
-    ) -> Vec<(Unit<'t>, Slot, String)> {
+    ) -> Vec<(Unit<'t>, Insertion, String)> {
         let mut locals = target.locals.clone();
         locals.sort_by_key(|it| {
             (
@@ -411,7 +414,11 @@ fn bases_of<'t>(compared: &Compared<'t, 't>) -> Vec<Decl<'t>> {
 }
 
 /// Where the declaration goes, and how many line breaks stand before it.
-fn place<'t>(home: &List<'t>, members: &Members<'_, 't>, new: &NewField<'_, 't>) -> (Slot, usize) {
+fn place<'t>(
+    home: &List<'t>,
+    members: &Members<'_, 't>,
+    new: &NewField<'_, 't>,
+) -> (Insertion, usize) {
     let declarations =
         Vec::from_iter(members.units.iter().filter(|it| {
             members.is_declaration(it) && it.list.node.extent() == home.node.extent()
@@ -429,16 +436,19 @@ fn place<'t>(home: &List<'t>, members: &Members<'_, 't>, new: &NewField<'_, 't>)
             .is_some_and(|it| home.text(it).starts_with(['"', '\'']))
     };
     match (first_default, declarations.last(), home.items.len()) {
-        (Some(unit), ..) => (Slot::Before(unit.index), breaks_around(home, unit.index)),
-        (_, Some(unit), _) => (
-            Slot::After(unit.index + usize::from(is_docstring(unit.index + 1))),
+        (Some(unit), ..) => (
+            Insertion::Before(unit.index),
             breaks_around(home, unit.index),
         ),
-        (_, _, 0) => (Slot::Only, 1),
-        _ if is_docstring(0) => (Slot::After(0), 2),
+        (_, Some(unit), _) => (
+            Insertion::After(unit.index + usize::from(is_docstring(unit.index + 1))),
+            breaks_around(home, unit.index),
+        ),
+        (_, _, 0) => (Insertion::Only, 1),
+        _ if is_docstring(0) => (Insertion::After(0), 2),
         _ if home.file.lang == Lang::Go || home.file.lang == Lang::Rust || home.is_parameters() => {
-            (Slot::After(home.items.len() - 1), 1)
+            (Insertion::After(home.items.len() - 1), 1)
         }
-        _ => (Slot::Before(0), 1),
+        _ => (Insertion::Before(0), 1),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::context::{Context, Obstacle, is_plain_name};
-use super::edits::{Edit, Edits, Piece, Slot, apply, breaks_around, reindent};
+use super::edits::{Edit, Edits, Insertion, Piece, apply, breaks_around, reindent};
 use super::outline::indent_at;
 use super::units::{Family, Unit, sorted_slot};
 use crate::commands::check::sdk::parts::lacks;
@@ -33,7 +33,7 @@ pub struct Convention<'c, 't> {
     /// Whether it lists what the package exports.
     pub exports: bool,
     /// The end of each list in which it has members, by the list's file and start.
-    ends: HashMap<(*const File, u32), Slot>,
+    ends: HashMap<(*const File, u32), Insertion>,
 }
 
 pub struct HookWriter<'c, 't> {
@@ -226,7 +226,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                         || (!template.is_top
                             && template.list.node.extent() == context.trees.root(file).extent());
                     let sorted = sorted_slot(&template.list, item, &text).filter(|_| is_name);
-                    let slot = sorted.or(end).unwrap_or(Slot::After(template.index));
+                    let slot = sorted.or(end).unwrap_or(Insertion::After(template.index));
                     pieces.push((
                         template,
                         slot,

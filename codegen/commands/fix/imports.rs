@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::edits::{Edit, Edits, Piece, Slot};
+use super::edits::{Edit, Edits, Insertion, Piece};
 use super::outline::{List, Trees, line_end, line_start};
 use super::units::sorted_slot;
 use crate::reader::facts::{Import, Imported};
@@ -131,8 +131,8 @@ fn write<'t>(top: &Rc<List<'t>>, (module, name): &Need, edits: &mut Edits<'t>) {
             list.items
                 .len()
                 .checked_sub(1)
-                .map_or(Slot::Only, Slot::After),
-            Slot::Before,
+                .map_or(Insertion::Only, Insertion::After),
+            Insertion::Before,
         );
         return edits.add(&list, slot, Piece { text, breaks: 1 });
     }
@@ -157,24 +157,24 @@ fn write<'t>(top: &Rc<List<'t>>, (module, name): &Need, edits: &mut Edits<'t>) {
         (Some(last), _) => (
             sorted_slot(top, &top.items[*last], &text)
                 .or_else(|| among_few(top, &lines, &text))
-                .unwrap_or(Slot::After(*last)),
+                .unwrap_or(Insertion::After(*last)),
             1,
         ),
-        (None, Some(heading)) => (Slot::After(heading), 2),
-        (None, None) => (Slot::Before(0), 2),
+        (None, Some(heading)) => (Insertion::After(heading), 2),
+        (None, None) => (Insertion::Before(0), 2),
     };
     edits.add(top, slot, Piece { text, breaks });
 }
 
 /// Before the first later import, where there are too few to show an order.
-fn among_few(top: &List<'_>, lines: &[usize], text: &str) -> Option<Slot> {
+fn among_few(top: &List<'_>, lines: &[usize], text: &str) -> Option<Insertion> {
     let is_later =
         |it: &&usize| top.text(&top.items[**it]).trim_end_matches(';') > text.trim_end_matches(';');
     let later = lines
         .iter()
         .find(is_later)
         .filter(|_| lines.len() < 3 && top.file.lang != Lang::Python)?;
-    Some(Slot::Before(*later))
+    Some(Insertion::Before(*later))
 }
 
 /// Removes each import that has a line to itself, and whose name the file does not use.
@@ -236,4 +236,12 @@ pub fn unused(file: &File) -> Vec<Edit> {
         .chunk_by(|a, b| a.end == b.start)
         .map(removal)
         .collect()
+}
+
+/// Whether a file imports from a module whose name starts so, or imports this name.
+pub fn has(file: &File, name: &str) -> bool {
+    file.facts()
+        .imports
+        .iter()
+        .any(|it| it.module.starts_with(name) || it.alias == name)
 }

@@ -39,12 +39,14 @@ impl<'t> HookWriter<'_, 't> {
                     .map_or_else(|| Path::new(it).to_owned(), PathBuf::from)
             })
             .collect();
-        let all = context.layout().holes(template.file(), 0..usize::MAX);
-        let is_its_own = shares::is_usual(
-            all.iter().filter(|it| it.owner == template.owner).count(),
-            all.len(),
-        );
-        (new != *old && is_its_own).then_some(new)
+        let is_its_own = || {
+            let all = context.layout().holes(template.file(), 0..usize::MAX);
+            shares::is_usual(
+                all.iter().filter(|it| it.owner == template.owner).count(),
+                all.len(),
+            )
+        };
+        (new != *old && is_its_own()).then_some(new)
     }
 
     /// The file of `model`, with its header and imports, and no declarations but `units`.

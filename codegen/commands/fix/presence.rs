@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::declare::Target;
 use super::donors::Donor;
+use super::imports;
 use super::types::{TypeWriter, bare, boxed};
 use crate::reader::resolve::Decl;
 use crate::schema::model::{Field, Ty};
@@ -27,7 +28,7 @@ impl<'t> Context<'t> {
             matches!(property.ty, Ty::Nullable(_)) && !takes_anything,
         );
         let may_be_null = is_optional || is_nullable;
-        let or_none = |writer: &mut TypeWriter| match target.file.text.contains("Optional[") {
+        let or_none = |writer: &mut TypeWriter| match imports::has(target.file, "Optional") {
             true => format!("{}[{core}]", writer.imported("typing", "Optional")),
             false => format!("{core} | None"),
         };
@@ -54,7 +55,7 @@ impl<'t> Context<'t> {
                         .lines()
                         .any(|it| it.starts_with("class") && it.contains("total=False"))
                 });
-                let module = if target.file.text.contains("typing_extensions") {
+                let module = if imports::has(target.file, "typing_extensions") {
                     "typing_extensions"
                 } else {
                     "typing"
@@ -206,7 +207,7 @@ pub(super) fn with_wire_name(
     let is_parameter = target.home.contains("param");
     let attribute = match lang {
         Lang::Go if !text.contains('`') => return Some(format!("{text} `json:\"{wire}\"`")),
-        Lang::Python if target.file.text.contains("pydantic") => {
+        Lang::Python if imports::has(target.file, "pydantic") => {
             let (head, default) = text
                 .strip_suffix(" = None")
                 .map_or((text.as_str(), ""), |it| (it, "default=None, "));

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::declare::NewField;
 use super::donors::{Donor, Donors};
-use super::edits::{Edits, Piece, Slot, apply, reindent};
+use super::edits::{Edits, Insertion, Piece, apply, reindent};
 use super::members::holes_of;
 use super::outline::{List, indent_at, range};
 use super::units::{self, Hole, Owners, Unit};
@@ -121,7 +121,7 @@ impl<'c, 't> Normaliser<'c, 't> {
             );
             edits.add(
                 &unit.list,
-                Slot::After(unit.index),
+                Insertion::After(unit.index),
                 Piece { text, breaks: 1 },
             );
         }

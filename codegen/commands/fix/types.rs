@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::imports::Need;
+use super::imports::{self, Need};
 use crate::reader::file::File;
 use crate::schema::model::{Field, Kind, Model, Ty};
 use crate::text::lang::Lang;
@@ -172,11 +172,11 @@ impl TypeWriter<'_> {
             Lang::Node => "unknown".to_owned(),
             Lang::Python => self.imported("typing", "Any"),
             Lang::Go => "any".to_owned(),
-            Lang::Dotnet if self.file.text.contains("System.Text.Json") => {
+            Lang::Dotnet if imports::has(self.file, "System.Text.Json") => {
                 self.imported("System.Text.Json", "JsonElement")
             }
             Lang::Dotnet => "object".to_owned(),
-            Lang::Java if self.file.text.contains("com.fasterxml.jackson") => {
+            Lang::Java if imports::has(self.file, "com.fasterxml.jackson") => {
                 self.imported("com.fasterxml.jackson.databind", "JsonNode")
             }
             Lang::Java => "Object".to_owned(),

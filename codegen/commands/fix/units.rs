@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::edits::Slot;
+use super::edits::Insertion;
 use super::outline::{Item, List, body_of, declared_name, range};
 use crate::reader::file::File;
 use crate::reader::names::Affix;
@@ -31,7 +31,7 @@ pub struct Unit<'t> {
     pub index: usize,
     pub owner: usize,
     /// What tells it from its owner's other items in the list.
-    pub role: Role,
+    pub role: Job,
     /// Whether it declares something at the top level of a file or a namespace.
     pub is_top: bool,
     /// The function or the constructor around it.
@@ -39,7 +39,7 @@ pub struct Unit<'t> {
 }
 
 /// The words around the owner's name, whether they are a string, and a method's own name.
-pub type Role = (Affix, bool, String);
+pub type Job = (Affix, bool, String);
 
 /// The units that have one role in one list, or among all top-level declarations.
 pub struct Family<'t> {
@@ -122,7 +122,7 @@ fn identify(
     item: &Item<'_>,
     holes: &[Hole],
     owners: Owners,
-) -> Option<(usize, Role)> {
+) -> Option<(usize, Job)> {
     let (node, first) = (item.node(), holes.first()?);
     let role = |hole: &Hole, name: &str| {
         Some((
@@ -244,7 +244,7 @@ impl<'t> Family<'t> {
         &self,
         template: &Unit<'t>,
         owner_of: impl Fn(&List<'t>, usize) -> Option<usize>,
-    ) -> Slot {
+    ) -> Insertion {
         let near = self
             .members
             .values()
@@ -252,12 +252,12 @@ impl<'t> Family<'t> {
         let last = near.max_by_key(|it| it.index).unwrap_or(template);
         let run = (last.index + 1..last.list.items.len())
             .take_while(|it| owner_of(&last.list, *it) == Some(last.owner));
-        Slot::After(run.last().unwrap_or(last.index))
+        Insertion::After(run.last().unwrap_or(last.index))
     }
 }
 
 /// Where `text` belongs in a list of names or imports that is in alphabetical order.
-pub fn sorted_slot(list: &List<'_>, like: &Item<'_>, text: &str) -> Option<Slot> {
+pub fn sorted_slot(list: &List<'_>, like: &Item<'_>, text: &str) -> Option<Insertion> {
     let kind = like.node().kind();
     let is_name = |it: &str| {
         !it.contains(['\n', '{', '=', ':']) || kind.contains("import") || kind == "use_declaration"
@@ -289,5 +289,7 @@ pub fn sorted_slot(list: &List<'_>, like: &Item<'_>, text: &str) -> Option<Slot>
         .iter()
         .filter(|(_, it)| spell(list.text(it)) < new)
         .max_by_key(|(_, it)| spell(list.text(it)));
-    Some(before.map_or(Slot::Before(peers[0].0), |(index, _)| Slot::After(*index)))
+    Some(before.map_or(Insertion::Before(peers[0].0), |(index, _)| {
+        Insertion::After(*index)
+    }))
 }

@@ -1,16 +1,26 @@
 //! What the codec of one of hookgen's own packages says of a property, and its type does not.
 
+use std::collections::HashMap;
+
 use super::draft::Ty;
 use super::objects::Claim;
-use crate::reader::file::Author;
+use crate::reader::file::{Author, File};
 use crate::reader::names::key;
 use crate::reader::resolve::Program;
 use crate::reader::surface::Source;
 use crate::text::lang::Lang;
 
+/// For each .NET package, the source of the method that decodes each type.
+pub type Readers<'a> = HashMap<*const Program, HashMap<&'a str, &'a str>>;
+
 /// Tells an integer from a number in TypeScript, and any JSON from any JSON but `null`.
-pub fn refine(ty: Ty, claim: &Claim<'_, '_>, program: &Program) -> Ty {
-    let Some(codec) = codec_of(claim, program) else {
+pub fn refine<'a>(
+    ty: Ty,
+    claim: &Claim<'_, 'a>,
+    program: &'a Program,
+    readers: &mut Readers<'a>,
+) -> Ty {
+    let Some(codec) = codec_of(claim, program, readers) else {
         return ty;
     };
     let marks = key(&format!(
@@ -44,18 +54,34 @@ fn sharpened(ty: Ty, is_whole: bool) -> Ty {
 }
 
 /// The line on which the codec names the property.
-fn codec_of<'a>(claim: &Claim<'_, 'a>, program: &'a Program) -> Option<&'a str> {
+fn codec_of<'a>(
+    claim: &Claim<'_, 'a>,
+    program: &'a Program,
+    readers: &mut Readers<'a>,
+) -> Option<&'a str> {
     let (Source::Declared(Some(owner), _) | Source::Getter(owner)) = claim.field.source else {
         return None;
     };
     let text = match owner.file.lang {
         _ if owner.file.author != Author::Hookgen => return None,
         Lang::Dotnet => {
-            let reader = format!(" {0} Read{0}(", owner.name());
-            program
-                .files
-                .iter()
-                .find_map(|it| Some(it.text.split_once(&reader)?.1))?
+            let methods = || {
+                let files = program
+                    .files
+                    .iter()
+                    .filter(|it| it.author == Author::Hookgen && it.stem() == "HookCodec");
+                let of_file = |file: &'a File| {
+                    let all = file.facts().types.iter().flat_map(|it| &it.methods);
+                    all.filter_map(move |it| {
+                        Some((it.name.strip_prefix("Read")?, file.slice(it.extent)))
+                    })
+                };
+                files.flat_map(of_file).collect()
+            };
+            readers
+                .entry(program)
+                .or_insert_with(methods)
+                .get(owner.name())?
         }
         _ => &owner.file.text[owner.ty.extent.start as usize..],
     };

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Sdk;
 use super::draft::{Body, Draft, Hook, Ty};
+use super::generated::Readers;
 use super::prose::describe;
 use super::types::Identity;
 use crate::reader::file::{Author, File};
@@ -18,6 +19,7 @@ pub struct Merger<'s, 'a> {
     pub draft: Draft,
     /// The definition that each of the SDKs' types has become.
     pub defined: HashMap<Identity, usize>,
+    pub readers: Readers<'a>,
     pub mentions_millis: HashMap<*const File, bool>,
     left_out: Vec<LeftOut>,
 }
@@ -67,6 +69,7 @@ pub fn merge<'s>(
         surfaces,
         draft: Draft::new(),
         defined: HashMap::new(),
+        readers: HashMap::new(),
         mentions_millis: HashMap::new(),
 
         left_out: Vec::new(),

@@ -208,7 +208,7 @@ impl<'a> Merger<'_, 'a> {
             ty = Ty::either([ty, Ty::Null]);
         }
         let ty = claims.iter().fold(ty, |ty, it| {
-            generated::refine(ty, it, self.surfaces[it.sdk].program)
+            generated::refine(ty, it, self.surfaces[it.sdk].program, &mut self.readers)
         });
         let base = |it: &Claim| match it.field.source {
             Source::Declared(Some(owner), _)

@@ -61,7 +61,7 @@ const LIBRARY: &[(&str, &str)] = &[
 ];
 
 /// The package's own types that are younger than its naming rules. A schema type of such a name keeps
-/// it, and the package's gets an underscore.
+/// it, and the package's ends in `Own`.
 const YIELDING: &[&str] = &[
     "HookCombiner",
     "HookHandlerOverloads",
@@ -104,7 +104,7 @@ pub fn resolve(code: &str, declared: &HashSet<&str>) -> (BTreeSet<&'static str>,
             resolved.push_str(&code[copied..token.start()]);
             copied = token.start() + 1;
         } else if YIELDING.contains(&name) && declared.contains(name) {
-            resolved.extend([&code[copied..token.end()], "_"]);
+            resolved.extend([&code[copied..token.end()], "Own"]);
             copied = token.end();
         } else if let Some(namespace) = NAMESPACES.get(name) {
             if declared.contains(name) {

@@ -25,9 +25,11 @@ pub fn files(model: &Model, target: &Target) -> Files {
     let rpc = model.envelope == Envelope::Rpc;
     let description = model.description.as_deref().unwrap_or_default();
     let name = &target.namespace;
-    let doc = format!(
-        "Package {name} routes hooks to typed handlers. Start with [Dispatcher].\n\n{description}"
-    );
+    let purpose = match target.types_only {
+        true => "has the payloads of the hooks, and their codec.",
+        false => "routes hooks to typed handlers. Start with [Dispatcher].",
+    };
+    let doc = format!("Package {name} {purpose}\n\n{description}");
     let doc = comment(&doc, None);
     let license = target.license.as_ref();
     let license = license.map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));

@@ -39,7 +39,13 @@ pub fn variants<'a>(decl: Decl<'a>, inside: &Typed<'a>) -> Vec<Typed<'a>> {
             tagged.map(|it| inside.with(bare(&it.ty))).collect()
         }
         Lang::Dotnet if decl.ty.form == Form::AbstractClass => {
-            let nested = Decl::all_in(decl.file).filter(|it| it.outer() == Some(decl));
+            let (file, types) = (decl.file, &decl.file.facts().types);
+            let later =
+                &types[types.partition_point(|it| it.extent.start <= decl.ty.extent.start)..];
+            let nested = later
+                .iter()
+                .take_while(|it| decl.ty.extent.contains(it.extent))
+                .map(|ty| Decl { file, ty });
             nested
                 .filter_map(|it| Some(Typed::new(&it.ty.fields.first()?.ty, it.scope())))
                 .collect()

@@ -273,7 +273,12 @@ fn member_of<'a>(
         TypeExpr::Named(_, arguments)
             if !arguments.is_empty() && !signature.parameters.is_empty() =>
         {
-            looks_like_handler(ty.expr)
+            signature
+                .parameters
+                .iter()
+                .take(2)
+                .any(|it| has_word(&it.name, HANDLER_WORDS))
+                || looks_like_handler(ty.expr)
                 || (search.may_be_hook(&method.name) && is_handler(program, ty))
         }
         _ => holds_handler(search, &method.name, ty),

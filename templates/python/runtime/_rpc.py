@@ -121,8 +121,11 @@ class Dispatcher:
         handler that they get later counts too.
         """
         for other in others:
-            self._handlers.included.append(other._handlers)  # noqa: SLF001
-            self._listeners.included.append(other._listeners)  # noqa: SLF001
+            self._include(other)
+
+    def _include(self, other: Dispatcher) -> None:
+        self._handlers.included.append(other._handlers)
+        self._listeners.included.append(other._listeners)
 
     async def respond(
         self, params: object, write: Callable[[HookReply], Awaitable[object] | None]
@@ -263,6 +266,7 @@ async def _within(
 
 async def _outcome_of(call: Callable[[], object]) -> _Outcome:
     """Run a handler. It catches all, as `SystemExit` in a task would stop the loop."""
+    output: object
     try:
         if inspect.iscoroutinefunction(call):
             output = call()

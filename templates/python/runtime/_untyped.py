@@ -105,8 +105,9 @@ def _read_class(cls: type, value: object) -> object:
     return cls(**fields)
 
 
-def _fields(instance: Any) -> JsonObject:  # noqa: ANN401
-    return {it.name: getattr(instance, it.name) for it in dataclasses.fields(instance)}
+def _fields(instance: object) -> JsonObject:
+    fields = dataclasses.fields(typing.cast("Any", instance))
+    return {it.name: getattr(instance, it.name) for it in fields}
 
 
 def _write(value: object) -> JsonValue:

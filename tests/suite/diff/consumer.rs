@@ -110,7 +110,7 @@ const DOTNET: Dialect = Dialect {
         static class Program {\nstatic T Any<T>() => default!;\n",
     statement: "static void F$n() { $b }",
     tail: "static void Main() {}\n}\n",
-    handle: "new HookDispatcher().$m(($T i, HookContext c, CancellationToken t) => Any<ValueTask<$O?>>());",
+    handle: "new HookDispatcher().$m(($T i, HookContext c, CancellationToken t) => { return Any<ValueTask<$O?>>(); });",
     listen: "new HookDispatcher().$m(($T i, HookContext c, CancellationToken t) => ValueTask.CompletedTask);",
     read: "$V it = Any<$T>().$m;",
     mention: "_ = Any<$T>().$m;",

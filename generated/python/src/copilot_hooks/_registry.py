@@ -92,21 +92,21 @@ class Routes:
         if not self.included:
             route = self.own.get(hook_type)
             return [] if route is None else [route]
-        return [it.own[hook_type] for it in self._sets([]) if hook_type in it.own]
+        return [it.own[hook_type] for it in self.sets([]) if hook_type in it.own]
 
     def all(self) -> list[Route]:
         """List the handlers of all hooks, by the hooks' names."""
         if not (self.own or self.included):
             return []
-        routes = [route for it in self._sets([]) for route in it.own.copy().values()]
+        routes = [route for it in self.sets([]) for route in it.own.copy().values()]
         return sorted(routes, key=lambda route: route[0].hook_type)
 
-    def _sets(self, found: list[Routes]) -> list[Routes]:
+    def sets(self, found: list[Routes]) -> list[Routes]:
         """Add this set and then those that it includes, each once."""
         if self not in found:
             found.append(self)
             for included in self.included:
-                included._sets(found)  # noqa: SLF001
+                included.sets(found)
         return found
 
 
