@@ -57,7 +57,8 @@ def a_test_calls_a_decorated_handler() -> None:
 
 
 def enums_can_be_listed_and_payloads_are_dataclasses() -> None:
-    assert sorted(PermissionDecision) == ["allow", "ask", "deny"]
+    assert sorted(PermissionDecision.known_values()) == ["allow", "ask", "deny"]
+    assert [it.upper() for it in PermissionDecision] == ["ALLOW", "DENY", "ASK"]
     changed = dataclasses.replace(PreToolUseOutput(), suppress_output=True)
     assert dataclasses.asdict(changed)["suppress_output"] is True
 
