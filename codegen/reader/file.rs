@@ -1,10 +1,16 @@
 //! One source file of an SDK. It is parsed only once there is a reason to.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
+
+use tree_sitter::Tree;
 
 use super::facts::{Atom, Constant, Extent, FileFacts, TypeDecl};
+use super::names::HookNames;
+use super::read::revision::{Revision, edited_tree};
+use super::read::tree::Node;
 use super::read::{self, FileKind};
 use crate::text::lang::{Lang, MARKER};
 use crate::text::paths::Place;
@@ -22,6 +28,12 @@ pub struct File {
     pub author: Author,
     /// Without a byte-order mark. Bytes that are not UTF-8 are replaced.
     pub text: String,
+    /// Whether the syntax tree is kept once the facts have been read, so that the file can be edited.
+    pub keeps_tree: bool,
+    tree: OnceLock<Tree>,
+    /// What [`Self::declared_names`] and [`Self::may_name`] have found.
+    declared: OnceLock<HashSet<String>>,
+    names_seen: Mutex<Vec<(u64, bool)>>,
     facts: OnceLock<FileFacts>,
     index: OnceLock<Index>,
     line_starts: OnceLock<Vec<usize>>,
@@ -52,15 +64,24 @@ pub struct Span<'a> {
 }
 
 impl File {
-    /// The same file with another text, which is how an edit is tried before it is written.
-    pub fn with_text(&self, text: String) -> Self {
-        Self::new(
+    /// The same file with another text, read at once. `changes` are as in [`Revision::changes`].
+    pub fn with_text(&self, text: String, changes: &[(Range<usize>, Range<usize>)]) -> Self {
+        let mut new = Self::new(
             self.lang,
             self.path.clone(),
             self.relative.clone(),
             self.kind,
             text,
-        )
+        );
+        new.keeps_tree = true;
+        let edited = edited_tree(self.tree(), &self.text, &new.text, changes);
+        new.tree = read::parse(self.lang, &new.text, Some(&edited)).into();
+        let earlier = Revision {
+            code: &self.facts().code,
+            changes,
+        };
+        new.facts = read::read(self.lang, new.root(), Some(&earlier)).into();
+        new
     }
 
     pub fn new(lang: Lang, path: PathBuf, relative: PathBuf, kind: FileKind, text: String) -> Self {
@@ -71,6 +92,10 @@ impl File {
             lang,
             kind,
             text,
+            keeps_tree: false,
+            tree: OnceLock::new(),
+            declared: OnceLock::new(),
+            names_seen: Mutex::default(),
             facts: OnceLock::new(),
             index: OnceLock::new(),
             line_starts: OnceLock::new(),
@@ -79,7 +104,43 @@ impl File {
 
     /// Parses the file on the first call.
     pub fn facts(&self) -> &FileFacts {
-        self.facts.get_or_init(|| read::read(self.lang, &self.text))
+        self.facts.get_or_init(|| match self.keeps_tree {
+            true => read::read(self.lang, self.root(), None),
+            false => read::read(
+                self.lang,
+                Node::root(&read::parse(self.lang, &self.text, None), &self.text),
+                None,
+            ),
+        })
+    }
+
+    fn tree(&self) -> &Tree {
+        self.tree
+            .get_or_init(|| read::parse(self.lang, &self.text, None))
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node::root(self.tree(), &self.text)
+    }
+
+    /// Whether its text or its path may name one of the hooks.
+    pub fn may_name(&self, names: &HookNames) -> bool {
+        let mut seen = self.names_seen.lock().expect("no search panics");
+        let known = seen
+            .iter()
+            .find(|(it, _)| *it == names.fingerprint)
+            .map(|(_, it)| *it);
+        known.unwrap_or_else(|| {
+            let occurs =
+                names.occur_in(&self.text) || names.occur_in(&self.relative.to_string_lossy());
+            seen.push((names.fingerprint, occurs));
+            occurs
+        })
+    }
+
+    /// The names that `find` says that it declares. They are found only once.
+    pub fn declared_names(&self, find: fn(&Self) -> HashSet<String>) -> &HashSet<String> {
+        self.declared.get_or_init(|| find(self))
     }
 
     pub fn is_parsed(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Finds a hook's name inside identifiers and strings, however the language spells it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
@@ -13,6 +14,8 @@ pub struct HookNames {
     by_wire: HashMap<String, usize>,
     by_key: HashMap<String, usize>,
     finder: AhoCorasick,
+    /// Equal for lists that [`Self::occur_in`] cannot tell apart.
+    pub fingerprint: u64,
 }
 
 /// The words around a hook's name: `on` and `handler` in `OnPreToolUseHandler`.
@@ -158,6 +161,8 @@ impl HookNames {
             .build(&patterns)
             .expect("a schema of legal size has few enough names");
         Self {
+            fingerprint: BuildHasherDefault::<DefaultHasher>::default()
+                .hash_one((&patterns, &wires)),
             by_wire: wires.iter().cloned().zip(0..).collect(),
             wires,
             by_key,

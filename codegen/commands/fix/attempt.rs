@@ -14,7 +14,6 @@ use super::edits::Edits;
 use super::exports::export;
 use super::fields::FieldWriter;
 use super::hooks::HookWriter;
-use super::outline::Trees;
 use super::patch::new_ranges;
 use super::spelling::Speller;
 use super::trim::trim;
@@ -99,14 +98,11 @@ impl Attempt<'_> {
         work: impl for<'t> FnOnce(&mut Self, &Context<'t>, &mut Edits<'t>),
     ) -> Result<bool> {
         let finished = {
-            let (surface, trees) = (
-                describe(&bench.program, self.model, self.sdk)?,
-                Trees::default(),
-            );
+            let surface = describe(&bench.program, self.model, self.sdk)?;
             let mut edits = Edits::default();
             work(
                 self,
-                &Context::new(self.model, self.sdk, &surface, &trees, self.speller),
+                &Context::new(self.model, self.sdk, &surface, self.speller),
                 &mut edits,
             );
             edits.finish()
@@ -194,7 +190,6 @@ impl Attempt<'_> {
 }
 
 fn tidy(bench: &mut Workbench) {
-    let trees = Trees::default();
     let mut edits = Edits::default();
     for (before, file) in bench.changes() {
         if before.is_none() {
@@ -206,7 +201,7 @@ fn tidy(bench: &mut Workbench) {
                 new.get(new.partition_point(|new| new.end <= it.start))
                     .is_some_and(|new| new.start < it.end)
             };
-            edits.replace(file, align::align(file, trees.root(file), is_new));
+            edits.replace(file, align::align(file, file.root(), is_new));
         }
     }
     let finished = edits.finish();

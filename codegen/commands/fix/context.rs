@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::layout::Layout;
-use super::outline::Trees;
 use super::spelling::Speller;
 use crate::commands::check::sdk::fields::{Compared, compare, conventions};
 use crate::commands::check::sdk::pairing::Conventions;
@@ -18,7 +17,6 @@ pub struct Context<'t> {
     pub model: &'t Model,
     pub sdk: &'t HandWritten,
     pub surface: &'t Surface<'t>,
-    pub trees: &'t Trees<'t>,
     pub speller: &'t Speller,
     pub conventions: Conventions<'t>,
     /// By hook, each of its payloads beside the schema's object.
@@ -38,7 +36,6 @@ impl<'t> Context<'t> {
         model: &'t Model,
         sdk: &'t HandWritten,
         surface: &'t Surface<'t>,
-        trees: &'t Trees<'t>,
         speller: &'t Speller,
     ) -> Self {
         let (conventions, _) = conventions(model, sdk, surface);
@@ -50,7 +47,6 @@ impl<'t> Context<'t> {
             model,
             sdk,
             surface,
-            trees,
             speller,
             conventions,
             compared,
@@ -59,8 +55,7 @@ impl<'t> Context<'t> {
     }
 
     pub fn layout(&self) -> &Layout<'t> {
-        self.layout
-            .get_or_init(|| Layout::of(self.surface, self.trees))
+        self.layout.get_or_init(|| Layout::of(self.surface))
     }
 
     pub fn payloads_of(&self, hook: usize) -> &[Compared<'t, 't>] {

@@ -12,6 +12,8 @@ use crate::text::lang::Lang;
 /// A range of a text, and what takes its place. Its line breaks are `\n`, whatever the file has.
 pub type Edit = (Range<usize>, String);
 
+type Moved = (Range<usize>, Range<usize>);
+
 /// One round of changes to an SDK. Paths are from the SDK's folder.
 #[derive(Default)]
 pub struct Edits<'t> {
@@ -53,16 +55,22 @@ pub struct Piece {
 }
 
 /// Applies edits that do not overlap. One that lies inside another is passed over.
-pub fn apply(text: &str, offset: usize, mut edits: Vec<Edit>) -> String {
+pub fn apply(text: &str, offset: usize, edits: Vec<Edit>) -> String {
+    apply_and_locate(text, offset, edits).0
+}
+
+/// Also returns each range that was replaced, with the range that it has become.
+pub fn apply_and_locate(text: &str, offset: usize, mut edits: Vec<Edit>) -> (String, Vec<Moved>) {
     edits.sort_by_key(|(range, _)| (range.start, !range.is_empty(), std::cmp::Reverse(range.end)));
-    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+    let (mut result, mut moves, mut done) = (String::with_capacity(text.len()), Vec::new(), 0);
     for (range, new) in edits {
         if range.start - offset >= done {
             result.extend([&text[done..range.start - offset], &new]);
             done = range.end - offset;
+            moves.push((range, result.len() - new.len()..result.len()));
         }
     }
-    result + &text[done..]
+    (result + &text[done..], moves)
 }
 
 /// Moves all lines but the first from one indentation to another, and makes each break `\n`.

@@ -46,11 +46,7 @@ pub fn export<'t>(
             let is_from_there = |source: &str| {
                 unquote(source).split('.').nth(1) == Some(&format!("/{}", decl.file.stem()))
             };
-            let statements = context
-                .trees
-                .root(file)
-                .children_of("export_statement")
-                .into_iter();
+            let statements = file.root().children_of("export_statement").into_iter();
             let mut statements = statements
                 .filter(|it| it.has_token("type") && is_from_there(it.field_text("source")));
             Some(Rc::new(List::of(

@@ -72,7 +72,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
     }
 
     pub fn finish(self, edits: &mut Edits<'t>) {
-        self.needs.write(self.context.trees, edits);
+        self.needs.write(edits);
     }
 
     /// `is_selected` tells whether another hook is to get the same property.

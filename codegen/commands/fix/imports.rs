@@ -6,7 +6,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::edits::{Edit, Edits, Insertion, Piece};
-use super::outline::{List, Trees, line_end, line_start};
+use super::outline::{List, line_end, line_start};
 use super::units::sorted_slot;
 use crate::reader::facts::{Import, Imported};
 use crate::reader::file::File;
@@ -92,9 +92,9 @@ impl<'t> Needs<'t> {
         }
     }
 
-    pub fn write(self, trees: &'t Trees<'t>, edits: &mut Edits<'t>) {
+    pub fn write(self, edits: &mut Edits<'t>) {
         for (file, needs) in self.by_file.into_values() {
-            let top = Rc::new(List::of(file, trees.root(file)));
+            let top = Rc::new(List::of(file, file.root()));
             for need in needs {
                 write(&top, &need, edits);
             }

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use super::imports::identifiers;
-use super::outline::{List, Trees};
+use super::outline::List;
 use super::spelling::core_of;
 use super::units::{self, Family, Hole, Owners, Unit, within};
 use crate::reader::file::{Author, File};
@@ -21,7 +21,7 @@ pub struct Layout<'t> {
 }
 
 impl<'t> Layout<'t> {
-    pub fn of(surface: &Surface<'t>, trees: &'t Trees<'t>) -> Self {
+    pub fn of(surface: &Surface<'t>) -> Self {
         let files = surface
             .choice
             .files
@@ -54,7 +54,7 @@ impl<'t> Layout<'t> {
                 || facts.extensions.iter().any(|it| declares(&it.type_name))
                 || declares(file.stem());
             if is_worth_parsing {
-                units.extend(units::find(file, trees.root(file), holes, Owners::Hooks));
+                units.extend(units::find(file, file.root(), holes, Owners::Hooks));
             }
         }
         let mut by_hook: HashMap<usize, Vec<Unit>> = HashMap::new();

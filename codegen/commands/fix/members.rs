@@ -180,7 +180,7 @@ impl<'t> Context<'t> {
 
     /// The declaration whose name stands at `at`.
     pub fn declaration_at(&self, file: &'t File, at: Extent) -> Option<Node<'t>> {
-        self.trees.root(file).parent_of(at)
+        file.root().parent_of(at)
     }
 
     /// The item that declares a field, and its list.
@@ -191,7 +191,7 @@ impl<'t> Context<'t> {
             .and_then(|it| self.declaration_at(file, it.ty.at));
         let from = from
             .filter(|it| range(*it).contains(&(at.start as usize)))
-            .unwrap_or_else(|| self.trees.root(file));
+            .unwrap_or_else(|| file.root());
         let (list, index) = List::around(file, from, at.start as usize)
             .into_iter()
             .rfind(|(list, _)| list.is_open())?;

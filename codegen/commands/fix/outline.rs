@@ -1,13 +1,9 @@
 //! Source as nested lists, such as a file's declarations, a switch's cases or the terms of `a || b`.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::ops::Range;
 
-use typed_arena::Arena;
-
 use crate::reader::file::File;
-use crate::reader::read::{self, tree::Node};
+use crate::reader::read::tree::Node;
 use crate::text::lang::Lang;
 
 /// Nodes that join two operands, and nest to make a longer chain.
@@ -51,13 +47,6 @@ const BLOCKS: &[&str] = &[
     "field_declaration_list",
 ];
 
-/// Parses each file once.
-#[derive(Default)]
-pub struct Trees<'t> {
-    arena: Arena<tree_sitter::Tree>,
-    roots: RefCell<HashMap<*const File, Node<'t>>>,
-}
-
 /// One member of a [`List`].
 #[derive(Clone)]
 pub struct Item<'t> {
@@ -76,18 +65,6 @@ pub struct List<'t> {
     pub items: Vec<Item<'t>>,
     /// Such as `,` or `||`. Empty where only a line break stands between items.
     pub separator: &'t str,
-}
-
-impl<'t> Trees<'t> {
-    pub fn root(&'t self, file: &'t File) -> Node<'t> {
-        let parse = || {
-            Node::root(
-                self.arena.alloc(read::parse(file.lang, &file.text)),
-                &file.text,
-            )
-        };
-        *self.roots.borrow_mut().entry(file).or_insert_with(parse)
-    }
 }
 
 pub fn range(node: Node<'_>) -> Range<usize> {

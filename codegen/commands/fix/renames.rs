@@ -73,8 +73,8 @@ pub fn find<'c, 't>(context: &Context<'t>, donors: &Donors<'c, 't>) -> Option<No
 }
 
 impl<'c, 't> Normaliser<'c, 't> {
-    fn at(context: &Context<'t>, donor: Donor<'c, 't>, file: &'t File, at: usize) -> Option<Self> {
-        let around = List::around(file, context.trees.root(file), at).into_iter();
+    fn at(_context: &Context<'t>, donor: Donor<'c, 't>, file: &'t File, at: usize) -> Option<Self> {
+        let around = List::around(file, file.root(), at).into_iter();
         let routine = around
             .map(|(list, _)| list.node)
             .rfind(|it| it.field("parameters").is_some())?;

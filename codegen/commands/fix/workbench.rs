@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::edits::{Finished, apply, with_breaks_of};
+use super::edits::{Edit, Finished, apply_and_locate, with_breaks_of};
 use crate::reader::file::File;
 use crate::reader::resolve::Program;
 
@@ -16,7 +16,8 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    pub fn new(program: Program) -> Self {
+    pub fn new(mut program: Program) -> Self {
+        program.files.iter_mut().for_each(|it| it.keeps_tree = true);
         Self {
             program,
             originals: BTreeMap::new(),
@@ -27,32 +28,40 @@ impl Workbench {
     pub fn apply(&mut self, round: Finished) -> bool {
         let Finished {
             mut changed,
-            created,
+            mut created,
         } = round;
         if changed.is_empty() && created.is_empty() {
             return false;
         }
         let mut files = std::mem::take(&mut self.program.files);
-        for file in &mut files {
-            if let Some(mut edits) = changed.remove(&file.relative) {
-                edits
-                    .iter_mut()
-                    .for_each(|(_, text)| *text = with_breaks_of(&file.text, text));
-                let new = file.with_text(apply(&file.text, 0, edits));
-                let old = std::mem::replace(file, new);
-                self.originals
-                    .entry(old.relative.clone())
-                    .or_insert(Some(old));
-            }
+        let edited = Vec::from_iter(
+            files
+                .iter_mut()
+                .filter_map(|file| Some((changed.remove(&file.relative)?, file))),
+        );
+        let replace = |(mut edits, file): (Vec<Edit>, &mut File)| {
+            edits.retain(|(range, text)| file.text[range.clone()] != *text);
+            edits
+                .iter_mut()
+                .for_each(|(_, text)| *text = with_breaks_of(&file.text, text));
+            let (text, changes) = apply_and_locate(&file.text, 0, edits);
+            let new = (!changes.is_empty()).then(|| file.with_text(text, &changes))?;
+            Some(std::mem::replace(file, new))
+        };
+        for old in edited
+            .into_par_iter()
+            .filter_map(replace)
+            .collect::<Vec<_>>()
+        {
+            self.originals
+                .entry(old.relative.clone())
+                .or_insert(Some(old));
         }
+        created.iter_mut().for_each(|it| it.keeps_tree = true);
         self.originals
             .extend(created.iter().map(|it| (it.relative.clone(), None)));
         files.extend(created);
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        files
-            .par_iter()
-            .filter(|it| self.originals.contains_key(&it.relative))
-            .for_each(|it| _ = it.facts());
         self.program = Program::new(self.program.lang, &self.program.root, files);
         true
     }

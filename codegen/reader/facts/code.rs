@@ -20,7 +20,7 @@ pub struct Atom {
 }
 
 /// Something that leads from keys to code or values.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Table {
     pub form: TableForm,
     /// Never empty.
@@ -44,7 +44,7 @@ pub enum TableForm {
     Calls,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Entry {
     /// Several where labels share a body, or the pattern is a tuple. A bare key of an object
     /// literal in TypeScript is `Text`. A type pattern, `typeof(A)` or `A.class` is the type's
@@ -67,7 +67,7 @@ pub enum Fallthrough {
 }
 
 /// Two or more terms that are joined alike, and of which at least two are [`Link`]s.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Chain {
     /// Whether `||` or `&&` joins them. Otherwise they are the items of a list, or the arguments
     /// of a call that makes one, such as `Stream.of(...)`. A run of `if` statements that each test
@@ -79,7 +79,7 @@ pub struct Chain {
 
 /// A term that is only a string or a name, or only asks whether a member is set: `h.OnA != nil`,
 /// `self.a.is_some()`, `!hooks.a`, `len(h.A) > 0`, `hooks.get("a")`, `getA() != null`.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Link {
     /// The member is a `Name`, also where it is looked up by a string.
     pub subject: Operand,
@@ -92,7 +92,7 @@ pub struct Link {
 /// `out["folder"] = raw.pop("cwd")`, `Input(folder=raw["cwd"])`, `it.folder = raw.get("cwd")`,
 /// `const { cwd: folder } = raw` and `{"cwd": "folder"}`. A conversion around the value, such as
 /// `new Date(raw.cwd)`, does not matter.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Rename {
     pub from: Operand,
     pub to: Operand,

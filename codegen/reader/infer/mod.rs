@@ -83,9 +83,7 @@ pub fn choose<'a>(program: &'a Program, names: &HookNames, hints: &Hints) -> Cho
             continue;
         }
         let mut files = program.parse_where(|file| {
-            file.author == author
-                && file.kind != FileKind::Compiled
-                && (names.occur_in(&file.text) || names.occur_in(&file.relative.to_string_lossy()))
+            file.author == author && file.kind != FileKind::Compiled && file.may_name(names)
         });
         let mut candidates = candidates(program, &files, names, hints);
         if let Some(earlier) = &best {

@@ -8,12 +8,14 @@ pub mod items;
 mod java;
 mod node;
 mod python;
+pub mod revision;
 mod rust;
 mod spelling;
 pub mod tree;
 
-use tree_sitter::Parser;
+use tree_sitter::{Parser, Tree};
 
+use self::revision::Revision;
 use self::tree::Node;
 use super::facts::FileFacts;
 use crate::text::lang::Lang;
@@ -64,8 +66,8 @@ pub fn syntax(lang: Lang) -> &'static dyn Syntax {
     }
 }
 
-/// The syntax tree of `text`, whose positions are those of `text`.
-pub fn parse(lang: Lang, text: &str) -> tree_sitter::Tree {
+/// The syntax tree of `text`, whose positions are those of `text`. `edited` is that of an earlier text.
+pub fn parse(lang: Lang, text: &str, edited: Option<&Tree>) -> Tree {
     let syntax = syntax(lang);
     let mut parser = Parser::new();
     parser
@@ -73,15 +75,13 @@ pub fn parse(lang: Lang, text: &str) -> tree_sitter::Tree {
         .expect("the grammars fit the library");
     let mended = syntax.mend(text);
     parser
-        .parse(mended.as_deref().unwrap_or(text), None)
+        .parse(mended.as_deref().unwrap_or(text), edited)
         .expect("nothing cancels the parser")
 }
 
-pub fn read(lang: Lang, text: &str) -> FileFacts {
-    let parsed = parse(lang, text);
-    let root = Node::root(&parsed, text);
+pub fn read(lang: Lang, root: Node<'_>, earlier: Option<&Revision<'_>>) -> FileFacts {
     FileFacts {
-        code: code::read(lang, root),
+        code: code::read(lang, root, earlier),
         damage: root.damage(),
         ..syntax(lang).declarations(root)
     }

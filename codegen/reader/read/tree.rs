@@ -13,6 +13,8 @@ pub struct Node<'a> {
     raw: tree_sitter::Node<'a>,
     /// The whole file.
     pub source: &'a str,
+    /// Kept here, since the library measures and checks the text on each call.
+    kind: &'a str,
     depth: u32,
 }
 
@@ -20,6 +22,7 @@ impl<'a> Node<'a> {
     pub fn root(tree: &'a tree_sitter::Tree, source: &'a str) -> Self {
         Self {
             raw: tree.root_node(),
+            kind: tree.root_node().kind(),
             source,
             depth: 0,
         }
@@ -28,6 +31,7 @@ impl<'a> Node<'a> {
     fn below(self, raw: tree_sitter::Node<'a>) -> Self {
         Self {
             raw,
+            kind: raw.kind(),
             source: self.source,
             depth: self.depth + 1,
         }
@@ -44,7 +48,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn kind(self) -> &'a str {
-        self.raw.kind()
+        self.kind
     }
 
     pub fn text(self) -> &'a str {

@@ -187,8 +187,8 @@ impl Program {
         let index = self.declarers.get_or_init(|| {
             let mut index: HashMap<String, Vec<usize>> = HashMap::new();
             for (at, file) in self.files.iter().enumerate() {
-                for name in declared_names(file) {
-                    index.entry(name).or_default().push(at);
+                for name in file.declared_names(declared_names) {
+                    index.entry(name.clone()).or_default().push(at);
                 }
             }
             index

@@ -7,6 +7,7 @@ mod renames;
 mod switches;
 
 use super::expressions::{binary, is_string, string};
+use super::revision::Revision;
 use super::tree::Node;
 use super::{go, rust};
 use crate::reader::facts::{Atom, Code, Entry, Extent, Fallthrough, Table, TableForm};
@@ -21,7 +22,7 @@ enum Within {
     Calls,
 }
 
-pub fn read(lang: Lang, root: Node<'_>) -> Code {
+pub fn read(lang: Lang, root: Node<'_>, earlier: Option<&Revision<'_>>) -> Code {
     let mut code = Code::default();
     let mut pending = vec![(root, Within::Nothing)];
     while let Some((node, within)) = pending.pop() {
@@ -49,6 +50,14 @@ pub fn read(lang: Lang, root: Node<'_>) -> Code {
                 },
                 is_string: true,
             });
+            continue;
+        }
+        let is_declaration = || {
+            ["_declaration", "_definition", "_item"]
+                .iter()
+                .any(|it| kind.ends_with(it))
+        };
+        if earlier.is_some_and(|it| is_declaration() && it.reuse(node.extent(), &mut code)) {
             continue;
         }
         let children = live_children(lang, node);
