@@ -1,15 +1,19 @@
 //! What one round of `fix` knows of an SDK.
 
-use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, HashMap};
 
+use super::donors::Declaration;
 use super::layout::Layout;
 use super::spelling::Speller;
 use crate::commands::check::sdk::fields::{Compared, compare, conventions};
 use crate::commands::check::sdk::pairing::Conventions;
 use crate::config::check::HandWritten;
+use crate::reader::facts::Extent;
+use crate::reader::file::File;
 use crate::reader::surface::Surface;
 use crate::schema::model::Model;
+use crate::schema::sample::Sampler;
 use crate::text::naming::words;
 use crate::text::paths::Place;
 
@@ -19,6 +23,9 @@ pub struct Context<'t> {
     pub surface: &'t Surface<'t>,
     pub speller: &'t Speller,
     pub conventions: Conventions<'t>,
+    pub sampler: Sampler<'t>,
+    /// What [`Context::declaration`] has found, by the place of the field's name.
+    pub declarations: RefCell<HashMap<(*const File, Extent), Option<Declaration<'t>>>>,
     /// By hook, each of its payloads beside the schema's object.
     compared: BTreeMap<usize, Vec<Compared<'t, 't>>>,
     layout: OnceCell<Layout<'t>>,
@@ -50,6 +57,8 @@ impl<'t> Context<'t> {
             speller,
             conventions,
             compared,
+            sampler: Sampler::new(model),
+            declarations: RefCell::default(),
             layout: OnceCell::new(),
         }
     }

@@ -347,18 +347,13 @@ impl<'t> Context<'t> {
         property: &'t Field,
         writer: &mut TypeWriter<'_>,
     ) -> String {
+        let is_zod = writer.is_zod;
         let spelling = |donor: &Donor<'c, 't>| {
             let it = self.declaration(donor.field)?;
             let text = bare(self.sdk.lang, it.type_text()?);
             Some((text, imports::carried(text, it.file, target.file)?))
-                .filter(|_| text.starts_with("z.") == writer.is_zod && !text.contains('\n'))
+                .filter(|_| text.starts_with("z.") == is_zod && !text.contains('\n'))
         };
-        let all = Vec::from_iter(
-            donors
-                .of_type(property, target.direction)
-                .iter()
-                .filter_map(spelling),
-        );
         // A path, a URI or a narrow integer suits the field that has it, and no other.
         let is_scalar = property.ty.non_null().named().is_none()
             && !matches!(
@@ -366,7 +361,12 @@ impl<'t> Context<'t> {
                 Ty::List(_) | Ty::Map(_) | Ty::Any | Ty::AnyButNull
             );
         let own = writer.of_property(property);
-        match most_common(all).filter(|_| !is_scalar) {
+        let alike = if is_scalar {
+            Vec::new()
+        } else {
+            donors.of_type(property, target.direction)
+        };
+        match most_common(alike.iter().filter_map(spelling)) {
             Some(((text, needs), _)) => {
                 writer.needs = needs;
                 text.to_owned()

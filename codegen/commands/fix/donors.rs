@@ -229,6 +229,7 @@ impl<'t> Context<'t> {
         !is_class
             && faults(
                 self.model,
+                &self.sampler,
                 self.surface,
                 self.conventions,
                 direction,
@@ -238,6 +239,14 @@ impl<'t> Context<'t> {
     }
 
     pub fn declaration(&self, field: &surface::Field<'t>) -> Option<Declaration<'t>> {
+        let mut known = self.declarations.borrow_mut();
+        known
+            .entry((field.at.file, field.at.extent))
+            .or_insert_with(|| self.read_declaration(field))
+            .clone()
+    }
+
+    fn read_declaration(&self, field: &surface::Field<'t>) -> Option<Declaration<'t>> {
         let (list, item) = self.declaration_of(field)?;
         let typed = |it: Node<'t>| {
             it.field("type")

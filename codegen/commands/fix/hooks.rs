@@ -225,7 +225,9 @@ impl<'c, 't> HookWriter<'c, 't> {
                     let is_name = convention.exports
                         || (!template.is_top
                             && template.list.node.extent() == file.root().extent());
-                    let sorted = sorted_slot(&template.list, item, &text).filter(|_| is_name);
+                    let sorted = is_name
+                        .then(|| sorted_slot(&template.list, item, &text))
+                        .flatten();
                     let slot = sorted.or(end).unwrap_or(Insertion::After(template.index));
                     pieces.push((
                         template,

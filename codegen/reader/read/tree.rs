@@ -109,12 +109,16 @@ impl<'a> Node<'a> {
         if self.is_leaf() {
             return Vec::new();
         }
+        // A cursor costs an allocation, which a few children are not worth.
+        const FEW: usize = 4;
+        let (count, wanted) = (self.raw.named_child_count(), |it: &Self| !it.is_comment());
+        if count <= FEW {
+            let all = (0..count as u32).filter_map(|at| self.raw.named_child(at));
+            return all.map(|it| self.below(it)).filter(wanted).collect();
+        }
         let mut cursor = self.raw.walk();
-        let all = self
-            .raw
-            .named_children(&mut cursor)
-            .map(|it| self.below(it));
-        all.filter(|it| !it.is_comment()).collect()
+        let all = self.raw.named_children(&mut cursor);
+        all.map(|it| self.below(it)).filter(wanted).collect()
     }
 
     /// The children of the child in a field.

@@ -85,11 +85,11 @@ fn pass<'a>(program: &'a Program, hints: &Hints, wires: Vec<String>) -> (Surface
         families: &families,
         shared: Default::default(),
     };
+    let by_wire = Vec::from_iter(tables.iter().filter(|it| it.reads_wire()));
     let describe = |(hook, at): (&usize, &Span<'a>)| {
         let member = members.get(hook).map(|it| it[0].clone());
-        let in_table = tables
+        let in_table = by_wire
             .iter()
-            .filter(|it| it.reads_wire())
             .find_map(|it| it.entries.get(hook)?.text.clone());
         let (mut input, (output, specific_output)) =
             (payloads.input(*hook, *at), payloads.outputs(*hook, *at));

@@ -32,8 +32,11 @@ impl<'a> Exports<'a> {
         }
         let mut level = entries(program);
         exports.is_open = level.is_empty();
-        while !level.is_empty() && !wanted.iter().all(|decl| exports.reaches(*decl)) {
+        while !level.is_empty() {
             level.retain(|file| exports.files.insert(&file.relative));
+            if wanted.iter().all(|decl| exports.reaches(*decl)) {
+                break;
+            }
             // Generated files are large, and rarely pass types on.
             let is_read = |file: &&File| file.author != Author::Generator;
             level = level

@@ -78,6 +78,7 @@ pub fn read<'a>(
     let program = reader.program;
     let is_wrapper = match &decl.ty.target {
         Some(target) => *target == TypeExpr::String,
+        None if program.lang == Lang::Go && decl.ty.fields.iter().any(|it| it.public) => false,
         None => {
             decl.ty.fields.len() <= 2
                 && decl

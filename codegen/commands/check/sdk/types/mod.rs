@@ -128,6 +128,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
 /// Whether `field-type` faults this field as the carrier of `property`.
 pub fn faults<'a>(
     model: &Model,
+    sampler: &Sampler<'_>,
     surface: &Surface<'a>,
     conventions: Conventions<'_>,
     direction: Direction,
@@ -139,7 +140,7 @@ pub fn faults<'a>(
         surface,
         conventions,
         direction,
-        sampler: &Sampler::new(model),
+        sampler,
         payloads: HashSet::new(),
         known: &mut HashMap::new(),
         open_items: Vec::new(),
