@@ -98,6 +98,12 @@ pub fn text(out: &Path, listings: &[Listing]) -> String {
     text
 }
 
+/// Whether two manifests name the same files, whichever projects they give them to.
+pub fn lists_same_files(one: &str, other: &str) -> bool {
+    let files = |text| BTreeSet::from_iter(str::lines(text).filter(|it| !it.starts_with(HEADING)));
+    files(one) == files(other)
+}
+
 /// The way from `folder` to `path`, with `/` between folders.
 fn relative(path: &Path, folder: &Path) -> String {
     let absolute = |path: &Path| {

@@ -24,6 +24,7 @@ use crate::languages::{Files, LangExt, reference};
 use crate::schema::model::Model;
 use crate::text::diagnostic::{Error, Result};
 use crate::text::lang::{Lang, MARKER};
+use crate::text::source;
 
 const REFERENCE: &str = "HOOKS.md";
 
@@ -186,6 +187,14 @@ impl<'a> Generated<'a> {
 }
 
 impl Change {
+    /// Whether this only notes in the manifest which project its files belong to.
+    pub fn only_notes_the_owner(&self) -> bool {
+        self.lang.is_none()
+            && self.path.ends_with(manifest::FILE_NAME)
+            && source::read(&self.path)
+                .is_ok_and(|old| manifest::lists_same_files(&old, &self.text))
+    }
+
     fn create(lang: Option<Lang>, root: &Path, path: &str, text: String) -> Self {
         Self {
             lang,

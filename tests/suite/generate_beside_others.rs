@@ -20,6 +20,30 @@ fn downgrade(dir: &Path) {
 }
 
 #[test]
+fn check_accepts_the_same_files_from_a_run_without_the_config() {
+    let dir = started();
+    write(
+        dir.path(),
+        [(
+            "hookgen.toml",
+            "schema = 'schema/hooks.schema.json'\nout = 'generated'",
+        )],
+    );
+    generate(
+        dir.path(),
+        &["--schema", "schema/hooks.schema.json", "--out", "generated"],
+    );
+    assert_eq!(hookgen(dir.path(), &["check"]).status, 0);
+
+    let listed = fs::read_to_string(dir.path().join(MANIFEST)).unwrap();
+    write(
+        dir.path(),
+        [(MANIFEST, listed.replace("go go/go.mod\n", ""))],
+    );
+    assert_eq!(hookgen(dir.path(), &["check"]).status, 1);
+}
+
+#[test]
 fn another_run_in_the_folder_removes_nothing_of_the_project() {
     for is_old in [false, true] {
         for args in [

@@ -32,7 +32,8 @@ struct Subjects {
 }
 
 pub fn check(config: &Config, model: &Model, command: &str) -> Result<Vec<Finding>> {
-    let plan = output::plan(config, model, &[])?;
+    let mut plan = output::plan(config, model, &[])?;
+    plan.changes.retain(|change| !change.only_notes_the_owner());
     let strays = config.packages.par_iter().flat_map_iter(|package| {
         let paths = output::strays(&plan, package).into_iter();
         paths.map(|path| stray(package.lang, &path))
