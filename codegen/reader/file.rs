@@ -106,11 +106,7 @@ impl File {
     pub fn facts(&self) -> &FileFacts {
         self.facts.get_or_init(|| match self.keeps_tree {
             true => read::read(self.lang, self.root(), None),
-            false => read::read(
-                self.lang,
-                Node::root(&read::parse(self.lang, &self.text, None), &self.text),
-                None,
-            ),
+            false => read::read_text(self.lang, &self.text),
         })
     }
 

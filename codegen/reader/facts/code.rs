@@ -101,6 +101,14 @@ pub struct Rename {
 }
 
 impl Code {
+    /// Adds the code of a later part of the file.
+    pub fn append(&mut self, later: Self) {
+        self.atoms.extend(later.atoms);
+        self.tables.extend(later.tables);
+        self.chains.extend(later.chains);
+        self.renames.extend(later.renames);
+    }
+
     /// The identifiers and strings within `extent`.
     pub fn atoms_in(&self, extent: Extent) -> &[Atom] {
         let from = self

@@ -7,6 +7,7 @@ mod go;
 pub mod items;
 mod java;
 mod node;
+mod pieces;
 mod python;
 pub mod revision;
 mod rust;
@@ -15,6 +16,7 @@ pub mod tree;
 
 use tree_sitter::{Parser, Tree};
 
+pub use self::pieces::read_text;
 use self::revision::Revision;
 use self::tree::Node;
 use super::facts::FileFacts;
@@ -32,8 +34,14 @@ pub trait Syntax: Sync {
         None
     }
 
-    /// All of a file's facts but its `code` and `damage`.
-    fn declarations(&self, root: Node<'_>) -> FileFacts;
+    /// Adds all the facts under `root` but its `code` and `damage`.
+    fn declarations(&self, root: Node<'_>, facts: &mut FileFacts);
+
+    /// Whether a file is a list of declarations that can each be read without the others. In C#
+    /// and Java, a namespace or a class holds them all.
+    fn is_flat(&self) -> bool {
+        false
+    }
 
     /// Words of which a file holds at least one if it has any [`FileFacts::settings`].
     fn setting_marks(&self) -> &'static [&'static str] {
@@ -68,21 +76,29 @@ pub fn syntax(lang: Lang) -> &'static dyn Syntax {
 
 /// The syntax tree of `text`, whose positions are those of `text`. `edited` is that of an earlier text.
 pub fn parse(lang: Lang, text: &str, edited: Option<&Tree>) -> Tree {
-    let syntax = syntax(lang);
-    let mut parser = Parser::new();
-    parser
-        .set_language(&syntax.grammar())
-        .expect("the grammars fit the library");
-    let mended = syntax.mend(text);
-    parser
+    let mended = syntax(lang).mend(text);
+    parser(lang)
         .parse(mended.as_deref().unwrap_or(text), edited)
         .expect("nothing cancels the parser")
 }
 
+fn parser(lang: Lang) -> Parser {
+    let mut parser = Parser::new();
+    parser
+        .set_language(&syntax(lang).grammar())
+        .expect("the grammars fit the library");
+    parser
+}
+
 pub fn read(lang: Lang, root: Node<'_>, earlier: Option<&Revision<'_>>) -> FileFacts {
-    FileFacts {
-        code: code::read(lang, root, earlier),
-        damage: root.damage(),
-        ..syntax(lang).declarations(root)
-    }
+    let mut facts = FileFacts::default();
+    add_facts(lang, root, earlier, &mut facts);
+    facts
+}
+
+/// `root` must come later in the file than all that `facts` holds.
+fn add_facts(lang: Lang, root: Node<'_>, earlier: Option<&Revision<'_>>, facts: &mut FileFacts) {
+    facts.code.append(code::read(lang, root, earlier));
+    facts.damage.extend(root.damage());
+    syntax(lang).declarations(root, facts);
 }

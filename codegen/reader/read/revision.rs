@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::{InputEdit, Point, Tree};
 
+use super::tree::advance;
 use crate::reader::facts::{Code, Extent, Fallthrough};
 
 /// A file as it was, and how it has changed.
@@ -20,13 +21,6 @@ pub fn edited_tree(
     new: &str,
     changes: &[(Range<usize>, Range<usize>)],
 ) -> Tree {
-    let advance = |from: Point, text: &str| match text.rfind('\n') {
-        Some(last) => Point::new(
-            from.row + memchr::memchr_iter(b'\n', text.as_bytes()).count(),
-            text.len() - last - 1,
-        ),
-        None => Point::new(from.row, from.column + text.len()),
-    };
     let (mut tree, mut point, mut done) = (tree.clone(), Point::default(), 0);
     for (before, after) in changes {
         let start = advance(point, &new[done..after.start]);

@@ -3,6 +3,8 @@
 //! tree-sitter finds a node's parent or sibling by searching from the root, so calling those for
 //! each node would be quadratic. The readers pass such context down instead.
 
+use tree_sitter::Point;
+
 use crate::reader::facts::Extent;
 
 /// How deep a type or a declaration may nest before the rest of it is left unread.
@@ -207,5 +209,16 @@ pub fn unquote(literal: &str) -> &str {
     match (literal.find(QUOTES), literal.rfind(QUOTES)) {
         (Some(open), Some(close)) if open < close => &literal[open + 1..close],
         _ => literal,
+    }
+}
+
+/// The row and column after `text`, which starts at `from`.
+pub fn advance(from: Point, text: &str) -> Point {
+    match text.rfind('\n') {
+        Some(last) => Point::new(
+            from.row + memchr::memchr_iter(b'\n', text.as_bytes()).count(),
+            text.len() - last - 1,
+        ),
+        None => Point::new(from.row, from.column + text.len()),
     }
 }

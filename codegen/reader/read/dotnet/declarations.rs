@@ -12,13 +12,9 @@ use crate::reader::read::expressions::{body, constant_value, operand};
 use crate::reader::read::items::{Item, items};
 use crate::reader::read::tree::Node;
 
-pub fn read(root: Node<'_>) -> FileFacts {
-    let mut facts = FileFacts {
-        settings: serializers::settings(root),
-        ..FileFacts::default()
-    };
-    declarations(&items(root), Vec::new(), &mut facts);
-    facts
+pub fn read(root: Node<'_>, facts: &mut FileFacts) {
+    facts.settings.extend(serializers::settings(root));
+    declarations(&items(root), Vec::new(), facts);
 }
 
 fn has(node: Node<'_>, modifier: &str) -> bool {

@@ -20,8 +20,8 @@ impl Syntax for DotnetSyntax {
         (!stem.ends_with("Test") && !stem.ends_with("Tests")).then_some(FileKind::Source)
     }
 
-    fn declarations(&self, root: Node<'_>) -> FileFacts {
-        declarations::read(root)
+    fn declarations(&self, root: Node<'_>, facts: &mut FileFacts) {
+        declarations::read(root, facts);
     }
 
     fn setting_marks(&self) -> &'static [&'static str] {

@@ -8,8 +8,7 @@ use crate::reader::read::expressions::{body, call, constant_value, last_name};
 use crate::reader::read::items::{Item, items};
 use crate::reader::read::tree::{Node, unquote};
 
-pub fn read(root: Node<'_>) -> FileFacts {
-    let mut facts = FileFacts::default();
+pub fn read(root: Node<'_>, facts: &mut FileFacts) {
     for item in items(root) {
         let node = item.node;
         match node.kind() {
@@ -38,7 +37,6 @@ pub fn read(root: Node<'_>) -> FileFacts {
             _ => {}
         }
     }
-    facts
 }
 
 /// The entries of a declaration. One that stands alone has the declaration's comment and extent.

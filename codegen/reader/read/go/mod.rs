@@ -20,7 +20,11 @@ impl Syntax for GoSyntax {
         (name.ends_with(".go") && !name.ends_with("_test.go")).then_some(FileKind::Source)
     }
 
-    fn declarations(&self, root: Node<'_>) -> FileFacts {
-        declarations::read(root)
+    fn declarations(&self, root: Node<'_>, facts: &mut FileFacts) {
+        declarations::read(root, facts);
+    }
+
+    fn is_flat(&self) -> bool {
+        true
     }
 }

@@ -9,21 +9,17 @@ use crate::reader::read::expressions::{body, constant_value, operand, path};
 use crate::reader::read::items::{Item, items};
 use crate::reader::read::tree::Node;
 
-pub fn read(root: Node<'_>) -> FileFacts {
-    let mut facts = FileFacts {
-        settings: serializers::settings(root),
-        ..FileFacts::default()
-    };
+pub fn read(root: Node<'_>, facts: &mut FileFacts) {
+    facts.settings.extend(serializers::settings(root));
     for item in items(root) {
         match item.node.kind() {
             "package_declaration" => {
                 facts.package = item.node.last().and_then(path).unwrap_or_default()
             }
             "import_declaration" => facts.imports.extend(import(item.node)),
-            _ => declared_type(&item, &[], false, &mut facts),
+            _ => declared_type(&item, &[], false, facts),
         }
     }
-    facts
 }
 
 fn import(declaration: Node<'_>) -> Option<Import> {

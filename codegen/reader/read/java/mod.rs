@@ -22,8 +22,8 @@ impl Syntax for JavaSyntax {
         (!is_test).then_some(FileKind::Source)
     }
 
-    fn declarations(&self, root: Node<'_>) -> FileFacts {
-        declarations::read(root)
+    fn declarations(&self, root: Node<'_>, facts: &mut FileFacts) {
+        declarations::read(root, facts);
     }
 
     fn setting_marks(&self) -> &'static [&'static str] {

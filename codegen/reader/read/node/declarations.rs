@@ -7,16 +7,14 @@ use crate::reader::read::expressions::{call, operand, string, unwrapped};
 use crate::reader::read::items::{Item, items};
 use crate::reader::read::tree::Node;
 
-pub fn read(root: Node<'_>) -> FileFacts {
-    let mut facts = FileFacts::default();
+pub fn read(root: Node<'_>, facts: &mut FileFacts) {
     for item in items(root) {
-        statement(&item, &[], false, &mut facts);
+        statement(&item, &[], false, facts);
     }
     // `type A = z.infer<typeof A>` only repeats the name of its value.
     facts.types.retain(
         |it| !matches!(&it.target, Some(TypeExpr::Named(path, _)) if *path == [it.name.clone()]),
     );
-    facts
 }
 
 fn statement(item: &Item<'_>, scope: &[String], public: bool, facts: &mut FileFacts) {

@@ -35,8 +35,12 @@ impl Syntax for NodeSyntax {
         }
     }
 
-    fn declarations(&self, root: Node<'_>) -> FileFacts {
-        declarations::read(root)
+    fn declarations(&self, root: Node<'_>, facts: &mut FileFacts) {
+        declarations::read(root, facts);
+    }
+
+    fn is_flat(&self) -> bool {
+        true
     }
 
     fn mend(&self, text: &str) -> Option<String> {

@@ -7,13 +7,7 @@ use crate::reader::read::expressions::{call, is_string, last_name, string, unwra
 use crate::reader::read::items::{Item, items};
 use crate::reader::read::tree::Node;
 
-pub fn read(root: Node<'_>) -> FileFacts {
-    let mut facts = FileFacts::default();
-    block(root, &mut facts);
-    facts
-}
-
-fn block(body: Node<'_>, facts: &mut FileFacts) {
+pub fn read(body: Node<'_>, facts: &mut FileFacts) {
     for item in items(body) {
         let node = undecorated(unwrapped(item.node)).0;
         match node.kind() {
@@ -25,7 +19,7 @@ fn block(body: Node<'_>, facts: &mut FileFacts) {
             "if_statement" | "try_statement" => node
                 .find_kind("block")
                 .into_iter()
-                .for_each(|it| block(it, facts)),
+                .for_each(|it| read(it, facts)),
             "class_definition" => class(&item, &[], facts),
             "function_definition" => facts.functions.extend(members::function(&item)),
             "assignment" | "augmented_assignment" if node.field_text("left") == "__all__" => {

@@ -28,8 +28,12 @@ impl Syntax for PythonSyntax {
         }
     }
 
-    fn declarations(&self, root: Node<'_>) -> FileFacts {
-        declarations::read(root)
+    fn declarations(&self, root: Node<'_>, facts: &mut FileFacts) {
+        declarations::read(root, facts);
+    }
+
+    fn is_flat(&self) -> bool {
+        true
     }
 
     fn is_keyword(&self, word: &str) -> bool {

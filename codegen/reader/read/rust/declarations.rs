@@ -28,10 +28,8 @@ fn is_public(node: Node<'_>) -> bool {
     node.first().is_some_and(|it| it.text() == "pub")
 }
 
-pub fn read(root: Node<'_>) -> FileFacts {
-    let mut facts = FileFacts::default();
-    module(root, &[], &mut facts);
-    facts
+pub fn read(root: Node<'_>, facts: &mut FileFacts) {
+    module(root, &[], facts);
 }
 
 fn module(node: Node<'_>, scope: &[String], facts: &mut FileFacts) {
