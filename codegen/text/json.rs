@@ -69,10 +69,21 @@ pub fn parse(sources: &Sources, file: u32, errors: &mut Vec<Diagnostic>) -> Opti
             Some(root)
         }
         Err(error) => {
-            errors.push(error);
+            errors.push(conflict(sources, file).unwrap_or(error));
             None
         }
     }
+}
+
+/// The error for a merge conflict, which is the cause of any error in a file's syntax.
+pub fn conflict(sources: &Sources, file: u32) -> Option<Diagnostic> {
+    let span = Span::new(file, sources.get(file).conflict_mark()?);
+    let help = "keep one side or both, and delete git's marks";
+    Some(Diagnostic::new(
+        span,
+        "a merge conflict is not resolved",
+        help,
+    ))
 }
 
 /// The error for a value that lies deeper than [`MAX_DEPTH`].

@@ -67,6 +67,14 @@ impl Source {
         let line = starts.partition_point(|start| *start <= offset);
         (line, starts[line - 1])
     }
+
+    /// The bytes of the first mark that git has left for a merge conflict.
+    pub fn conflict_mark(&self) -> Option<std::ops::Range<usize>> {
+        const MARK: &str = "<<<<<<<";
+        let mut marks = self.text.match_indices(MARK).map(|(at, _)| at);
+        let start = marks.find(|at| self.line_at(*at).1 == *at)?;
+        Some(start..start + MARK.len())
+    }
 }
 
 impl Span {

@@ -30,6 +30,7 @@ pub fn parse_or_json(sources: &Sources, file: u32, errors: &mut Vec<Diagnostic>)
     let starts = source.text.char_indices().map(|(at, _)| at);
     let mut reader = Reader {
         parser: Parser::new_from_str(&source.text),
+        text: &source.text,
         file,
         offsets: Vec::from_iter(starts.chain([source.text.len()]).map(|at| at as u32)),
         anchors: HashMap::new(),
@@ -37,11 +38,13 @@ pub fn parse_or_json(sources: &Sources, file: u32, errors: &mut Vec<Diagnostic>)
         errors,
     };
     let root = reader.document();
-    root.map_err(|error| errors.push(error)).ok()
+    root.map_err(|error| errors.push(json::conflict(sources, file).unwrap_or(error)))
+        .ok()
 }
 
 struct Reader<'t> {
     parser: Parser<'t, StrInput<'t>>,
+    text: &'t str,
     file: u32,
     /// The byte at which each character starts, since the parser counts characters.
     offsets: Vec<u32>,
@@ -131,6 +134,11 @@ impl<'t> Reader<'t> {
                 (_, span) => return Err(invalid(span, "a key that is no text", "write it out")),
             };
             let first = self.next()?;
+            let rest = self.text[key_span.end as usize..].trim_start_matches([':', ' ']);
+            if key == "$ref" && rest.starts_with("#/") {
+                let why = "`#` starts a comment, so this `$ref` is empty";
+                return Err(invalid(key_span, why, "put the reference in quotes"));
+            }
             let mut value = self.value(first, depth)?;
             value.span.end = value.span.end.max(key_span.end);
             span.end = span.end.max(value.span.end);
@@ -186,7 +194,15 @@ impl<'t> Reader<'t> {
             Some(Ok((event, at))) => Ok((event, span(at.start.index(), at.end.index()))),
             Some(Err(error)) => {
                 let at = error.marker().index();
-                let help = "indent with spaces, and put text that holds `: ` or `#` in quotes";
+                let line = error.marker().line();
+                let mut near = self.text.lines().take(line).skip(line.saturating_sub(2));
+                let help = if error.info().contains("unknown anchor") {
+                    "`*name` needs an `&name` above it"
+                } else if near.any(|it| it.contains('\u{a0}')) {
+                    "this line or the one above has a no-break space; type a plain space instead"
+                } else {
+                    "indent with spaces, and put text that holds `: ` or `#` in quotes"
+                };
                 Err(invalid(span(at, at + 1), error.info(), help))
             }
         }

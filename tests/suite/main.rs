@@ -19,5 +19,6 @@ mod package_surface;
 mod random_schemas;
 mod released;
 mod sdks;
+mod slips;
 mod support;
 mod test_command;

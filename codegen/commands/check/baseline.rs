@@ -141,7 +141,13 @@ fn read(path: &Path) -> Result<Vec<(Entry, usize)>> {
             path.display()
         ))
     };
-    let malformed = |cause: serde_json::Error| refuse(cause.line(), &cause.to_string());
+    let malformed = |cause: serde_json::Error| match source.conflict_mark() {
+        Some(mark) => refuse(
+            source.line_at(mark.start).0,
+            "a merge conflict is not resolved",
+        ),
+        None => refuse(cause.line(), &cause.to_string()),
+    };
     let entries: File<Entry> = serde_json::from_str(&source.text).map_err(malformed)?;
     let texts: File<&RawValue> = serde_json::from_str(&source.text).map_err(malformed)?;
     let located = |(entry, text): (Entry, &RawValue)| {

@@ -126,17 +126,19 @@ fn it_is_read_as_editors_save_it() {
 
 #[test]
 fn a_broken_baseline_is_refused_and_kept() {
-    for (old, new) in [
-        ("missing-field", "missing-fields"),
-        ("\"go\"", "\"golang\""),
-        ("\"field\"", "\"feild\""),
-        ("    {", "<<<<<<< ours\n{"),
+    for (old, new, cause) in [
+        ("missing-field", "missing-fields", "missing-fields"),
+        ("\"go\"", "\"golang\"", "golang"),
+        ("\"field\"", "\"feild\"", "feild"),
+        ("    {", "<<<<<<< ours\n{", "merge conflict"),
     ] {
         let project = adopted();
         let text = project.read(FILE).replacen(old, new, 1);
         let ran = project.write(FILE, &text).run("check --update-baseline");
         assert!(
-            ran.status == 2 && ran.stderr.contains("hookgen-baseline.json:3:"),
+            ran.status == 2
+                && ran.stderr.contains("hookgen-baseline.json:3:")
+                && ran.stderr.contains(cause),
             "{ran:?}"
         );
         assert_eq!(project.read(FILE), text);
