@@ -116,7 +116,7 @@ impl File {
     }
 
     pub fn root(&self) -> Node<'_> {
-        Node::root(self.tree(), &self.text)
+        Node::root(self.lang, self.tree(), &self.text)
     }
 
     /// Whether its text or its path may name one of the hooks.

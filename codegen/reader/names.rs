@@ -186,9 +186,14 @@ impl HookNames {
 
     /// Whether `text` may name a hook. It is quick, and errs only towards yes.
     pub fn occur_in(&self, text: &str) -> bool {
-        let mut letters = text.as_bytes().to_ascii_lowercase();
-        letters.retain(|byte| !matches!(byte, b'_' | b'-' | b'.' | b':' | b'/'));
-        self.finder.is_match(&letters)
+        // This drops the separators without a branch, since every file of an SDK passes through it.
+        let (mut letters, mut length) = (text.as_bytes().to_ascii_lowercase(), 0);
+        for at in 0..letters.len() {
+            let byte = letters[at];
+            letters[length] = byte;
+            length += usize::from(!matches!(byte, b'_' | b'-' | b'.' | b':' | b'/'));
+        }
+        self.finder.is_match(&letters[..length])
             || (self
                 .wires
                 .iter()

@@ -2,8 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use heck::ToSnakeCase;
-
 /// Splits any text into lower-case ASCII words of letters and digits; there is at least one.
 /// Other scripts are transliterated, and symbols that do more than separate are spelled out.
 pub fn words(text: &str) -> Vec<String> {
@@ -36,12 +34,33 @@ fn split(text: &str, verbose: bool) -> Vec<String> {
         };
         plain.extend([" ", word, " "]);
     }
-    let snake = plain.to_snake_case();
-    match (snake.is_empty(), text.is_empty()) {
-        (false, _) => snake.split('_').map(str::to_owned).collect(),
+    let mut words = Vec::new();
+    for run in plain.split_ascii_whitespace() {
+        push_humps(run, &mut words);
+    }
+    match (words.is_empty(), text.is_empty()) {
+        (false, _) => words,
         (true, true) => vec!["empty".to_owned()],
         (true, false) => vec![fingerprint(text, 0)],
     }
+}
+
+/// Splits ASCII letters and digits where their case changes: `mcp`, `tool2` and `call` for `MCPTool2Call`.
+/// The `heck` crate gives the same words, but it took a fourteenth of the time of `gen`.
+fn push_humps(run: &str, words: &mut Vec<String>) {
+    let (bytes, mut start, mut last_letter) = (run.as_bytes(), 0, b'0');
+    for (at, byte) in bytes.iter().copied().enumerate() {
+        let ends_capitals = last_letter.is_ascii_uppercase()
+            && bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+        if byte.is_ascii_uppercase() && (last_letter.is_ascii_lowercase() || ends_capitals) {
+            words.push(run[start..at].to_ascii_lowercase());
+            start = at;
+        }
+        if byte.is_ascii_alphabetic() {
+            last_letter = byte;
+        }
+    }
+    words.push(run[start..].to_ascii_lowercase());
 }
 
 fn symbol(byte: u8) -> &'static str {
@@ -73,6 +92,18 @@ pub fn capitalize(word: &str) -> String {
         first.make_ascii_uppercase();
     }
     word
+}
+
+/// A sentence with its first word in lower case, unless that is a name such as `ID` or `JavaScript`.
+pub fn uncapitalize(sentence: &str) -> String {
+    let mut sentence = sentence.to_owned();
+    let word = sentence.split(' ').next().unwrap_or_default();
+    if !word.chars().skip(1).any(char::is_uppercase)
+        && let Some(first) = sentence.get_mut(..1)
+    {
+        first.make_ascii_lowercase();
+    }
+    sentence
 }
 
 /// `ToolCallId`. Like the other styles, it puts an `n` before a leading digit.
@@ -188,6 +219,20 @@ mod tests {
             ("", "empty"),
         ] {
             assert_eq!(snake(&words(text)), expected);
+        }
+    }
+
+    #[test]
+    fn words_are_those_of_snake_case() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let letters = (0..random.usize(1..9)).map(|_| ['a', 'B', '3', '_'][random.usize(..4)]);
+            let text = String::from_iter(letters);
+            let expected = heck::AsSnakeCase(&text).to_string();
+            assert!(
+                expected.is_empty() || words(&text).join("_") == expected,
+                "{text}"
+            );
         }
     }
 

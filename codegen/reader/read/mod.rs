@@ -13,6 +13,7 @@ pub mod revision;
 mod rust;
 mod spelling;
 pub mod tree;
+mod vocabulary;
 
 use tree_sitter::{Parser, Tree};
 

@@ -44,7 +44,7 @@ fn read_pieces(lang: Lang, text: &str, piece_bytes: usize) -> FileFacts {
         let tree = parser
             .parse(mended.as_deref().unwrap_or(text), None)
             .expect("nothing cancels the parser");
-        let root = Node::root(&tree, text);
+        let root = Node::root(lang, &tree, text);
         if end_byte == text.len() || (!tree.root_node().has_error() && ends_whole(root)) {
             add_facts(lang, root, None, &mut facts);
             (start_byte, start_point, length) = (end_byte, end_point, piece_bytes);
@@ -56,12 +56,13 @@ fn read_pieces(lang: Lang, text: &str, piece_bytes: usize) -> FileFacts {
 }
 
 /// The start of the first line after `from` that may start a declaration, or the end of the text.
+/// A comment in Python is no such line, since a class may go on after it.
 fn next_break(text: &str, from: usize) -> usize {
     static BREAK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\n\r?\n[a-zA-Z@/#]").expect("the pattern is valid"));
+        LazyLock::new(|| Regex::new(r"\n\r?\n(?:[a-zA-Z@/]|#\[)").expect("the pattern is valid"));
     BREAK
         .find_at(text, from.min(text.len()))
-        .map_or(text.len(), |it| it.end() - 1)
+        .map_or(text.len(), |it| it.end() - it.as_str().trim_start().len())
 }
 
 /// Whether a piece ends with a declaration. What follows can add to a comment or a run of statements.

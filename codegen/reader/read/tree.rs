@@ -5,7 +5,9 @@
 
 use tree_sitter::Point;
 
+use super::vocabulary::Vocabulary;
 use crate::reader::facts::Extent;
+use crate::text::lang::Lang;
 
 /// How deep a type or a declaration may nest before the rest of it is left unread.
 const MAX_DEPTH: u32 = 200;
@@ -15,14 +17,15 @@ pub struct Node<'a> {
     raw: tree_sitter::Node<'a>,
     /// The whole file.
     pub source: &'a str,
-    /// Kept here, since the library measures and checks the text on each call.
+    vocabulary: &'static Vocabulary,
     kind: &'a str,
     depth: u32,
 }
 
 impl<'a> Node<'a> {
-    pub fn root(tree: &'a tree_sitter::Tree, source: &'a str) -> Self {
+    pub fn root(lang: Lang, tree: &'a tree_sitter::Tree, source: &'a str) -> Self {
         Self {
+            vocabulary: Vocabulary::of(lang),
             raw: tree.root_node(),
             kind: tree.root_node().kind(),
             source,
@@ -33,9 +36,9 @@ impl<'a> Node<'a> {
     fn below(self, raw: tree_sitter::Node<'a>) -> Self {
         Self {
             raw,
-            kind: raw.kind(),
-            source: self.source,
+            kind: self.vocabulary.kind(raw),
             depth: self.depth + 1,
+            ..self
         }
     }
 
@@ -77,11 +80,12 @@ impl<'a> Node<'a> {
     }
 
     pub fn is_comment(self) -> bool {
-        self.raw.is_extra() && self.kind().ends_with("comment")
+        self.kind().ends_with("comment") && self.raw.is_extra()
     }
 
     pub fn field(self, name: &str) -> Option<Self> {
-        self.raw.child_by_field_name(name).map(|it| self.below(it))
+        let id = self.vocabulary.field_id(name)?;
+        self.raw.child_by_field_id(id).map(|it| self.below(it))
     }
 
     /// The text of the child in a field, or the empty text.

@@ -207,8 +207,11 @@ pub fn settings(root: Node<'_>) -> Vec<Serialization> {
         })
     };
     const MAX_SETTING_BYTES: usize = 200;
-    root.find(|it| it.text().len() < MAX_SETTING_BYTES && setting(it).is_some())
+    let is_small = |it: &Node| it.text().len() < MAX_SETTING_BYTES;
+    let has_mark = |it: Node| SETTING_MARKS.iter().any(|mark| it.text().contains(mark));
+    root.find(|it| !has_mark(it) || (is_small(&it) && setting(it).is_some()))
         .into_iter()
+        .filter(is_small)
         .filter_map(setting)
         .collect()
 }

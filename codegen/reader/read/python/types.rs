@@ -5,6 +5,7 @@ use tree_sitter::Parser;
 use crate::reader::facts::{Parameter, Signature, TypeExpr};
 use crate::reader::read::expressions::{last_name, path, string, unwrapped};
 use crate::reader::read::tree::Node;
+use crate::text::lang::Lang;
 
 /// The name and the arguments of `Name[A, B]`, or a plain name without any.
 pub fn parts(node: Node<'_>) -> (Node<'_>, Vec<Node<'_>>) {
@@ -43,7 +44,7 @@ fn quoted(node: Node<'_>) -> TypeExpr {
         .child("string_content")
         .filter(|it| parser.set_included_ranges(&[it.range()]).is_ok());
     match content.and_then(|_| parser.parse(node.source, None)) {
-        Some(tree) => read(Node::root(&tree, node.source).first()),
+        Some(tree) => read(Node::root(Lang::Python, &tree, node.source).first()),
         None => TypeExpr::Unstated,
     }
 }
