@@ -3,7 +3,7 @@
 //! 1. Each missing part of a hook is copied from a sibling, with the sibling's fields.
 //! 2. Missing fields are added, while the copied ones can still show the style.
 //! 3. The copied fields that do not belong are taken out, and those of a wrong type are added anew.
-//! 4. New files lose their unused imports, and Go is aligned.
+//! 4. Java's records get their `@param` tags, new files lose their unused imports, and Go is aligned.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -18,7 +18,7 @@ use super::patch::new_ranges;
 use super::spelling::Speller;
 use super::trim::trim;
 use super::workbench::Workbench;
-use super::{align, imports};
+use super::{align, imports, notes, record_tags};
 use crate::commands::check::sdk::describe;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::config::check::HandWritten;
@@ -70,6 +70,7 @@ impl Attempt<'_> {
         self.round(bench, |attempt, context, edits| {
             attempt.add_fields(context, &fresh, edits);
             export(context, fresh.iter().copied(), edits);
+            notes::unfollowed(context, &fresh, edits);
         })?;
         let is_trimmed = !fresh.is_empty()
             && self.round(bench, |attempt, context, edits| {
@@ -84,6 +85,15 @@ impl Attempt<'_> {
         if is_trimmed {
             self.round(bench, |attempt, context, edits| {
                 attempt.add_fields(context, &fresh, edits)
+            })?;
+        }
+        if bench.changes().any(|(_, it)| record_tags::may_need(it)) {
+            self.round(bench, |attempt, context, edits| {
+                let is_new = |hook: usize, property: &str| {
+                    fresh.contains(&hook)
+                        || attempt.wanted.contains(&(hook, Some(property.to_owned())))
+                };
+                record_tags::write(context, &fresh, is_new, edits);
             })?;
         }
         tidy(bench);
@@ -149,6 +159,10 @@ impl Attempt<'_> {
                 let is_selected =
                     |hook: usize| match copies.contains(&(hook, compared.direction as usize)) {
                         true => !(self.is_waived)(hook, &property.wire),
+                        // A type that a new hook shares with others can take what is optional.
+                        false if fresh.contains(&hook) => {
+                            !property.required && !(self.is_waived)(hook, &property.wire)
+                        }
                         false => self.wanted.contains(&subject(hook)),
                     };
                 // A serializer may add a constant itself, and then no sibling has a field for it.
@@ -165,7 +179,7 @@ impl Attempt<'_> {
                     && let Err(obstacle) = writer.write(compared, property, is_selected, edits)
                 {
                     failures.push((
-                        if is_copy {
+                        if fresh.contains(&compared.hook) {
                             (compared.hook, None)
                         } else {
                             subject(compared.hook)

@@ -1,10 +1,12 @@
 //! Takes a comment apart, and writes one with the marks and escapes of its language.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::edits::reindent;
 use crate::languages::{dotnet, rust};
 use crate::text::lang::Lang;
-use regex::Regex;
-use std::sync::LazyLock;
 
 /// The column at which new comments wrap.
 const WIDTH: usize = 80;
@@ -104,6 +106,10 @@ impl Parts {
         let body = Vec::from_iter(inside.lines().map(bare)).join("\n");
         let is_tall = !open.is_empty() && body.starts_with('\n');
         let mut body = body.trim().to_owned();
+        // It starts with a tag, so its summary is empty.
+        if body.starts_with('@') {
+            body.insert(0, '\n');
+        }
         let (mut open, mut close) = (
             open.to_owned() + if is_tall { "\n" } else { "" },
             close.to_owned(),
@@ -146,6 +152,11 @@ impl Parts {
     /// The comment for a place whose line starts with `indent`.
     pub fn write(&self, indent: &str) -> String {
         let (open, close, blocks) = (self.open.trim_end(), &self.close, self.blocks.concat());
+        let blocks = if self.summary.is_empty() {
+            blocks.trim_start()
+        } else {
+            &blocks
+        };
         let is_tall = self.open.ends_with('\n') || self.summary.contains('\n');
         let margined = |body: &str| {
             Vec::from_iter(

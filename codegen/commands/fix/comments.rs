@@ -9,11 +9,11 @@ use super::comment_syntax::{Parts, wrapped};
 use super::edits::{Edit, apply};
 use super::imports::identifiers;
 use super::outline::{Item, declared_name, indent_at, line_end, line_start, range, starts_line};
+use super::sentences::go_sentence;
 use super::spelling::{Speller, mentions};
 use crate::reader::file::File;
 use crate::reader::names::{key, most_common};
 use crate::reader::read::tree::Node;
-use crate::schema::model::Field;
 use crate::text::lang::Lang;
 use crate::text::naming::words;
 
@@ -221,7 +221,8 @@ impl<'t> Comment<'t> {
         };
         let formula = is_shared(&parts.summary)
             .then(|| renamed(&parts.summary, from, to, speller))
-            .or_else(of_others);
+            .or_else(of_others)
+            .filter(|it| !it.is_empty() || wording.is_none_or(|it| it.description.is_none()));
         let Some(wording) = wording.filter(|_| self.subject.is_some()) else {
             return match formula.is_some() && parts.blocks.iter().all(|it| is_shared(it)) {
                 true => (self.range.clone(), renamed(self.text(), from, to, speller)),
@@ -231,7 +232,6 @@ impl<'t> Comment<'t> {
         let (lang, indent) = (self.file.lang, indent_at(&self.file.text, self.range.start));
         let wrap = |text: &str| wrapped(lang, text, indent);
         let description = wording.description.as_deref();
-        // A comment in Go starts with the name of what it documents.
         let is_named =
             lang == Lang::Go && self.subject.is_some_and(|it| parts.summary.starts_with(it));
         parts.summary = match (formula, description) {
@@ -241,10 +241,9 @@ impl<'t> Comment<'t> {
                 format!("{formula}\n\n{}", wrap(more))
             }
             (Some(formula), _) if !wording.prefers_description || description.is_none() => formula,
-            (_, text) if is_named => wrap(&format!(
-                "{}: {}",
-                wording.subject,
-                text.unwrap_or(&wording.fallback)
+            (_, text) if is_named => wrap(&go_sentence(
+                &wording.subject,
+                text.unwrap_or(&wording.fallback),
             )),
             (_, text) => wrap(text.unwrap_or(&wording.fallback)),
         };
@@ -261,13 +260,7 @@ impl<'t> Comment<'t> {
             {
                 None
             }
-            tag if identifiers(tag)
-                .take(4)
-                .any(|it| wording.lost.contains(&key(it)))
-                && tag[1..].starts_with("param") =>
-            {
-                None
-            }
+            tag if parameter_of(tag).is_some_and(|it| wording.lost.contains(&key(it))) => None,
             _ if is_shared(text) => Some(renamed(text, from, to, speller)),
             _ => plain_tag(&renamed(text, from, to, speller), &wording.subject),
         };
@@ -281,6 +274,12 @@ impl<'t> Comment<'t> {
             first.insert(0, '\n');
         }
         (self.range.clone(), parts.write(indent))
+    }
+
+    /// Whether documentation tools show it. Otherwise it may be a mere heading for what follows.
+    pub fn is_doc(&self) -> bool {
+        matches!(self.file.lang, Lang::Go | Lang::Python)
+            || ["///", "/**"].iter().any(|it| self.text().starts_with(it))
     }
 
     /// Its range, with its whole lines if it has them to itself.
@@ -300,6 +299,12 @@ impl<'t> Comment<'t> {
             }
         }
     }
+}
+
+/// The parameter that a tag such as `@param name` is about.
+fn parameter_of(tag: &str) -> Option<&str> {
+    let rest = tag.strip_prefix("@param ");
+    identifiers(rest.or_else(|| tag.strip_prefix("<param name="))?).next()
 }
 
 /// A tag for a parameter or a result, which linters want, with nothing but its name as its text.
@@ -327,16 +332,4 @@ fn plain_tag(block: &str, subject: &str) -> Option<String> {
         name.join(" "),
         close.unwrap_or_default()
     ))
-}
-
-/// What the getter or the setter `name` of a field says.
-pub fn of_accessor(name: &str, field: &[String], property: &Field) -> String {
-    match name.starts_with("set") || name.starts_with("with") {
-        true => format!("Sets the {}.", field.join(" ")),
-        false => format!(
-            "Gets the {}. {}",
-            field.join(" "),
-            property.doc.text.as_deref().unwrap_or_default()
-        ),
-    }
 }

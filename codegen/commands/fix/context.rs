@@ -24,6 +24,8 @@ pub struct Context<'t> {
     pub speller: &'t Speller,
     pub conventions: Conventions<'t>,
     pub sampler: Sampler<'t>,
+    /// Whether the hooks share one output type, and some have a type for their own part of it.
+    pub has_specific_outputs: bool,
     /// What [`Context::declaration`] has found, by the place of the field's name.
     pub declarations: RefCell<HashMap<(*const File, Extent), Option<Declaration<'t>>>>,
     /// By hook, each of its payloads beside the schema's object.
@@ -58,6 +60,10 @@ impl<'t> Context<'t> {
             conventions,
             compared,
             sampler: Sampler::new(model),
+            has_specific_outputs: surface
+                .hooks
+                .values()
+                .any(|it| it.specific_output.known().is_some()),
             declarations: RefCell::default(),
             layout: OnceCell::new(),
         }

@@ -12,12 +12,13 @@ use super::edits::{Edit, apply, removal};
 use super::imports::identifiers;
 use super::members::field_key;
 use super::outline::{List, body_of};
+use super::sentences;
 use super::units::{Family, Hole, Unit};
 use crate::commands::check::sdk::pairing::{Carrier, fields_of};
 use crate::reader::facts::Extent;
 use crate::reader::file::File;
 use crate::reader::names::{key, without_role_words};
-use crate::reader::surface::Part;
+use crate::reader::surface::{Part, Source};
 use crate::schema::model::Direction;
 use crate::text::lang::Lang;
 use crate::text::naming::{capitalize, words};
@@ -296,9 +297,11 @@ impl<'t> Context<'t> {
                     description: property
                         .and_then(|it| it.doc.text.clone())
                         .filter(|_| affix.is_empty()),
-                    prefers_description: true,
+                    // A field that means the same keeps the wording that the SDK has for it.
+                    prefers_description: property
+                        .is_none_or(|it| it.doc.text != compared.properties[at].doc.text),
                     fallback: match property.filter(|_| !affix.is_empty()) {
-                        Some(property) => comments::of_accessor(&subject, &name, property),
+                        Some(property) => sentences::of_accessor(&subject, &name, property),
                         None => format!("The {}.", name.join(" ")),
                     },
                     subject,
@@ -310,16 +313,26 @@ impl<'t> Context<'t> {
         let lost = self
             .payloads_of(template.owner)
             .iter()
-            .filter(|it| it.payload.ty.is_none())
+            .filter(|it| {
+                it.payload
+                    .fields
+                    .iter()
+                    .any(|it| matches!(it.source, Source::Parameter))
+            })
             .flat_map(|it| &it.properties);
         let lost = lost.filter(|it| kept.iter().all(|other| other.wire != it.wire));
         let is_about_hook =
             comment.is_head && matches!(part, Some(Part::Handler | Part::Registration));
+        let description = declared
+            .doc
+            .text
+            .as_ref()
+            .map(|it| match words(&subject)[0] == "set" {
+                true => format!("Sets the handler of the {} hook. {it}", declared.wire),
+                false => it.clone(),
+            });
         Some(Wording {
-            description: declared
-                .doc
-                .text
-                .clone()
+            description: description
                 .filter(|_| is_about_hook || (comment.is_head && part == Some(Part::Input))),
             prefers_description: is_about_hook && !subject.starts_with("get"),
             fallback: match (is_about_hook, part) {

@@ -10,6 +10,7 @@ use super::members::{holes_of, owner_of};
 use super::outline::indent_at;
 use super::presence::with_wire_name;
 use super::renames;
+use super::sentences;
 use super::types::{TypeWriter, bare};
 use super::units::Hole;
 use crate::reader::facts::Wire;
@@ -196,7 +197,8 @@ impl<'t> Context<'t> {
             property,
         );
         edits.push((model.ty.clone()?, ty.clone()));
-        let described = self.describe(&model, donor, &name_words, &name, property);
+        let about = sentences::about_field(self.model, property, &ty);
+        let described = self.describe(&model, donor, &name_words, &name, about.clone());
         let has_comment = !described.is_empty();
         edits.extend(described);
         let (source, item) = (&model.file.text, &model.item);
@@ -223,10 +225,14 @@ impl<'t> Context<'t> {
         if wants_string && !model.names_wire {
             text = with_wire_name(lang, text, target, &property.wire, &mut writer)?;
         }
-        if let Some(doc) = property.doc.text.as_deref().filter(|_| {
+        if let Some(doc) = about.as_deref().filter(|_| {
             !has_comment && !is_twin && !target.home.contains("param") && !target.is_inline
         }) {
-            text.insert_str(0, &comment_syntax::fresh(lang, doc));
+            let doc = match lang {
+                Lang::Go => sentences::go_sentence(&name, doc),
+                _ => doc.to_owned(),
+            };
+            text.insert_str(0, &comment_syntax::fresh(lang, &doc));
         }
         needs.retain(|(_, name)| {
             name.is_empty() || imports::identifiers(&text).any(|it| it == name)
@@ -280,10 +286,10 @@ impl<'t> Context<'t> {
         donor: Donor<'_, 't>,
         new: &[String],
         name: &str,
-        property: &Field,
+        description: Option<String>,
     ) -> Vec<Edit> {
         let wording = Wording {
-            description: property.doc.text.clone(),
+            description,
             prefers_description: true,
             fallback: format!("The {}.", new.join(" ")),
             subject: name.to_owned(),
@@ -291,13 +297,9 @@ impl<'t> Context<'t> {
         };
         let all = comments::of_item(model.file, &model.item).into_iter();
         all.map(|it| {
-            it.rewrite(
-                &words(&donor.field.name),
-                new,
-                &[],
-                Some(&wording),
-                self.speller,
-            )
+            let has_words = it.is_doc() || wording.description.is_some();
+            let wording = Some(&wording).filter(|_| has_words);
+            it.rewrite(&words(&donor.field.name), new, &[], wording, self.speller)
         })
         .collect()
     }

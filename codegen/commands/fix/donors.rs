@@ -138,13 +138,14 @@ impl<'c, 't> Donors<'c, 't> {
         twins
     }
 
+    /// Some fields whose properties have this type.
+    pub fn all_of_type(&self, ty: &Ty) -> &[Donor<'c, 't>] {
+        self.by_type.get(ty.non_null()).map_or(&[], Vec::as_slice)
+    }
+
     /// The fields of the same type whose type alone says how they are encoded.
     pub fn of_type(&self, property: &'t Field, direction: Direction) -> Vec<Donor<'c, 't>> {
-        let typed = self
-            .by_type
-            .get(property.ty.non_null())
-            .into_iter()
-            .flatten();
+        let typed = self.all_of_type(&property.ty).iter();
         let is_any = matches!(property.ty, Ty::Any | Ty::AnyButNull);
         let takes_all = |it: &&Donor<'c, 't>| {
             let shapes = Shapes::of_field(&self.context.surface.payloads, it.field, direction);

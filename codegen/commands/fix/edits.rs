@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::notes::Note;
 use super::outline::{List, indent_at, line_end, range, starts_line};
 use crate::reader::file::File;
 use crate::text::lang::Lang;
@@ -12,7 +13,8 @@ use crate::text::lang::Lang;
 /// A range of a text, and what takes its place. Its line breaks are `\n`, whatever the file has.
 pub type Edit = (Range<usize>, String);
 
-type Moved = (Range<usize>, Range<usize>);
+/// A range that was replaced, and the range that it has become.
+pub type Moved = (Range<usize>, Range<usize>);
 
 /// One round of changes to an SDK. Paths are from the SDK's folder.
 #[derive(Default)]
@@ -24,6 +26,7 @@ pub struct Edits<'t> {
     step: Option<&'t str>,
     /// Each new file, with the one that it is modelled on.
     pub created: Vec<(PathBuf, &'t File, String)>,
+    pub notes: Vec<Note>,
 }
 
 /// The same, once it no longer refers to the files.
@@ -31,6 +34,7 @@ pub struct Edits<'t> {
 pub struct Finished {
     pub changed: BTreeMap<PathBuf, Vec<Edit>>,
     pub created: Vec<File>,
+    pub notes: Vec<Note>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -199,6 +203,7 @@ impl<'t> Edits<'t> {
                 .map(|(path, edits)| (path.to_owned(), edits))
                 .collect(),
             created: self.created.into_iter().map(create).collect(),
+            notes: self.notes,
         }
     }
 }

@@ -3,32 +3,31 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::comments::{self, Peer, Wording, renamed};
+use super::companions::Companion;
 use super::context::{Context, Obstacle, is_plain_name};
 use super::declare::{NewField, Target};
 use super::donors::{Donor, Donors};
-use super::edits::{Edits, Insertion, Piece, apply, breaks_around, reindent};
+use super::edits::{Edits, Insertion, Piece, breaks_around};
 use super::imports::Needs;
 use super::members::{Members, owner_of};
-use super::outline::{List, body_of, indent_at, starts_line};
+use super::notes::Note;
+use super::outline::{List, body_of, starts_line};
 use super::renames::Normaliser;
-use super::units::{self, Family, Unit};
+use super::units::Unit;
 use super::{callers, renames};
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::reader::facts::Extent;
 use crate::reader::file::{Author, File};
-use crate::reader::infer::shares;
 use crate::reader::names::key;
 use crate::reader::resolve::Decl;
 use crate::reader::surface;
 use crate::schema::model::{Direction, Field};
 use crate::text::lang::Lang;
-use crate::text::naming::words;
 
 pub struct FieldWriter<'c, 't> {
-    context: &'c Context<'t>,
-    donors: Donors<'c, 't>,
+    pub(super) context: &'c Context<'t>,
+    pub(super) donors: Donors<'c, 't>,
     /// By hook and direction, the payloads that `fix` has just written, so that nobody uses them yet.
     copies: &'c BTreeSet<(usize, usize)>,
     /// For each base type, the payloads that inherit from it.
@@ -156,21 +155,22 @@ impl<'c, 't> FieldWriter<'c, 't> {
         {
             return Err(refuse(&format!("it has a member `{}` already", new.name)));
         }
-        let copies = self.copies(&members, &target, &new);
-        let lists = copies.iter().map(|(it, ..)| &it.list).chain([&home]);
+        let companions = self.companions(&members, &target, &new);
+        let lists = companions.iter().map(|it| &it.unit.list).chain([&home]);
         let spared = callers::protect(context, &target, &new, is_fresh, lists, edits)
             .map_err(|reason| refuse(&reason))?;
-        for (unit, slot, text) in copies {
+        for Companion { unit, slot, text } in companions {
             let is_literal = !is_fresh && unit.list.node.kind() == "field_initializer_list";
-            if !is_literal && !unit.routine.is_some_and(|it| spared.contains(&it.extent())) {
-                edits.add(
-                    &unit.list,
-                    slot,
-                    Piece {
-                        text,
-                        breaks: breaks_around(&unit.list, unit.index),
-                    },
-                );
+            let breaks = breaks_around(&unit.list, unit.index);
+            match text {
+                _ if is_literal || unit.routine.is_some_and(|it| spared.contains(&it.extent())) => {}
+                Some(text) => edits.add(&unit.list, slot, Piece { text, breaks }),
+                None => edits.notes.push(Note {
+                    gap: (compared.hook, Some(property.wire.clone())),
+                    file: unit.file().relative.clone(),
+                    at: unit.list.node.extent().start as usize,
+                    reason: "it is declared, but this code handles each field by hand, and none shows how to handle this one".to_owned(),
+                }),
             }
         }
         let (slot, breaks) = place(&home, &members, &new);
@@ -238,163 +238,6 @@ impl<'c, 't> FieldWriter<'c, 't> {
             decl.file,
             components.or_else(|| body_of(node))?,
         )))
-    }
-
-    /// A copy of each accessor, parameter and statement that most of the fields have.
-    fn copies(
-        &self,
-        members: &Members<'_, 't>,
-        target: &Target<'c, 't>,
-        new: &NewField<'_, 't>,
-    ) -> Vec<(Unit<'t>, Insertion, String)> {
-        let mut locals = target.locals.clone();
-        locals.sort_by_key(|it| {
-            (
-                !it.is_plain(),
-                it.property.required != new.property.required,
-                it.property.ty != new.property.ty,
-            )
-        });
-        let index_of = |donor: &Donor| {
-            members
-                .fields
-                .iter()
-                .position(|it| std::ptr::eq(*it, donor.field))
-        };
-        let owner_of = |list: &List<'t>, index: usize| {
-            members
-                .units
-                .iter()
-                .find(|it| it.file().is(list.file) && it.item().code == list.items[index].code)
-                .map(|it| it.owner)
-        };
-        let copy = |family: &Family<'t>| {
-            let is_usual = family.members.len() == members.fields.len()
-                || shares::is_most(family.members.len(), members.fields.len());
-            let (donor, unit) = locals
-                .iter()
-                .find_map(|it| Some((*it, family.members.get(&index_of(it)?)?)))?;
-            let is_check =
-                unit.item().node().kind().starts_with("if") && donor.property.ty != new.property.ty;
-            let is_wanted = is_usual
-                && !members.is_declaration(unit)
-                && !is_check
-                && (donor.is_plain() || family.members.len() > 1);
-            is_wanted.then(|| {
-                (
-                    unit.clone(),
-                    family.end(unit, owner_of),
-                    self.copy(members, family, unit, donor, new),
-                )
-            })
-        };
-        units::families(&members.units)
-            .iter()
-            .filter_map(copy)
-            .collect()
-    }
-
-    /// For a class without fields, the accessors that the donor has in its own class.
-    fn borrowed_accessors(&self, owner: Decl<'t>, new: &NewField<'_, 't>) -> Vec<String> {
-        let (donor, compared) = (new.donor, new.donor.compared);
-        let members = self
-            .context
-            .members(compared.hook, &compared.payload, owner_of(donor.field));
-        let Some((index, lender)) = members
-            .fields
-            .iter()
-            .position(|it| std::ptr::eq(*it, donor.field))
-            .zip(owner_of(donor.field))
-        else {
-            return Vec::new();
-        };
-        let copy = |family: &Family<'t>| {
-            let unit = family.members.get(&index).filter(|it| {
-                it.item().node().kind() == "method_declaration"
-                    && it.list.node.kind() == "class_body"
-            })?;
-            Some(
-                self.copy(&members, family, unit, donor, new)
-                    .replace(lender.name(), owner.name()),
-            )
-        };
-        units::families(&members.units)
-            .iter()
-            .filter_map(copy)
-            .collect()
-    }
-
-    fn copy(
-        &self,
-        members: &Members<'_, 't>,
-        family: &Family<'t>,
-        unit: &Unit<'t>,
-        donor: Donor<'_, 't>,
-        new: &NewField<'_, 't>,
-    ) -> String {
-        let (context, file, item) = (self.context, unit.file(), unit.item());
-        let holes = Vec::from_iter(
-            members
-                .holes(unit)
-                .iter()
-                .filter(|it| it.owner == unit.owner)
-                .cloned(),
-        );
-        let mut edits = context.refill(file, &holes, donor, &new.words, &new.name, new.property);
-        let is_accessor = holes
-            .iter()
-            .find(|it| it.affix.before == ["is"])
-            .filter(|_| !new.ty.eq_ignore_ascii_case("boolean"));
-        edits.extend(is_accessor.map(|it| (it.leaf.start..it.core.start, "get".to_owned())));
-        if let Some(old) = context
-            .declaration(donor.field)
-            .and_then(|it| it.type_text())
-        {
-            let is_apart = |at: usize| {
-                !unit.text()[..at].ends_with(char::is_alphanumeric)
-                    && !unit.text()[at + old.len()..]
-                        .starts_with(|it: char| it.is_alphanumeric() || it == '.')
-            };
-            let places = unit
-                .text()
-                .match_indices(old)
-                .map(|(at, _)| at)
-                .filter(|at| is_apart(*at));
-            edits.extend(
-                places.map(|at| (item.code + at..item.code + at + old.len(), new.ty.clone())),
-            );
-        }
-        let from = words(&donor.field.name);
-        let others = family
-            .members
-            .values()
-            .filter(|it| it.owner != unit.owner)
-            .take(8);
-        let peers = Vec::from_iter(others.map(|it| Peer {
-            comments: comments::of_item(it.file(), it.item()),
-            name: words(&members.fields[it.owner].name),
-        }));
-        for comment in comments::of_item(file, item) {
-            let subject = renamed(
-                comment.subject.unwrap_or_default(),
-                &from,
-                &new.words,
-                context.speller,
-            );
-            let wording = Wording {
-                description: None,
-                prefers_description: false,
-                fallback: comments::of_accessor(&subject, &new.words, new.property),
-                subject,
-                ..Wording::default()
-            };
-            edits.push(comment.rewrite(&from, &new.words, &peers, Some(&wording), context.speller));
-        }
-        reindent(
-            &apply(&file.text[item.start..item.end], item.start, edits),
-            indent_at(&file.text, item.start),
-            "",
-        )
     }
 }
 

@@ -6,13 +6,15 @@ use std::path::PathBuf;
 use super::context::{Context, Obstacle, is_plain_name};
 use super::edits::{Edit, Edits, Insertion, Piece, apply, breaks_around, reindent};
 use super::outline::indent_at;
+use super::templates::oddities;
 use super::units::{Family, Unit, sorted_slot};
+use crate::commands::check::sdk::pairing::fields_of;
 use crate::commands::check::sdk::parts::lacks;
 use crate::reader::file::File;
 use crate::reader::infer::shares;
 use crate::reader::names::direction_of;
 use crate::reader::surface::{Part, Series};
-use crate::schema::model::Origin;
+use crate::schema::model::{Field, Origin};
 use crate::text::paths::Place;
 
 /// How many siblings are compared with a new hook. In a larger SDK, they are the last ones.
@@ -40,6 +42,8 @@ pub struct HookWriter<'c, 't> {
     pub context: &'c Context<'t>,
     pub conventions: Vec<Convention<'c, 't>>,
     pub siblings: Vec<usize>,
+    /// Each sibling's properties for which most of the others have a field of another type.
+    pub oddities: HashMap<usize, Vec<&'t str>>,
 }
 
 impl<'c, 't> HookWriter<'c, 't> {
@@ -103,6 +107,7 @@ impl<'c, 't> HookWriter<'c, 't> {
         Self {
             context,
             conventions: layout.families.iter().filter_map(convention).collect(),
+            oddities: oddities(context, &siblings),
             siblings,
         }
     }
@@ -223,6 +228,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                         "",
                     );
                     let is_name = convention.exports
+                        || item.node().kind() == "attribute_list"
                         || (!template.is_top
                             && template.list.node.extent() == file.root().extent());
                     let sorted = is_name
@@ -307,19 +313,26 @@ fn obstacle(unit: &Unit<'_>, reason: &str) -> Obstacle {
     )
 }
 
-/// Whether a hook has an output: in the SDK if it is there, and otherwise in the schema.
+/// Whether a hook has an output, in the SDK or in the schema. Where all hooks share one output type,
+/// only a part of its own counts, which the schema has as a nested object.
 pub fn has_output(context: &Context<'_>, hook: usize) -> bool {
     let in_sdk = context.surface.hooks.get(&hook).is_some_and(|it| {
         [&it.output, &it.specific_output]
             .iter()
             .any(|it| it.known().is_some_and(|it| it.is_own))
     });
+    let model = context.model;
+    let is_nested = |it: &&Field| {
+        it.ty
+            .non_null()
+            .named()
+            .is_some_and(|id| model.object(id).is_some())
+    };
+    let output = model.hooks.get(hook).and_then(|it| it.output);
     in_sdk
-        || context
-            .model
-            .hooks
-            .get(hook)
-            .is_some_and(|it| it.output.is_some())
+        || output.is_some_and(|it| {
+            !context.has_specific_outputs || fields_of(model, it).iter().any(is_nested)
+        })
 }
 
 /// Whether a unit is a name in the list of what the package's entry point exports.

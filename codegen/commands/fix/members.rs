@@ -147,6 +147,12 @@ impl<'t> Context<'t> {
                 }
             }
         }
+        roots.extend(
+            owner
+                .filter(|_| is_shared)
+                .into_iter()
+                .flat_map(|it| self.literals_of(it)),
+        );
         let mut members = Members {
             fields,
             units: Vec::new(),
@@ -164,6 +170,21 @@ impl<'t> Context<'t> {
             .values_mut()
             .for_each(|it| it.sort_by_key(|it| it.leaf.start));
         members
+    }
+
+    /// Where Go code builds a base type. The other languages build only the types that extend it.
+    fn literals_of(&self, base: Decl<'t>) -> Vec<(&'t File, Node<'t>)> {
+        let (name, mut found) = (base.name(), Vec::new());
+        let files = self.surface.choice.files.iter().copied();
+        for file in files.filter(|it| it.lang == Lang::Go && it.author == Author::Person) {
+            for (at, _) in file.text.match_indices(&format!("{name}{{")) {
+                let (start, end) = (at as u32, (at + name.len()) as u32);
+                let literal = self.declaration_at(file, Extent { start, end });
+                let literal = literal.filter(|it| it.field_text("type") == name);
+                found.extend(literal.map(|it| (file, it)));
+            }
+        }
+        found
     }
 
     /// Whether a field is a parameter of the hook, or stands in a type that is written among them.
@@ -201,6 +222,10 @@ impl<'t> Context<'t> {
 }
 
 impl<'t> Members<'_, 't> {
+    pub fn index_of(&self, field: &Field<'t>) -> Option<usize> {
+        self.fields.iter().position(|it| std::ptr::eq(*it, field))
+    }
+
     pub fn holes(&self, unit: &Unit<'t>) -> &[Hole] {
         self.holes
             .get(&std::ptr::from_ref(unit.file()))

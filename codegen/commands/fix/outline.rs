@@ -182,6 +182,16 @@ impl<'t> List<'t> {
         !self.separator.is_empty() || BLOCKS.contains(&self.node.kind())
     }
 
+    /// Whether an item's position is its value, so that one more in the middle would change the rest.
+    pub fn is_numbered(&self) -> bool {
+        match (self.file.lang, self.node.kind()) {
+            (Lang::Dotnet, "enum_member_declaration_list") => true,
+            (Lang::Node, "enum_body") => self.items.iter().any(|it| it.node().is_leaf()),
+            (Lang::Go, "const_declaration") => self.node.text().contains("iota"),
+            _ => false,
+        }
+    }
+
     /// Whether callers pass its items by position.
     pub fn is_parameters(&self) -> bool {
         self.node.kind().contains("parameter")

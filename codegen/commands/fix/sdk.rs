@@ -10,11 +10,12 @@ use super::spelling::Speller;
 use super::workbench::Workbench;
 use super::{Left, Outcome, Selection, Subject};
 use crate::commands::check::finding::{Finding, Part, Place, Rule};
+use crate::commands::check::sdk::pairing::fields_of;
 use crate::commands::check::sdk::{compare, describe, fixable, types};
 use crate::config::check::HandWritten;
 use crate::reader::file::File;
 use crate::reader::resolve::Program;
-use crate::reader::surface::Surface;
+use crate::reader::surface::{Seen, Surface};
 use crate::schema::model::{Direction, Model, Origin};
 use crate::text::diagnostic::{Error, Result};
 
@@ -68,7 +69,8 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
     let mut after = before.findings.clone();
     let mut setback = None;
     if !bench.originals.is_empty() {
-        let found = findings(model, sdk, &describe(&bench.program, model, sdk)?);
+        let surface = describe(&bench.program, model, sdk)?;
+        let found = findings(model, sdk, &surface);
         setback = harm(
             &bench,
             &before.findings,
@@ -89,6 +91,7 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
                 selection.config.check.is_on(*it)
                     && count(&found, *it) > count(&before.findings, *it)
             }));
+            outcome.left = unfinished(model, &bench, &surface, &wanted);
             after = found;
         }
     }
@@ -99,10 +102,7 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
     );
     for it @ (hook, field) in &wanted {
         let declared = &model.hooks[*hook];
-        let name = Subject {
-            hook: declared.wire.clone(),
-            field: field.clone(),
-        };
+        let name = Subject::of(model, it);
         let obstacle = match (remaining.get(it), &before.fired_in_process) {
             (Some(finding), _) => Some(
                 attempt
@@ -148,6 +148,43 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
             }));
     }
     Ok(outcome)
+}
+
+/// What is written only in part, though `check` finds nothing missing.
+fn unfinished(
+    model: &Model,
+    bench: &Workbench,
+    surface: &Surface<'_>,
+    wanted: &BTreeSet<Gap>,
+) -> Vec<Left> {
+    let noted = bench.notes.iter().filter_map(|it| {
+        Some(Left {
+            subject: Subject::of(model, &it.gap),
+            place: bench.place_of(it)?,
+            reason: it.reason.clone(),
+        })
+    });
+    let hooks = wanted.iter().filter(|(_, field)| field.is_none());
+    let without_output = hooks.filter_map(|gap| {
+        let found = surface.hooks.get(&gap.0)?;
+        let has_properties = !fields_of(model, model.hooks[gap.0].output?).is_empty();
+        let place = found.member.as_ref()?.at.place();
+        (has_properties && matches!(found.output, Seen::Absent(None))).then(|| Left {
+            subject: Subject::of(model, gap),
+            place,
+            reason: "its output is not declared, since no other hook shows how".to_owned(),
+        })
+    });
+    noted.chain(without_output).collect()
+}
+
+impl Subject {
+    fn of(model: &Model, (hook, field): &Gap) -> Self {
+        Self {
+            hook: model.hooks[*hook].wire.clone(),
+            field: field.clone(),
+        }
+    }
 }
 
 impl Before {

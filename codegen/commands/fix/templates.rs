@@ -1,19 +1,22 @@
 //! Chooses the sibling whose code a new hook follows, in each place.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
 use super::comments::name_of;
+use super::context::Context;
 use super::hooks::{Convention, HookWriter, has_output, list_key};
 use super::imports::identifiers;
 use super::members::field_key;
 use super::outline::{line_end, line_start};
 use super::units::{Hole, Unit};
-use crate::commands::check::sdk::pairing::fields_of;
+use crate::commands::check::sdk::pairing::{Carrier, fields_of};
+use crate::reader::facts::TypeExpr;
 use crate::reader::infer::shares;
 use crate::reader::names::key;
-use crate::reader::surface::Part;
+use crate::reader::surface::{Part, Source};
 use crate::schema::model::Direction;
 use crate::text::lang::Lang;
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
 
 impl<'c, 't> HookWriter<'c, 't> {
     /// The siblings, the closest first.
@@ -46,6 +49,9 @@ impl<'c, 't> HookWriter<'c, 't> {
                 *sibling >= context.surface.wanted,
                 required
                     .filter(|it| !it.family.members.contains_key(sibling))
+                    .count(),
+                (self.oddities.get(sibling).into_iter().flatten())
+                    .filter(|it| wanted.contains(&(Direction::Input as usize, **it)))
                     .count(),
                 Reverse(
                     own.intersection(&wanted).count() * 100 / own.union(&wanted).count().max(1),
@@ -223,4 +229,35 @@ impl<'c, 't> HookWriter<'c, 't> {
             .map(|it| field_key(it).0);
         named.filter(|it| fields.contains(it)).collect()
     }
+}
+
+/// See [`HookWriter::oddities`]. Only parameters count, since a copied one cannot be replaced without
+/// changing their order.
+pub fn oddities<'t>(context: &Context<'t>, siblings: &[usize]) -> HashMap<usize, Vec<&'t str>> {
+    let mut by_wire: HashMap<&str, Vec<(usize, &TypeExpr)>> = HashMap::new();
+    for compared in siblings.iter().flat_map(|it| context.payloads_of(*it)) {
+        for (property, carrier) in compared.properties.iter().zip(&compared.pairing.carriers) {
+            if let Carrier::Field(at) = carrier
+                && let field = &compared.payload.fields[*at]
+                && matches!(field.source, Source::Parameter)
+            {
+                by_wire
+                    .entry(&property.wire)
+                    .or_default()
+                    .push((compared.hook, &field.ty.expr));
+            }
+        }
+    }
+    let mut found: HashMap<usize, Vec<&str>> = HashMap::new();
+    for (wire, all) in by_wire {
+        let count = |ty: &TypeExpr| all.iter().filter(|(_, it)| *it == ty).count();
+        let usual = all.iter().find(|(_, it)| count(it) * 2 > all.len());
+        for (hook, _) in all
+            .iter()
+            .filter(|(_, it)| usual.is_some_and(|(_, ty)| it != ty))
+        {
+            found.entry(*hook).or_default().push(wire);
+        }
+    }
+    found
 }

@@ -9,10 +9,8 @@ use super::members::owner_of;
 use super::units::Unit;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
-
 use crate::reader::facts::Presence;
 use crate::reader::surface::{Field, Payload, Seen, Source};
-
 use crate::text::paths::Place;
 
 /// Also takes a field whose type suits the sibling's property of the same name, and not this one.
@@ -29,15 +27,18 @@ pub fn trim<'t>(
         .map(|it| (&*it.payload, Some(it)))
         .collect();
     // A hook without an output gets an empty one, where all of its siblings have one.
-    if let Some(Seen::Known(output)) = context
-        .surface
-        .hooks
-        .get(&hook)
-        .map(|it| &it.output)
-        .filter(|_| context.model.hooks[hook].output.is_none())
-    {
-        payloads.push((output, None));
-    }
+    let found = context.surface.hooks.get(&hook);
+    let is_compared = |own: &Payload| {
+        let mut all = context.payloads_of(hook).iter();
+        all.any(|it| it.payload.at.order() == own.at.order())
+    };
+    let outputs = found
+        .into_iter()
+        .flat_map(|it| [&it.output, &it.specific_output]);
+    let unpaired = outputs
+        .filter_map(Seen::known)
+        .filter(|it| !is_compared(it));
+    payloads.extend(unpaired.map(|it| (it, None)));
     for (payload, compared) in payloads.into_iter().filter(|(it, _)| is_copy(it)) {
         let is_unwanted = |field: &Field<'t>| {
             let is_it = |it: &Carrier| matches!(it, Carrier::Field(at) if std::ptr::eq(&payload.fields[*at], field));

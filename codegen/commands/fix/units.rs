@@ -132,6 +132,7 @@ fn identify(
     };
     let name = declared_name(node);
     if node.kind().contains("namespace")
+        || is_part_of_macro_argument(list, item)
         || owners == Owners::Fields && (!list.is_open() || node.kind().starts_with("return"))
     {
         return None;
@@ -177,6 +178,18 @@ fn identify(
         }
         _ => role(first, "").filter(|_| is_one(holes)),
     }
+}
+
+/// The parser sees a Rust macro's input as bare tokens, so only commas tell where an item ends.
+fn is_part_of_macro_argument(list: &List<'_>, item: &Item<'_>) -> bool {
+    let text = &list.file.text;
+    list.node.kind() == "token_tree"
+        && !(text[..item.start]
+            .trim_end()
+            .ends_with([',', '(', '[', '{'])
+            && text[item.end..]
+                .trim_start()
+                .starts_with([',', ')', ']', '}']))
 }
 
 fn is_entry(node: Node<'_>) -> bool {
@@ -245,6 +258,9 @@ impl<'t> Family<'t> {
         template: &Unit<'t>,
         owner_of: impl Fn(&List<'t>, usize) -> Option<usize>,
     ) -> Insertion {
+        if template.list.is_numbered() {
+            return Insertion::After(template.list.items.len() - 1);
+        }
         let near = self
             .members
             .values()
@@ -285,11 +301,13 @@ pub fn sorted_slot(list: &List<'_>, like: &Item<'_>, text: &str) -> Option<Inser
         .min_by_key(|it| disorder(it))
         .filter(|it| disorder(it) * 4 <= peers.len())?;
     let new = spell(text);
-    let before = peers
-        .iter()
-        .filter(|(_, it)| spell(list.text(it)) < new)
-        .max_by_key(|(_, it)| spell(list.text(it)));
-    Some(before.map_or(Insertion::Before(peers[0].0), |(index, _)| {
-        Insertion::After(*index)
-    }))
+    // Where some are out of order, the best place has the fewest of them on its wrong side.
+    let (mut score, mut best) = (0, (0, Insertion::Before(peers[0].0)));
+    for (index, peer) in &peers {
+        score += if spell(list.text(peer)) < new { 1 } else { -1 };
+        if score > best.0 {
+            best = (score, Insertion::After(*index));
+        }
+    }
+    Some(best.1)
 }

@@ -6,13 +6,16 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::edits::{Edit, Finished, apply_and_locate, with_breaks_of};
+use super::notes::Note;
 use crate::reader::file::File;
 use crate::reader::resolve::Program;
+use crate::text::paths::Place;
 
 pub struct Workbench {
     pub program: Program,
     /// Each file that has changed, as it was, by its path from the SDK's folder. None for a new one.
     pub originals: BTreeMap<PathBuf, Option<File>>,
+    pub notes: Vec<Note>,
 }
 
 impl Workbench {
@@ -21,6 +24,7 @@ impl Workbench {
         Self {
             program,
             originals: BTreeMap::new(),
+            notes: Vec::new(),
         }
     }
 
@@ -29,7 +33,9 @@ impl Workbench {
         let Finished {
             mut changed,
             mut created,
+            notes,
         } = round;
+        self.notes.extend(notes);
         if changed.is_empty() && created.is_empty() {
             return false;
         }
@@ -46,13 +52,15 @@ impl Workbench {
                 .for_each(|(_, text)| *text = with_breaks_of(&file.text, text));
             let (text, changes) = apply_and_locate(&file.text, 0, edits);
             let new = (!changes.is_empty()).then(|| file.with_text(text, &changes))?;
-            Some(std::mem::replace(file, new))
+            Some((std::mem::replace(file, new), changes))
         };
-        for old in edited
+        for (old, changes) in edited
             .into_par_iter()
             .filter_map(replace)
             .collect::<Vec<_>>()
         {
+            let moved = self.notes.iter_mut().filter(|it| it.file == old.relative);
+            moved.for_each(|it| it.follow(&changes));
             self.originals
                 .entry(old.relative.clone())
                 .or_insert(Some(old));
@@ -68,12 +76,23 @@ impl Workbench {
 
     /// Undoes every change.
     pub fn reset(&mut self) {
+        self.notes.clear();
         let mut originals = HashMap::<_, _>::from_iter(std::mem::take(&mut self.originals));
         let files = std::mem::take(&mut self.program.files).into_iter();
         let files = files
             .filter_map(|it| originals.remove(&it.relative).unwrap_or(Some(it)))
             .collect();
         self.program = Program::new(self.program.lang, &self.program.root, files);
+    }
+
+    /// Where a note's code stands now.
+    pub fn place_of(&self, note: &Note) -> Option<Place> {
+        let file = self
+            .program
+            .files
+            .iter()
+            .find(|it| it.relative == note.file)?;
+        Some(Place::new(&file.path, Some(file.line(note.at as u32))))
     }
 
     /// Each file that has changed, after what it was before.

@@ -5,7 +5,7 @@ use crate::reader::facts::{Body, Form, Presence};
 use crate::reader::file::Author;
 use crate::reader::read::FileKind;
 use crate::reader::styles::{Listing, Style};
-use crate::reader::surface::{Part, Surface};
+use crate::reader::surface::{Field, Part, Source, Surface};
 use crate::text::lang::Lang;
 
 /// Why `fix` must leave a missing hook, part or field to people. `is_named` is set if the user has
@@ -21,6 +21,8 @@ pub fn refusal(surface: &Surface<'_>, finding: &Finding, is_named: bool) -> Opti
         )
     } else if file.is_some_and(|it| it.author != Author::Person || it.kind != FileKind::Source) {
         Some("these files are the output of a generator or a compiler")
+    } else if finding.rule == Rule::MissingField && takes_parameters(surface, finding) {
+        Some("one more parameter would break the handlers that users have written")
     } else if finding.rule == Rule::MissingField {
         finding
             .message
@@ -39,6 +41,18 @@ pub fn refusal(surface: &Surface<'_>, finding: &Finding, is_named: bool) -> Opti
     } else {
         None
     }
+}
+
+/// Whether a finding is about an input that handlers take as a list of parameters.
+fn takes_parameters(surface: &Surface<'_>, finding: &Finding) -> bool {
+    let hook = finding
+        .hook
+        .as_deref()
+        .and_then(|it| surface.names.by_wire(it));
+    let input = hook.and_then(|it| surface.hooks.get(&it)?.input.known());
+    let is_passed = |it: &Field| it.via.is_some() || matches!(it.source, Source::Parameter);
+    finding.parts == [Part::Input]
+        && input.is_some_and(|it| it.decl().is_none() && it.fields.iter().all(is_passed))
 }
 
 /// Whether users' types must have each member of a listing.
