@@ -5,7 +5,7 @@
 //!
 //! typify gets a normalised schema: positional names, and no keyword that would make it drop,
 //! inject or refuse a value. Instants, open enums and every other named type are replacements, so
-//! each chunk of the model stands alone. The result is read from typify's type graph and not from
+//! each member stands alone. The result is read from typify's type graph and not from
 //! its tokens, which cost several times as much to make and to parse.
 
 use std::collections::{HashMap, HashSet};
@@ -18,9 +18,9 @@ use typify::{TypeDetails, TypeId, TypeSpace, TypeSpaceSettings};
 
 use super::cycles;
 use super::names::{Names, Std};
-use crate::schema::model::{Kind, Model, Ty};
+use crate::schema::model::{Kind, Model, Ty, TypeDef};
 
-/// How many of the model's types share a type space.
+/// How many usages share a type space.
 const CHUNK: usize = 32;
 
 /// typify's name for any JSON value.
@@ -31,6 +31,7 @@ const NORMALISED: &str = "typify accepts a normalised schema";
 /// The type of each of [`Kind::members`].
 pub type Layout = Vec<Member>;
 
+#[derive(Clone)]
 pub struct Member {
     /// The type as declared.
     pub ty: String,
@@ -39,94 +40,117 @@ pub struct Member {
     pub boxed: bool,
 }
 
+/// All that a member's type depends on. Most members of a model are alike in this, so typify sees
+/// each usage only once.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Usage {
+    ty: Ty,
+    required: bool,
+    boxed: bool,
+}
+
 /// One layout for each of [`Model::types`].
 pub fn layouts(model: &Model, names: &Names) -> Vec<Layout> {
     let boxed = cycles::boxed(model);
-    let chunks = model.types.par_chunks(CHUNK).enumerate();
-    let layouts = chunks.flat_map_iter(|(number, defs)| {
-        let mut chunk = Chunk::new(names, &boxed);
-        let indices = number * CHUNK..number * CHUNK + defs.len();
-        for (index, def) in indices.clone().zip(defs) {
-            chunk.define(index, &def.kind);
-        }
-        let mut space = TypeSpace::new(&chunk.settings);
-        space.add_ref_types(chunk.definitions).expect(NORMALISED);
-        let boxed = &boxed;
-        indices.zip(defs).map(move |(index, def)| match def.kind {
-            Kind::Enum(_) => Layout::new(),
-            _ => read(&mut space, index, &names.std, boxed),
-        })
-    });
-    layouts.collect()
+    let usages_of = |(index, def): (usize, &TypeDef)| {
+        let members: Vec<(Ty, bool)> = match &def.kind {
+            Kind::Object(object) => {
+                let declared = object.fields.iter().map(|it| (it.ty.clone(), it.required));
+                let extra = Ty::Map(Box::new(object.extra.clone()));
+                declared.chain([(extra, true)]).collect()
+            }
+            Kind::Union(union) => union
+                .variants
+                .iter()
+                .map(|it| (it.ty.clone(), true))
+                .collect(),
+            Kind::Enum(_) => Vec::new(),
+        };
+        let usage = |(member, (ty, required))| Usage {
+            ty,
+            required,
+            boxed: boxed.contains(&(index, member)),
+        };
+        Vec::from_iter(members.into_iter().enumerate().map(usage))
+    };
+    let usages = Vec::from_iter(model.types.iter().enumerate().map(usages_of));
+    let distinct = Vec::from_iter(HashSet::<&Usage>::from_iter(usages.iter().flatten()));
+    let chunks = distinct.par_chunks(CHUNK);
+    let members: HashMap<&Usage, Member> = chunks
+        .flat_map_iter(|chunk| chunk.iter().copied().zip(ask(chunk, names)))
+        .collect();
+    let layout = |all: &Vec<Usage>| all.iter().map(|it| members[it].clone()).collect();
+    usages.iter().map(layout).collect()
 }
 
-/// The schema of one chunk.
+/// Gives typify a struct with one property for each usage, and reads their types back.
+fn ask(usages: &[&Usage], names: &Names) -> Vec<Member> {
+    let (mut chunk, mut object) = (Chunk::new(names), ObjectValidation::default());
+    for (index, usage) in usages.iter().enumerate() {
+        // Padded, because typify sorts properties by name.
+        let name = format!("p{index:08}");
+        let schema = match usage.required {
+            true => chunk.schema(&usage.ty, usage.boxed),
+            false => chunk.optional(&usage.ty, usage.boxed),
+        };
+        object.required.extend(usage.required.then(|| name.clone()));
+        object.properties.insert(name, schema);
+    }
+    chunk
+        .definitions
+        .push(("Members".to_owned(), object_schema(object)));
+    let mut space = TypeSpace::new(&chunk.settings);
+    space.add_ref_types(chunk.definitions).expect(NORMALISED);
+    let id = space.add_type(&reference("Members")).expect(NORMALISED);
+    let ty = get(&space, &id);
+    let TypeDetails::Struct(details) = ty.details() else {
+        unreachable!("an object with properties is a struct");
+    };
+    let members = details
+        .properties_info()
+        .zip(usages)
+        .map(|(property, usage)| {
+            let declared = get(&space, &property.type_id);
+            let value = match declared.details() {
+                TypeDetails::Option(inner) if !usage.required => get(&space, &inner),
+                _ => get(&space, &property.type_id),
+            };
+            Member {
+                ty: spell(&space, &declared, &names.std),
+                value: spell(&space, &value, &names.std),
+                boxed: usage.boxed,
+            }
+        });
+    members.collect()
+}
+
+/// The schema of one chunk of usages.
 struct Chunk<'a> {
     names: &'a Names,
-    boxed: &'a HashSet<(usize, usize)>,
     settings: TypeSpaceSettings,
     definitions: Vec<(String, Schema)>,
     replacements: HashMap<String, Schema>,
-    aliases: HashMap<(&'a Ty, bool), Schema>,
 }
 
 impl<'a> Chunk<'a> {
-    fn new(names: &'a Names, boxed: &'a HashSet<(usize, usize)>) -> Self {
+    fn new(names: &'a Names) -> Self {
         Self {
             names,
-            boxed,
             settings: TypeSpaceSettings::default(),
             definitions: Vec::new(),
             replacements: HashMap::new(),
-            aliases: HashMap::new(),
         }
-    }
-
-    /// Defines a struct with a property for each field or variant.
-    fn define(&mut self, index: usize, kind: &'a Kind) {
-        let mut object = ObjectValidation::default();
-        let members: Vec<(&Ty, bool)> = match kind {
-            Kind::Object(fields) => {
-                object.additional_properties = Some(Box::new(self.schema(&fields.extra, false)));
-                fields
-                    .fields
-                    .iter()
-                    .map(|field| (&field.ty, field.required))
-                    .collect()
-            }
-            Kind::Union(union) => union.variants.iter().map(|v| (&v.ty, true)).collect(),
-            Kind::Enum(_) => return,
-        };
-        for (member, (ty, required)) in members.into_iter().enumerate() {
-            // Padded, because typify sorts properties by name.
-            let name = format!("p{member:08}");
-            let boxed = self.boxed.contains(&(index, member));
-            if required {
-                object.required.insert(name.clone());
-                object.properties.insert(name, self.schema(ty, boxed));
-            } else {
-                object.properties.insert(name, self.optional(ty, boxed));
-            }
-        }
-        self.definitions
-            .push((format!("Type{index}"), object_schema(object)));
     }
 
     /// typify would let an empty or null value stand for an absent one, unless its type is named.
-    fn optional(&mut self, ty: &'a Ty, boxed: bool) -> Schema {
+    fn optional(&mut self, ty: &Ty, boxed: bool) -> Schema {
         if !matches!(ty, Ty::List(_) | Ty::Map(_) | Ty::Nullable(_) | Ty::Null) {
             return self.schema(ty, boxed);
         }
-        if let Some(alias) = self.aliases.get(&(ty, boxed)) {
-            return alias.clone();
-        }
-        let (name, schema) = (
-            format!("Alias{}", self.aliases.len()),
-            self.schema(ty, boxed),
-        );
+        let schema = self.schema(ty, boxed);
+        let name = format!("Alias{}", self.definitions.len());
         let alias = reference(&name);
         self.definitions.push((name, schema));
-        self.aliases.insert((ty, boxed), alias.clone());
         alias
     }
 
@@ -201,38 +225,6 @@ fn object_schema(object: ObjectValidation) -> Schema {
 
 fn reference(name: &str) -> Schema {
     Schema::new_ref(format!("#/definitions/{name}"))
-}
-
-fn read(space: &mut TypeSpace, index: usize, std: &Std, boxed: &HashSet<(usize, usize)>) -> Layout {
-    let id = space.add_type(&reference(&format!("Type{index}")));
-    let ty = get(space, &id.expect(NORMALISED));
-    let TypeDetails::Struct(details) = ty.details() else {
-        // An object without fields is only a map.
-        let map = spell(space, &ty, std);
-        return vec![Member {
-            value: map.clone(),
-            ty: map,
-            boxed: false,
-        }];
-    };
-    let members = details
-        .properties_info()
-        .enumerate()
-        .map(|(member, property)| {
-            let declared = get(space, &property.type_id);
-            let value = match declared.details() {
-                TypeDetails::Option(inner) if !property.required => {
-                    spell(space, &get(space, &inner), std)
-                }
-                _ => spell(space, &declared, std),
-            };
-            Member {
-                ty: spell(space, &declared, std),
-                value,
-                boxed: boxed.contains(&(index, member)),
-            }
-        });
-    members.collect()
 }
 
 fn get<'a>(space: &'a TypeSpace, id: &TypeId) -> typify::Type<'a> {
