@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
+
 use super::{Project, Verdict, parse_sdk, print, tell};
 use crate::commands::fix::{Change, Outcome, Request, Subject, plan, write};
 use crate::config::check::HandWritten;
@@ -38,7 +40,8 @@ pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
         if args.dry_run { "would write" } else { "wrote" },
     );
     if args.dry_run {
-        print(&String::from_iter(changes().map(Change::diff)))?;
+        let diffs = Vec::from_iter(changes()).into_par_iter().map(Change::diff);
+        print(&diffs.collect::<String>())?;
         tell(summary.trim_end());
     } else {
         write(&outcomes)?;

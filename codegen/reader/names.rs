@@ -14,6 +14,8 @@ pub struct HookNames {
     by_wire: HashMap<String, usize>,
     by_key: HashMap<String, usize>,
     finder: AhoCorasick,
+    /// Whether a name has a space or an accent, which `finder` would miss.
+    has_unsearchable: bool,
     /// Equal for lists that [`Self::occur_in`] cannot tell apart.
     pub fingerprint: u64,
 }
@@ -163,6 +165,9 @@ impl HookNames {
         Self {
             fingerprint: BuildHasherDefault::<DefaultHasher>::default()
                 .hash_one((&patterns, &wires)),
+            has_unsearchable: wires
+                .iter()
+                .any(|wire| !wire.bytes().all(|it| it.is_ascii_graphic())),
             by_wire: wires.iter().cloned().zip(0..).collect(),
             wires,
             by_key,
@@ -193,12 +198,7 @@ impl HookNames {
             letters[length] = byte;
             length += usize::from(!matches!(byte, b'_' | b'-' | b'.' | b':' | b'/'));
         }
-        self.finder.is_match(&letters[..length])
-            || (self
-                .wires
-                .iter()
-                .take(64)
-                .any(|wire| !wire.bytes().all(|it| it.is_ascii_graphic())))
+        self.has_unsearchable || self.finder.is_match(&letters[..length])
     }
 
     /// Each hook whose name is a run of whole words in `text`, the longest first. Prose names none.

@@ -72,17 +72,25 @@ impl Attempt<'_> {
             export(context, fresh.iter().copied(), edits);
             notes::unfollowed(context, &fresh, edits);
         })?;
-        let is_trimmed = !fresh.is_empty()
-            && self.round(bench, |attempt, context, edits| {
+        let mut lacks_fields = false;
+        if !fresh.is_empty() {
+            self.round(bench, |attempt, context, edits| {
                 let donors = Donors::new(context, &fresh);
                 for hook in &fresh {
                     let is_copy = |payload: &Payload| attempt.is_copy(context, *hook, payload);
-                    if let Err(obstacle) = trim(context, &donors, *hook, is_copy, edits) {
-                        attempt.obstacles.insert((*hook, None), obstacle);
+                    match trim(context, &donors, *hook, is_copy, edits) {
+                        Ok(took_needed) => lacks_fields |= took_needed,
+                        Err(obstacle) => _ = attempt.obstacles.insert((*hook, None), obstacle),
                     }
                 }
             })?;
-        if is_trimmed {
+        }
+        if fresh
+            .iter()
+            .any(|it| self.obstacles.contains_key(&(*it, None)))
+        {
+            return Ok(false);
+        } else if lacks_fields {
             self.round(bench, |attempt, context, edits| {
                 attempt.add_fields(context, &fresh, edits)
             })?;
@@ -106,7 +114,7 @@ impl Attempt<'_> {
         &mut self,
         bench: &mut Workbench,
         work: impl for<'t> FnOnce(&mut Self, &Context<'t>, &mut Edits<'t>),
-    ) -> Result<bool> {
+    ) -> Result<()> {
         let finished = {
             let surface = describe(&bench.program, self.model, self.sdk)?;
             let mut edits = Edits::default();
@@ -117,7 +125,8 @@ impl Attempt<'_> {
             );
             edits.finish()
         };
-        Ok(bench.apply(finished))
+        bench.apply(finished);
+        Ok(())
     }
 
     /// Whether this run wrote a payload.

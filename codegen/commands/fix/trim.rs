@@ -14,13 +14,15 @@ use crate::reader::surface::{Field, Payload, Seen, Source};
 use crate::text::paths::Place;
 
 /// Also takes a field whose type suits the sibling's property of the same name, and not this one.
+/// Returns whether there was such a field, which must then be added anew.
 pub fn trim<'t>(
     context: &Context<'t>,
     donors: &Donors<'_, 't>,
     hook: usize,
     is_copy: impl Fn(&Payload<'t>) -> bool,
     edits: &mut Edits<'t>,
-) -> Result<(), Obstacle> {
+) -> Result<bool, Obstacle> {
+    let mut took_needed = false;
     let mut payloads: Vec<(&Payload, Option<&Compared>)> = context
         .payloads_of(hook)
         .iter()
@@ -40,8 +42,9 @@ pub fn trim<'t>(
         .filter(|it| !is_compared(it));
     payloads.extend(unpaired.map(|it| (it, None)));
     for (payload, compared) in payloads.into_iter().filter(|(it, _)| is_copy(it)) {
+        let is_carrier = |it: &Carrier, field: &Field<'t>| matches!(it, Carrier::Field(at) if std::ptr::eq(&payload.fields[*at], field));
         let is_unwanted = |field: &Field<'t>| {
-            let is_it = |it: &Carrier| matches!(it, Carrier::Field(at) if std::ptr::eq(&payload.fields[*at], field));
+            let is_it = |it: &Carrier| is_carrier(it, field);
             let carried = compared.and_then(|it| {
                 Some((
                     it.properties[it.pairing.carriers.iter().position(is_it)?],
@@ -92,6 +95,8 @@ pub fn trim<'t>(
             .enumerate()
             .filter(|(_, it)| is_unwanted(it))
         {
+            took_needed |= compared
+                .is_some_and(|it| it.pairing.carriers.iter().any(|it| is_carrier(it, field)));
             if members.stray_mention(owner).is_some() {
                 return Err(Obstacle::new(
                     Place::new(&context.sdk.path, None),
@@ -120,5 +125,5 @@ pub fn trim<'t>(
             edits.replace(unit.file(), removal(&unit.list, &indexes));
         }
     }
-    Ok(())
+    Ok(took_needed)
 }

@@ -28,8 +28,7 @@ impl Workbench {
         }
     }
 
-    /// Returns whether anything changed.
-    pub fn apply(&mut self, round: Finished) -> bool {
+    pub fn apply(&mut self, round: Finished) {
         let Finished {
             mut changed,
             mut created,
@@ -37,7 +36,7 @@ impl Workbench {
         } = round;
         self.notes.extend(notes);
         if changed.is_empty() && created.is_empty() {
-            return false;
+            return;
         }
         let mut files = std::mem::take(&mut self.program.files);
         let edited = Vec::from_iter(
@@ -71,7 +70,6 @@ impl Workbench {
         files.extend(created);
         files.sort_by(|a, b| a.path.cmp(&b.path));
         self.program = Program::new(self.program.lang, &self.program.root, files);
-        true
     }
 
     /// Undoes every change.
