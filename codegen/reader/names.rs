@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
+use super::variants::Variants;
 use crate::schema::model::Direction;
 use crate::text::naming::{self, words};
 
@@ -16,6 +18,9 @@ pub struct HookNames {
     finder: AhoCorasick,
     /// Whether a name has a space or an accent, which `finder` would miss.
     has_unsearchable: bool,
+    /// The words by which identifiers call each hook.
+    called: Vec<Vec<String>>,
+    variants: OnceLock<Variants>,
     /// Equal for lists that [`Self::occur_in`] cannot tell apart.
     pub fingerprint: u64,
 }
@@ -58,6 +63,18 @@ pub const HANDLER_WORDS: &[&str] = &[
     "delegate",
 ];
 pub const HOOK_WORDS: &[&str] = &["hook", "hooks"];
+/// More words for a handler. Unlike [`HANDLER_WORDS`], they may well be a part of a hook's own name.
+pub const RECEIVER_WORDS: &[&str] = &[
+    "consumer",
+    "consumers",
+    "observer",
+    "observers",
+    "subscriber",
+    "subscribers",
+    "interceptor",
+    "interceptors",
+    "middleware",
+];
 /// Words that say what a member is for, and so are no part of a hook's own name.
 const ROLE_WORDS: &[&str] = &[
     "on", "handle", "add", "set", "get", "with", "register", "event", "async", "sync", "i",
@@ -85,6 +102,23 @@ pub fn is_role_word(word: &str) -> bool {
     [ROLE_WORDS, HANDLER_WORDS, HOOK_WORDS]
         .iter()
         .any(|list| list.contains(&word))
+}
+
+/// Whether a type's name says that it holds handlers or is one, as `OrderListener` does.
+pub fn is_for_handlers(type_name: &str) -> bool {
+    words(type_name).iter().any(|word| match word.as_str() {
+        // These are as often what an SDK is about.
+        "function" | "func" | "fn" | "consumer" | "consumers" => false,
+        "plugin" | "events" => true,
+        word => [HANDLER_WORDS, HOOK_WORDS, RECEIVER_WORDS]
+            .iter()
+            .any(|list| list.contains(&word)),
+    })
+}
+
+/// A name that the source breaks over lines, such as a computed key, on one line.
+pub fn on_one_line(text: &str) -> String {
+    text.lines().map(str::trim).collect()
 }
 
 /// The direction that the last telling word names: output, for `EventResult`.
@@ -172,7 +206,13 @@ impl HookNames {
             wires,
             by_key,
             finder,
+            called,
+            variants: OnceLock::new(),
         }
+    }
+
+    pub fn variants(&self) -> &Variants {
+        self.variants.get_or_init(|| Variants::new(&self.called))
     }
 
     pub fn wires(&self) -> &[String] {

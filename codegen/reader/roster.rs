@@ -75,11 +75,7 @@ pub fn rosters<'a>(program: &'a Program, like: Option<&HookNames>) -> Vec<Roster
         program.parse_where(|file: &File| file.author == author && file.kind != FileKind::Compiled)
     };
     let of_files = |files: Vec<&'a File>| {
-        let search = Search {
-            program,
-            files: &files,
-            names: None,
-        };
+        let search = Search::new(program, &files, None);
         let listings = search.listings().into_iter();
         Vec::from_iter(listings.filter_map(|it| Roster::of(it, like)))
     };

@@ -12,7 +12,9 @@ use super::names::{Affix, HookNames};
 use super::recognise::PayloadReader;
 use super::resolve::{Decl, Program, Resolved, Typed};
 use super::styles::Member;
+use super::variants::singular;
 use crate::schema::model::Direction;
+use crate::text::naming::words;
 
 pub struct Surface<'a> {
     pub program: &'a Program,
@@ -139,6 +141,8 @@ pub struct Series<'a> {
     pub what: String,
     /// The words around a hook's name in a member's name, and one such name.
     pub pattern: Option<(Affix, String)>,
+    /// The nouns that members leave out of a hook's name.
+    pub implied: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -192,13 +196,23 @@ impl<'a> Series<'a> {
             is_for_outputs: false,
             what: what.into(),
             pattern: None,
+            implied: Vec::new(),
         }
     }
 
     /// What a hook of this wire name would have here, in words.
     pub fn describe(&self, wire: &str) -> String {
+        let mut kept = words(wire);
+        let is_implied = |word: &String| self.implied.iter().any(|it| it == singular(word));
+        let name = match kept.iter().position(is_implied).filter(|_| kept.len() > 1) {
+            Some(at) => {
+                kept.remove(at);
+                &kept.join("_")
+            }
+            None => wire,
+        };
         match &self.pattern {
-            Some((affix, like)) => self.what.replacen("{}", &affix.spell(wire, like), 1),
+            Some((affix, like)) => self.what.replacen("{}", &affix.spell(name, like), 1),
             None => self.what.clone(),
         }
     }

@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use rayon::prelude::*;
 
 use super::Sdk;
-use crate::reader::facts::Operand;
+use crate::reader::facts::{Operand, Table};
+use crate::reader::file::File;
 use crate::reader::infer::{self, CONVINCING, shares};
 use crate::reader::names::{HookNames, key, most_common};
 use crate::reader::read::syntax;
@@ -261,18 +262,10 @@ impl Hooks {
             let files = sdk
                 .program
                 .parse_where(|file| file.is_parsed() && names.occur_in(&file.text));
-            let keys =
-                files
-                    .iter()
-                    .flat_map(|file| &file.facts().code.tables)
-                    .map(|table| {
-                        Vec::from_iter(table.entries.iter().filter_map(
-                            |it| match it.keys.as_slice() {
-                                [Operand::Text(text)] => Some(text.as_str()),
-                                _ => None,
-                            },
-                        ))
-                    });
+            let keys = files.iter().flat_map(|file| {
+                let tables = file.facts().code.tables.iter();
+                tables.map(|table| strings_of(file, table))
+            });
             for list in values.chain(keys) {
                 let found: Vec<(usize, &str)> = list
                     .iter()
@@ -340,4 +333,21 @@ impl Hooks {
             .filter(|it| seen.insert(key(it)))
             .collect()
     }
+}
+
+/// The string of each entry: its key, or else what it turns a name into, as in `Kind.Open => "open"`.
+fn strings_of<'a>(file: &'a File, table: &'a Table) -> Vec<&'a str> {
+    let strings = table
+        .entries
+        .iter()
+        .filter_map(|entry| match entry.keys.as_slice() {
+            [Operand::Text(text)] => Some(text.as_str()),
+            [Operand::Name(_)] => {
+                let mut strings = file.span(entry.body).atoms().filter(|(it, _)| it.is_string);
+                let (_, text) = strings.next()?;
+                strings.next().is_none().then_some(text)
+            }
+            _ => None,
+        });
+    strings.collect()
 }

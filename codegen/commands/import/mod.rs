@@ -21,6 +21,7 @@ use super::init::sdks_beside;
 use crate::config::check::HandWritten;
 use crate::reader::infer::shares;
 use crate::reader::resolve::Program;
+use crate::reader::styles::Style;
 use crate::reader::surface::Surface;
 use crate::reader::{Hints, recognise};
 use crate::schema::load;
@@ -141,9 +142,14 @@ impl<'s> Sdk<'s> {
     fn has_any_of(&self, wires: &[String]) -> bool {
         let surface = self.describe(wires);
         let found = surface.hooks.range(..surface.wanted);
-        found
-            .map(|(hook, _)| words(&wires[*hook]).len())
-            .sum::<usize>()
-            >= 2.min(wires.len())
+        // Code that declares nothing for the hooks, and has a few as strings, only uses an SDK.
+        let is_user = surface.choice.chosen.first().is_some_and(|it| {
+            it.listing.style == Style::Table && !shares::is_most(found.clone().count(), wires.len())
+        });
+        !is_user
+            && found
+                .map(|(hook, _)| words(&wires[*hook]).len())
+                .sum::<usize>()
+                >= 2.min(wires.len())
     }
 }

@@ -196,6 +196,8 @@ pub enum Body {
     /// It does nothing: it is empty, is `pass` or `...`, throws "not implemented", or returns a
     /// constant, one of its parameters, or a call without arguments such as `Maybe.empty()`.
     Trivial,
+    /// It only calls the method of the same name on something else, as in `next.open(input)`.
+    Forwards,
     Other,
 }
 

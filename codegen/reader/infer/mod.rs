@@ -1,6 +1,8 @@
 //! Chooses the SDK's list of hooks among the candidates, and records why.
 
+mod callers;
 mod naming;
+mod renamed;
 pub mod shares;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,7 +11,9 @@ pub use self::naming::assign;
 use super::Hints;
 use super::facts::Form;
 use super::file::{Author, File};
-use super::names::{HOOK_WORDS, HookNames, direction_of, has_word, key, most_common};
+use super::names::{
+    HOOK_WORDS, HookNames, direction_of, has_word, is_for_handlers, key, most_common,
+};
 use super::read::FileKind;
 use super::resolve::Program;
 use super::styles::{Listing, Search, Standing, Style};
@@ -21,6 +25,8 @@ pub const CONVINCING: usize = 75;
 
 /// How many members show whether a listing has the schema's fields.
 const SAMPLED_MEMBERS: usize = 32;
+
+const PINNED: &str = "the config names it";
 
 /// A listing, and the hooks that it has.
 #[derive(Clone)]
@@ -83,7 +89,11 @@ pub fn choose<'a>(program: &'a Program, names: &HookNames, hints: &Hints) -> Cho
             continue;
         }
         let mut files = program.parse_where(|file| {
-            file.author == author && file.kind != FileKind::Compiled && file.may_name(names)
+            file.author == author
+                && file.kind != FileKind::Compiled
+                && (file.may_name(names)
+                    || (author == Author::Person
+                        && names.variants().may_be_declared_in(&file.text)))
         });
         let mut candidates = candidates(program, &files, names, hints);
         if let Some(earlier) = &best {
@@ -106,6 +116,19 @@ pub fn choose<'a>(program: &'a Program, names: &HookNames, hints: &Hints) -> Cho
 }
 
 impl Choice<'_> {
+    /// Whether there is no list, or only one that may have a hook's name by chance: it has just one
+    /// of several, and nothing says that it is for handlers.
+    pub fn is_doubtful(&self, hooks: usize) -> bool {
+        let is_chance = |it: &Candidate| {
+            it.listing.style == Style::Methods
+                && shares::is_chance(it.hooks.len(), hooks)
+                && !callers::addresses_handlers(it)
+        };
+        self.chosen
+            .first()
+            .is_none_or(|it| self.reason != PINNED && is_chance(it))
+    }
+
     fn score(&self) -> usize {
         self.chosen.iter().map(Candidate::score).sum()
     }
@@ -118,13 +141,9 @@ fn candidates<'a>(
     names: &HookNames,
     hints: &Hints,
 ) -> Vec<Candidate<'a>> {
-    let listings = Search {
-        program,
-        files,
-        names: Some(names),
-    }
-    .listings()
-    .into_iter();
+    let listings = Search::new(program, files, Some(names))
+        .listings()
+        .into_iter();
     let candidate = |mut listing: Listing<'a>| {
         assign(&mut listing, names);
         Candidate {
@@ -134,6 +153,7 @@ fn candidates<'a>(
     };
     let mut all: Vec<Candidate> = listings.map(candidate).collect();
     all.retain(|it| !it.hooks.is_empty() || it.listing.style == Style::Namesakes);
+    callers::demote(&mut all);
     all.sort_by_cached_key(|it| {
         let is_interface = it
             .listing
@@ -153,6 +173,7 @@ fn candidates<'a>(
             !has_word(&it.listing.name, HOOK_WORDS),
             !is_public,
             !is_interface,
+            !(it.listing.style == Style::Methods && is_for_handlers(&it.listing.name)),
             std::cmp::Reverse(named),
         )
     });
@@ -166,13 +187,11 @@ fn choose_among<'a>(
     pin: Option<&str>,
 ) -> Choice<'a> {
     let (positions, reason) = match pin {
-        Some(pin) => (
-            others
-                .iter()
-                .position(|it| it.listing.is_called(pin))
-                .map_or_else(Vec::new, |at| with_partners(&others, at, names)),
-            "the config names it",
-        ),
+        Some(pins) => {
+            let position = |pin| others.iter().position(|it| it.listing.is_called(pin));
+            let found: Option<Vec<usize>> = pins.split(',').map(position).collect();
+            (found.unwrap_or_default(), PINNED)
+        }
         None => best(&others, names),
     };
     let chosen: Vec<Candidate> = positions.iter().map(|at| others[*at].clone()).collect();

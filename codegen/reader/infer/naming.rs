@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::reader::names::{Affix, HookNames, direction_of, is_role_word, key};
+use crate::reader::names::{Affix, HookNames, RECEIVER_WORDS, direction_of, is_role_word, key};
 use crate::reader::read::syntax;
 use crate::reader::styles::{Listing, Style};
 use crate::schema::model::Direction;
@@ -38,6 +38,7 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
             (None, Style::Namesakes) => false,
             _ => {
                 affix.has_only_role_words()
+                    || (style == Style::Handlers && names_a_receiver(affix))
                     || shared.as_ref().is_some_and(|it| telling(affix) == *it)
             }
         };
@@ -75,6 +76,14 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
             None => by_name,
         };
     }
+    super::renamed::assign(listing, names);
+}
+
+/// Whether an affix has only role words and one such as `Consumer` at its end.
+fn names_a_receiver(affix: &Affix) -> bool {
+    let rest = telling(affix);
+    rest.before.is_empty()
+        && matches!(&rest.after[..], [word] if RECEIVER_WORDS.contains(&word.as_str()))
 }
 
 /// An affix without its role words.

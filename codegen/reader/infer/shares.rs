@@ -26,3 +26,8 @@ pub fn is_context(matching_members: usize) -> bool {
 pub fn is_other_casing(misspelt: usize, right: usize) -> bool {
     misspelt >= 3 && right == 0
 }
+
+/// Whether a declaration has so few of the hooks that it may share their names by chance.
+pub fn is_chance(count: usize, all: usize) -> bool {
+    count == 1 && all >= 4
+}

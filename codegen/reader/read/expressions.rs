@@ -237,8 +237,8 @@ pub fn constant_value(node: Node<'_>) -> Option<Operand> {
     operand(node).or_else(wrapped)
 }
 
-/// Whether a function's body does any work.
-pub fn body(node: Option<Node<'_>>) -> Body {
+/// Whether the body of the function `name` does any work.
+pub fn body(node: Option<Node<'_>>, name: &str) -> Body {
     let Some(node) = node else {
         return Body::Abstract;
     };
@@ -250,11 +250,35 @@ pub fn body(node: Option<Node<'_>>) -> Body {
             "arrow_expression_clause",
         ])
         .into_iter();
-    if statements.all(is_idle) {
-        Body::Trivial
-    } else {
-        Body::Other
+    match statements.find(|it| !is_idle(*it)) {
+        None => Body::Trivial,
+        Some(only) if statements.next().is_none() && forwards(only, name) => Body::Forwards,
+        Some(_) => Body::Other,
     }
+}
+
+/// Whether a statement passes plain names on to another object's method `name`.
+fn forwards(statement: Node<'_>, name: &str) -> bool {
+    let value = match statement.kind() {
+        "return_statement" => statement.first(),
+        _ => Some(statement),
+    };
+    let found = value.and_then(|it| call(unwrapped(it)));
+    // C# awaits `Next.OpenAsync(input).ConfigureAwait(false)`.
+    let found = found.and_then(|it| match it.name {
+        "ConfigureAwait" => call(it.receiver?),
+        _ => Some(it),
+    });
+    let is_passed_on = |it: &Node<'_>| {
+        unwrapped(*it).is_leaf() || it.kind().contains("splat") || it.kind() == "spread_element"
+    };
+    found.is_some_and(|it| {
+        it.name == name
+            && it
+                .receiver
+                .is_some_and(|it| !matches!(it.text(), "this" | "self"))
+            && it.arguments.iter().all(is_passed_on)
+    })
 }
 
 fn is_idle(statement: Node<'_>) -> bool {

@@ -61,7 +61,10 @@ pub fn registrations<'a>(choice: &Choice<'a>, present: &BTreeSet<usize>) -> Vec<
                 .collect()
         }
     };
-    let all = || lists.iter().flat_map(|it| it.listing.hooks());
+    let members = || lists.iter().flat_map(|it| it.listing.hooks());
+    // Beside public members, a hidden method that takes a function is the SDK's way to fire the hook.
+    let has_public = style == Style::Handlers && members().any(|(_, it)| it.public);
+    let all = || members().filter(move |(_, it)| it.public || it.kind != "method" || !has_public);
     // `on` may be a part of some hooks' own names, so it tells no kind of member from another.
     let verb = |member: &Member| {
         member.affix().and_then(|it| {
@@ -100,6 +103,8 @@ pub fn registrations<'a>(choice: &Choice<'a>, present: &BTreeSet<usize>) -> Vec<
         };
         Some(Series {
             pattern: pattern_of(members.values().copied()),
+            implied: (lists.iter().find(|it| it.listing.name == last.owner))
+                .map_or_else(Vec::new, |it| it.listing.implied.clone()),
             ..Series::new(
                 Part::Registration,
                 what,

@@ -8,6 +8,7 @@ use crate::reader::facts::{
     FieldDecl, Form, Function, Omitted, Presence, Serialization, TypeExpr, Wire,
 };
 use crate::reader::file::{Author, Span};
+use crate::reader::names::on_one_line;
 use crate::reader::resolve::{Decl, Program, Resolved, Scope, Typed};
 use crate::reader::surface::{Field, Payload, Source};
 use crate::schema::model::Direction;
@@ -60,7 +61,7 @@ impl<'a> PayloadReader<'a> {
     /// The fields of `ty`. `used_at` stands for its place if it has no declaration of its own.
     pub fn read(&self, ty: &Resolved<'a>, direction: Direction, used_at: Span<'a>) -> Payload<'a> {
         let payload = Payload {
-            name: ty.name().unwrap_or(used_at.text()).to_owned(),
+            name: on_one_line(ty.name().unwrap_or(used_at.text())),
             at: ty.decl().map_or(used_at, Decl::at),
             ty: Some(ty.clone()),
             is_own: false,
@@ -245,6 +246,10 @@ impl<'a> Gathering<'a, '_> {
         for variant in decl.ty.variants.iter().filter_map(|it| it.payload.as_ref()) {
             self.add_type(&inside.with(variant), None);
         }
+        if self.is_union_struct(decl) {
+            let variants = decl.ty.fields.iter().filter(|it| it.public);
+            return variants.for_each(|it| self.add_type(&inside.with(&it.ty), None));
+        }
         let start = self.payload.fields.len();
         for piece in program.pieces(decl) {
             let inside = if piece == decl {
@@ -284,6 +289,23 @@ impl<'a> Gathering<'a, '_> {
                 .unread
                 .push(format!("`{}` is an interface without fields", decl.name()));
         }
+    }
+
+    /// Whether a type is Go's way to write a union: a pointer for each variant, none of which is a
+    /// key, and a method that picks one.
+    fn is_union_struct(&self, decl: Decl<'a>) -> bool {
+        let program = self.reader.program;
+        let public = || decl.ty.fields.iter().filter(|it| it.public);
+        let is_variant = |field: &FieldDecl| {
+            field.read_as == Wire::Skipped
+                && matches!(&field.ty, TypeExpr::Nullable(inner) if inner.name().is_some())
+        };
+        program.lang == Lang::Go
+            && decl.ty.bases.is_empty()
+            && public().next().is_some()
+            && public().all(is_variant)
+            && (program.methods(decl).iter())
+                .any(|(_, it)| matches!(it.name.as_str(), "UnmarshalJSON" | "MarshalJSON"))
     }
 
     fn add_written(&mut self, ty: &Typed<'a>, inherited: Option<&Serialization>) {

@@ -24,9 +24,10 @@ use super::file::{Author, Span};
 use super::infer::{self, Choice};
 use super::names::{HOOK_WORDS, HookNames, key};
 use super::resolve::{Decl, Program, Resolved};
-use super::styles::{Member, Style};
+use super::styles::{Lead, Member, Style};
 use super::surface::{Part, SdkHook, Seen, Series, Surface};
 use crate::schema::model::Direction;
+use crate::text::lang::Lang;
 
 /// The names by which code refers to each hook's handler and payloads.
 struct Vocabulary<'a, 's> {
@@ -83,6 +84,7 @@ fn pass<'a>(program: &'a Program, hints: &Hints, wires: Vec<String>) -> (Surface
         reader: &reader,
         names: &names,
         families: &families,
+        known_fields: &hints.fields,
         shared: Default::default(),
     };
     let by_wire = Vec::from_iter(tables.iter().filter(|it| it.reads_wire()));
@@ -261,6 +263,20 @@ fn payload_reader<'a>(
         .filter(|it| it.is_usual)
         .flat_map(|it| it.declared().map(|(_, decl)| decl));
     let types: Vec<_> = own.chain(payloads).collect();
+    // A dictionary is also passed in process, but only one from a wire needs a key that names its hook.
+    let is_tagged = |decl: &Decl<'a>| {
+        let mut members = choice
+            .chosen
+            .iter()
+            .chain(&choice.others)
+            .flat_map(|it| it.listing.hooks());
+        members.any(|(_, it)| {
+            it.value.is_some() && matches!(&it.lead, Lead::Payload(ty) if ty.decl() == Some(*decl))
+        })
+    };
+    let has_tags = types
+        .first()
+        .is_some_and(|it| program.lang == Lang::Python && is_tagged(it));
     let serialized = || {
         let library = |decl: &Decl<'a>| {
             let settings = reader.serialization_of(*decl);
@@ -279,7 +295,7 @@ fn payload_reader<'a>(
             };
             settings
                 .library
-                .filter(|it| *it != "TypedDict")
+                .filter(|it| *it != "TypedDict" || has_tags)
                 .or_else(|| has_codec().then_some("encoding/json"))
                 .or(settings
                     .read_naming

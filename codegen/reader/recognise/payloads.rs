@@ -8,7 +8,7 @@ use super::members::PayloadReader;
 use super::signatures::{Handling, Own};
 use crate::reader::facts::{Omitted, Parameter, Presence, TypeExpr};
 use crate::reader::file::Span;
-use crate::reader::names::{HookNames, direction_of, key};
+use crate::reader::names::{HookNames, direction_of, key, on_one_line};
 use crate::reader::resolve::{Decl, Resolved, Typed};
 use crate::reader::surface::{Field, Payload, Seen, Source, Via};
 use crate::schema::model::Direction;
@@ -24,6 +24,8 @@ pub struct Payloads<'a, 's> {
     pub reader: &'s PayloadReader<'a>,
     pub names: &'s HookNames,
     pub families: &'s Families<'a>,
+    /// As [`Hints::fields`](crate::reader::Hints::fields).
+    pub known_fields: &'s HashSet<String>,
     /// The types that all hooks share, for each direction.
     pub shared: [OnceCell<Vec<Decl<'a>>>; 2],
 }
@@ -53,17 +55,11 @@ impl<'a> Payloads<'a, '_> {
                 }
                 (seen, _) => seen,
             },
-            (None, Some(parameters)) => {
-                let mut objects = parameters
-                    .iter()
-                    .filter(|(it, ty)| !is_plumbing(it, ty))
-                    .filter_map(|(_, ty)| self.object(ty));
-                match objects.next().filter(|_| is_wire) {
-                    Some(object) if self.is_union(&object) => Seen::Absent(None),
-                    Some(object) => Seen::Known(self.reader.read(&object, Direction::Input, at)),
-                    None => Seen::Known(self.parameters(parameters, at, true)),
-                }
-            }
+            (None, Some(parameters)) => match is_wire.then(|| self.whole(parameters)).flatten() {
+                Some(object) if self.is_union(&object) => Seen::Absent(None),
+                Some(object) => Seen::Known(self.reader.read(&object, Direction::Input, at)),
+                None => Seen::Known(self.parameters(parameters, at, true)),
+            },
             (None, None) => match handling.and_then(|it| it.payload.as_ref()) {
                 Some(ty) => self.typed(ty, Direction::Input, at),
                 None if handling.is_some_and(|it| it.handler.is_some()) && !family.is_usual => {
@@ -165,6 +161,46 @@ impl<'a> Payloads<'a, '_> {
         Seen::Known(first)
     }
 
+    /// The type of the parameter that is the whole payload. In `(order_id: str, item: Item)` none
+    /// is, since the payload has been spread over the parameters.
+    fn whole(&self, parameters: &[(&'a Parameter, Typed<'a>)]) -> Option<Resolved<'a>> {
+        let real = Vec::from_iter(
+            parameters
+                .iter()
+                .filter(|(it, ty)| !it.rest && !is_plumbing(it, ty)),
+        );
+        let (position, parameter, object) = (real.iter().enumerate())
+            .find_map(|(position, (it, ty))| Some((position, it, self.object(ty)?)))?;
+        let is_field = self.known_fields.contains(&key(&parameter.name));
+        let is_whole = real.len() == 1
+            || names_a_payload(&parameter.name)
+            || (!is_field && (position == 0 || object.name().is_none_or(names_a_payload)));
+        is_whole.then(|| self.carried(&object).unwrap_or(object))
+    }
+
+    /// The payload inside a generic context: `P` in `Context<P> = { params: P, signal: Signal }`.
+    fn carried(&self, context: &Resolved<'a>) -> Option<Resolved<'a>> {
+        let Resolved::Declared(decl, inside) = context else {
+            return None;
+        };
+        inside.argument(0)?;
+        let fields = self
+            .reader
+            .read(context, Direction::Input, decl.at())
+            .fields;
+        let is_argument = |ty: &Typed| {
+            let parameters = ty.scope.within.map_or(&[][..], |it| &it.type_parameters);
+            outermost_name(ty).is_some_and(|name| parameters.iter().any(|it| it == name))
+        };
+        let mut holders = fields.iter().filter(|it| {
+            it.public
+                && is_argument(&it.ty)
+                && names_a_payload(&it.name)
+                && !self.known_fields.contains(&key(&it.name))
+        });
+        holders.find_map(|it| self.object(&it.ty))
+    }
+
     /// The object type that a parameter has, if it has one.
     fn object(&self, ty: &Typed<'a>) -> Option<Resolved<'a>> {
         let program = self.reader.program;
@@ -205,7 +241,7 @@ impl<'a> Payloads<'a, '_> {
         opened: bool,
     ) -> Payload<'a> {
         let mut payload = Payload {
-            name: at.text().to_owned(),
+            name: on_one_line(at.text()),
             at,
             ty: None,
             is_own: false,
@@ -252,7 +288,12 @@ impl<'a> Payloads<'a, '_> {
             });
             match object.filter(|_| opened || is_inline) {
                 Some(object) => {
-                    let inner = self.reader.read(&object, Direction::Input, span);
+                    let mut inner = self.reader.read(&object, Direction::Input, span);
+                    if let Some(carried) = self.carried(&object) {
+                        let carried = self.reader.read(&carried, Direction::Input, span);
+                        inner.fields.extend(carried.fields);
+                        inner.unread.extend(carried.unread);
+                    }
                     let via = Some(Via {
                         position,
                         is_context,
@@ -396,6 +437,13 @@ fn is_plumbing(parameter: &Parameter, ty: &Typed<'_>) -> bool {
                 && outermost_name(ty).is_some_and(|name| PLUMBING.contains(&key(name).as_str()))
         }
     }
+}
+
+/// Whether a name ends in a word such as `input`, `request` or `params`.
+fn names_a_payload(name: &str) -> bool {
+    !name.is_empty()
+        && direction_of(words(name).last().map(String::as_str).into_iter())
+            == Some(Direction::Input)
 }
 
 fn names_a_context(name: &str) -> bool {

@@ -147,6 +147,7 @@ impl<'a> Search<'a> {
         let mut scopes = (1..=scope.len()).rev().map(|length| &scope[..length]);
         let inner = scopes.find_map(|scope| declared(file, scope, first));
         let start = match (self.program.lang, first.as_str()) {
+            (Lang::Node, _) if first.starts_with("import(") => Symbol::Outside,
             (Lang::Rust, "self" | "super") => self.in_module(file, &scope, first, depth),
             _ => inner.unwrap_or_else(|| self.in_module(file, &[], first, depth)),
         };

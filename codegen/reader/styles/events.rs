@@ -50,6 +50,7 @@ fn subclasses<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
                         at,
                         decl: base.decl(),
                         members: Vec::new(),
+                        implied: Vec::new(),
                     },
                 ));
             }

@@ -26,7 +26,11 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     for listing in names.iter_mut().filter(|it| keys.contains(&it.name)) {
         listing.standing = Standing::Offered;
     }
-    names.extend(search.types().filter_map(|decl| type_map(search, decl)));
+    names.extend(
+        search
+            .types()
+            .filter_map(|decl| type_map(&search.within(decl), decl)),
+    );
     names
 }
 
@@ -219,6 +223,7 @@ fn constant_groups(file: &File) -> Vec<Listing<'_>> {
             name: name.to_owned(),
             at,
             decl: None,
+            implied: Vec::new(),
             members,
         })
     });

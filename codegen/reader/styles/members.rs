@@ -42,7 +42,7 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     });
     let mut promising: Vec<Decl> = search
         .types()
-        .filter(|decl| has_hook_member(search, *decl))
+        .filter(|decl| has_hook_member(&search.within(*decl), *decl))
         .chain(extended)
         .collect();
     promising.sort_by_key(|it| it.at().order());
@@ -61,7 +61,7 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     let types = promising
         .into_iter()
         .chain(gathering)
-        .flat_map(|decl| listings_of(search, decl));
+        .flat_map(|decl| listings_of(&search.within(decl), decl));
     types.chain(free_functions(search)).collect()
 }
 
@@ -134,11 +134,22 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
             .filter(|(it, _)| search.may_be_hook(&it.name))
     };
     let can_be_extended = !matches!(program.lang, Lang::Go | Lang::Rust);
+    // In Python and TypeScript, the overloads of a method are only signatures of the one that works.
+    let working: HashSet<&str> = hook_methods()
+        .filter(|(_, it)| {
+            matches!(program.lang, Lang::Python | Lang::Node)
+                && matches!(it.body, Body::Other | Body::Forwards)
+        })
+        .map(|(_, it)| it.name.as_str())
+        .collect();
+    let is_open = |method: &Function| match method.body {
+        _ if method.overrides => false,
+        Body::Abstract | Body::Trivial => !working.contains(method.name.as_str()),
+        Body::Forwards => is_link(program, decl),
+        Body::Other => false,
+    };
     let is_for_users = decl.ty.form == Form::Interface
-        || (can_be_extended
-            && is_mostly(
-                &mut hook_methods().map(|(_, it)| it.body != Body::Other && !it.overrides),
-            ));
+        || (can_be_extended && is_mostly(&mut hook_methods().map(|(_, it)| is_open(it))));
     let of_methods = match (
         implements || !is_for_users,
         is_mostly(&mut hook_methods().map(|(it, _)| it.public)),
@@ -163,6 +174,19 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
         ),
         Listing::of(decl, Style::Handlers, of_handlers, all.handlers),
     ]
+}
+
+/// Whether a class is one link of a chain: it holds the next, to which its methods pass each call
+/// unless a user overrides them.
+fn is_link<'a>(program: &'a Program, decl: Decl<'a>) -> bool {
+    let pieces = program.pieces(decl);
+    pieces.iter().flat_map(|it| &it.ty.fields).any(|field| {
+        let ty = match &field.ty {
+            TypeExpr::Nullable(inner) => inner,
+            other => other,
+        };
+        ty.name() == Some(decl.name()) || has_word(&field.name, &["next"])
+    })
 }
 
 impl Members<'_> {
@@ -393,6 +417,7 @@ fn free_functions<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
             name: first.owner.to_owned(),
             at: first.at,
             decl: None,
+            implied: Vec::new(),
             members,
         })
     };

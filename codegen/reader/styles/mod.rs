@@ -21,6 +21,8 @@ pub struct Listing<'a> {
     pub decl: Option<Decl<'a>>,
     /// All of them, also those that are no hook.
     pub members: Vec<Member<'a>>,
+    /// The words of its name that its members leave out of the hooks' names, once that is inferred.
+    pub implied: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +52,7 @@ pub enum Standing {
     Offered,
     /// As `Offered`, but its members are not public, or nothing shows that it serves to register.
     Indirect,
-    /// It does work of its own: it implements another listing, or fires the hooks.
+    /// It does work of its own: it implements another listing, or fires the hooks, or users call it.
     Working,
 }
 
@@ -90,9 +92,28 @@ pub struct Search<'a, 's> {
     pub files: &'s [&'a File],
     /// If there are names, a declaration that has none of them is passed over.
     pub names: Option<&'s HookNames>,
+    /// Inside one type, the words of its name that a member may leave out.
+    nouns: Option<Vec<String>>,
 }
 
-impl<'a> Search<'a, '_> {
+impl<'a, 's> Search<'a, 's> {
+    pub fn new(program: &'a Program, files: &'s [&'a File], names: Option<&'s HookNames>) -> Self {
+        Self {
+            program,
+            files,
+            names,
+            nouns: None,
+        }
+    }
+
+    /// The search among the members of one type, where variants of the hooks' names count too.
+    fn within(&self, decl: Decl<'_>) -> Self {
+        Self {
+            nouns: self.names.map(|it| it.variants().nouns_of(decl.name())),
+            ..*self
+        }
+    }
+
     pub fn listings(&self) -> Vec<Listing<'a>> {
         let styles = [
             members::find,
@@ -111,8 +132,14 @@ impl<'a> Search<'a, '_> {
     }
 
     fn may_be_hook(&self, name: &str) -> bool {
-        self.names
-            .is_none_or(|names| names.occur_in(name) && names.find(name).is_some())
+        self.names.is_none_or(|names| {
+            let is_variant = |nouns: &Vec<String>| {
+                let variants = names.variants();
+                variants.may_be_reordered(name) || variants.shortened(name, nouns).is_some()
+            };
+            (names.occur_in(name) && names.find(name).is_some())
+                || self.nouns.as_ref().is_some_and(is_variant)
+        })
     }
 }
 
@@ -125,13 +152,16 @@ impl<'a> Listing<'a> {
             at: decl.at(),
             decl: Some(decl),
             members,
+            implied: Vec::new(),
         }
     }
 
-    /// Whether `pin` is its name, perhaps after the end of its file's path: `hooks.go:Hooks`.
+    /// Whether `pin` is its name, perhaps after the end of its file's path: `hooks.go:Hooks`. Commas set several apart.
     pub fn is_called(&self, pin: &str) -> bool {
-        let (path, name) = pin.rsplit_once(':').unwrap_or(("", pin));
-        self.name == name && self.at.file.relative.ends_with(path)
+        pin.split(',').map(str::trim).any(|pin| {
+            let (path, name) = pin.rsplit_once(':').unwrap_or(("", pin));
+            self.name == name && self.at.file.relative.ends_with(path)
+        })
     }
 
     /// The members that stand for hooks.

@@ -28,6 +28,7 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
         name: first.name.clone(),
         at: first.at,
         decl: None,
+        implied: Vec::new(),
         members,
     }]
 }

@@ -26,6 +26,7 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
                 name: file.stem().to_owned(),
                 at: file.span(table.extent),
                 decl: None,
+                implied: Vec::new(),
                 members: texts
                     .map(|(at, text)| Member {
                         value: Some(text.clone()),

@@ -139,3 +139,30 @@ fn a_bad_setting_is_refused_at_its_line() {
         );
     }
 }
+
+#[test]
+fn only_the_declarations_that_the_config_names_are_the_list() {
+    let project = Project::new();
+    project.write(
+        "two.json",
+        r#"{"x-hooks": {"placeOrder": {"input": {"type": "object"}}, "shipOrder": {"input": {"type": "object"}}}}"#,
+    );
+    project.write(
+        "shop/Till.java",
+        "public interface Till { void placeOrder(); }",
+    );
+    project.write(
+        "shop/Dock.java",
+        "public interface Dock { void shipOrder(); }",
+    );
+    let declare = |names: &str| {
+        let sdk = format!("[[sdk]]\nlang = 'java'\npath = 'shop'\ndeclaration = '{names}'");
+        project.write("hookgen.toml", format!("schema = 'two.json'\n{sdk}"));
+    };
+    declare("Till");
+    assert_eq!(project.findings(""), ["missing-hook shipOrder"]);
+    declare("Till, Dock.java:Dock");
+    assert_eq!(project.findings(""), NOTHING);
+    declare("Till, Duck");
+    assert_eq!(project.run("check").status, 2);
+}

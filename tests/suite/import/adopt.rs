@@ -60,3 +60,35 @@ fn a_plain_init_beside_sdks_mentions_it() {
             .contains("hookgen init --adopt")
     );
 }
+
+#[test]
+fn scripts_that_only_use_some_hooks_are_no_sdk() {
+    let project = repository();
+    project.write("tools/pyproject.toml", "");
+    project.write(
+        "tools/record.py",
+        "def main():\n    run(hooks={\"afterCall\": [save], \"sessionEnd\": [save]})\n",
+    );
+    let ran = project.run("init --adopt");
+    assert!(ran.stdout.contains("found 6 SDKs"), "{ran:?}");
+}
+
+#[test]
+fn a_switch_from_names_to_strings_gives_the_wire_names() {
+    let project = repository();
+    project.write(
+        "shop/Hooks.cs",
+        r#"public enum HookKind { PlaceOrder, ShipOrder }
+        public class HookInput {}
+        public class PlaceOrderHookInput : HookInput { public string Basket { get; } }
+        public class ShipOrderHookInput : HookInput { public string Carrier { get; } }
+        static class Kinds {
+            static string Text(HookKind kind) => kind switch {
+                HookKind.PlaceOrder => "PLACE_ORDER",
+                HookKind.ShipOrder => "SHIP_ORDER",
+            };
+        }"#,
+    );
+    let ran = project.run("import --sdk dotnet=shop");
+    assert!(ran.stdout.contains("\"PLACE_ORDER\": {"), "{ran:?}");
+}

@@ -3,6 +3,7 @@
 use crate::reader::facts::Presence;
 use crate::reader::file::Span;
 use crate::reader::infer::Candidate;
+use crate::reader::names::on_one_line;
 use crate::reader::surface::{Field, Part, Payload, Seen, Surface};
 use crate::text::prose::{counted, enumerate};
 
@@ -68,7 +69,9 @@ pub fn explain(surface: &Surface<'_>) -> Vec<String> {
                 lines.push(format!(
                     "  {}: {} {}",
                     series.part.id(),
-                    series.what.replacen("{}", member.at.text(), 1),
+                    series
+                        .what
+                        .replacen("{}", &on_one_line(member.at.text()), 1),
                     at(member.at)
                 ));
             }

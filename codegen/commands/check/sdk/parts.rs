@@ -7,6 +7,7 @@ use crate::config::check::HandWritten;
 use crate::reader::file::{Author, Span};
 use crate::reader::names::{are_similar, without_role_words};
 use crate::reader::surface::{Leftover, Seen, Series, Surface};
+use crate::reader::variants::is_qualifier;
 use crate::schema::model::{Direction, Model, Origin};
 use crate::text::naming::{pascal, words};
 
@@ -149,11 +150,12 @@ pub fn lacks(model: &Model, surface: &Surface<'_>, series: &Series<'_>, hook: us
 
 /// Where code names a hook, in an SDK whose way of listing hooks was not recognised.
 fn mention_without_list<'a>(surface: &Surface<'a>, hook: usize) -> Option<Span<'a>> {
+    let is_doubtful = surface.choice.is_doubtful(surface.wanted);
     let files = surface
         .choice
         .files
         .iter()
-        .filter(|file| surface.choice.chosen.is_empty() && file.author == Author::Person);
+        .filter(|file| is_doubtful && file.author == Author::Person);
     let mut atoms = files.flat_map(|file| {
         file.facts()
             .code
@@ -175,10 +177,21 @@ fn similar_leftover<'s, 'a>(
     wire: &str,
     is_wanted: bool,
 ) -> Option<&'s Leftover<'a>> {
-    let core = without_role_words(&words(wire)).join("_");
-    let mut similar = surface
-        .leftovers
-        .iter()
-        .filter(|it| is_wanted && are_similar(&core, &without_role_words(&it.words).join("_")));
+    let own = words(wire);
+    let mut similar = surface.leftovers.iter().filter(|it| {
+        is_wanted && may_be_one_hook(without_role_words(&own), without_role_words(&it.words))
+    });
     similar.next().filter(|_| similar.next().is_none())
+}
+
+/// Whether two names differ only in the form of their words, or in words of the longer one that make
+/// no other event of it. A wrong hint would silence a real gap, so `closeOrder` is not offered for
+/// `openOrder`, nor `afterCallFailure` for `afterCall`.
+fn may_be_one_hook(a: &[String], b: &[String]) -> bool {
+    let (short, long) = if a.len() <= b.len() { (a, b) } else { (b, a) };
+    let is_among = |word: &String, all: &[String]| all.iter().any(|it| are_similar(word, it));
+    let extra = Vec::from_iter(long.iter().filter(|it| !is_among(it, short)));
+    short.iter().all(|it| is_among(it, long))
+        && extra.len() <= short.len()
+        && !extra.iter().any(|it| is_qualifier(it))
 }

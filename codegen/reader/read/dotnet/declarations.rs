@@ -188,7 +188,7 @@ impl Owner {
                     is_static: has(node, "static"),
                     is_constructor: node.kind() == "constructor_declaration",
                     overrides: has(node, "override"),
-                    body: body(node.field("body")),
+                    body: body(node.field("body"), name.text()),
                     doc: item.doc(),
                     at: name.extent(),
                     extent: item.extent,

@@ -121,7 +121,7 @@ fn function(item: &Item<'_>) -> Option<Function> {
         name: name.text().to_owned(),
         signature: types::signature(item.node),
         public: is_exported(name.text()),
-        body: body(item.node.field("body")),
+        body: body(item.node.field("body"), item.node.field_text("name")),
         doc: item.doc(),
         at: name.extent(),
         extent: item.extent,

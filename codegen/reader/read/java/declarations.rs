@@ -124,7 +124,7 @@ fn add_member(item: &Item<'_>, ty: &mut TypeDecl) {
                 is_static: modifiers.has("static"),
                 is_constructor: node.kind() == "constructor_declaration",
                 overrides: modifiers.has("Override"),
-                body: body(node.field("body")),
+                body: body(node.field("body"), name.text()),
                 doc: item.doc(),
                 at: name.extent(),
                 extent: item.extent,

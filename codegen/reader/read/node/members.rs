@@ -173,7 +173,7 @@ pub fn function(item: &Item<'_>, definition: Node<'_>, public: bool) -> Option<F
         is_static: item.node.has_token("static"),
         is_constructor: name.text() == "constructor",
         overrides: item.node.child("override_modifier").is_some(),
-        body: body(definition.field("body")),
+        body: body(definition.field("body"), name.text()),
         doc: item.doc(),
         at: name.extent(),
         extent: item.extent,

@@ -57,6 +57,16 @@ impl Syntax for NodeSyntax {
                 .get_or_insert_with(|| text.to_owned())
                 .replace_range(word.range(), &" ".repeat(word.len()));
         }
+        // The grammar knows no arguments after `import("a").B`. The import becomes one long name.
+        static IMPORTED: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(import\(["'][^"'\n]*["']\))(?:\.[0-9A-Za-z_$]+)+[<\[]"#)
+                .expect("the pattern is valid")
+        });
+        for import in IMPORTED.captures_iter(text).filter_map(|it| it.get(1)) {
+            mended
+                .get_or_insert_with(|| text.to_owned())
+                .replace_range(import.range(), &"_".repeat(import.len()));
+        }
         mended
     }
 }

@@ -56,7 +56,7 @@ pub fn function(item: &Item<'_>) -> Option<Function> {
         body: if decorators.contains(&"abstractmethod") {
             Body::Abstract
         } else {
-            body(node.field("body"))
+            body(node.field("body"), name.text())
         },
         doc: docstring(node.field("body")?.first()),
         at: name.extent(),

@@ -260,7 +260,7 @@ fn function(item: &Item<'_>, is_of_trait: bool) -> Option<Function> {
         is_static: !first
             .is_some_and(|it| it.kind() == "self_parameter" || it.field_text("pattern") == "self"),
         is_constructor: name.text() == "new",
-        body: body(node.field("body")),
+        body: body(node.field("body"), node.field_text("name")),
         doc: item.doc(),
         at: name.extent(),
         extent: item.extent,

@@ -1,0 +1,65 @@
+//! Tells the API that users call from the list of hooks that they implement. Both may be interfaces
+//! with a method for each hook: `Client.cancelOrder` starts what `Interceptor.cancelOrder` sees.
+
+use super::{Candidate, shares};
+use crate::reader::names::{HANDLER_WORDS, HOOK_WORDS, has_word, is_for_handlers};
+use crate::reader::styles::{Standing, Style};
+use crate::text::naming::words;
+
+/// Marks as [`Standing::Working`] each listing of plainly named methods for whose hooks another
+/// listing evidently takes handlers.
+pub fn demote(all: &mut [Candidate<'_>]) {
+    let has_methods_too = |it: &Candidate| {
+        all.iter().any(|other| {
+            other.listing.style == Style::Methods
+                && other.listing.decl == it.listing.decl
+                && shares::is_usual(other.hooks.intersection(&it.hooks).count(), it.hooks.len())
+        })
+    };
+    let is_rival = |it: &&Candidate| {
+        it.listing.standing == Standing::Offered
+            && it.hooks.len() >= 2
+            && it.listing.decl.is_none_or(|decl| decl.ty.public)
+            && match it.listing.style {
+                Style::Methods => addresses_handlers(it),
+                // A type with a function and a method for each is an adapter or a stub of the other.
+                Style::Handlers => addresses_handlers(it) && !has_methods_too(it),
+                _ => false,
+            }
+    };
+    let rivals: Vec<&Candidate> = all.iter().filter(is_rival).collect();
+    let is_called = |it: &Candidate| {
+        it.listing.style == Style::Methods
+            && !addresses_handlers(it)
+            && rivals.iter().any(|rival| {
+                let (shared, name) = (
+                    rival.hooks.intersection(&it.hooks).count(),
+                    &rival.listing.name,
+                );
+                // A mere `FileHandler` may be a helper for some of an interface's methods.
+                match has_word(name, &["interceptor", "middleware"]) || has_word(name, HOOK_WORDS) {
+                    true => shares::is_usual(shared, it.hooks.len()),
+                    false => shares::is_most(shared, it.hooks.len()),
+                }
+            })
+    };
+    let called: Vec<bool> = all.iter().map(is_called).collect();
+    for (it, _) in all
+        .iter_mut()
+        .zip(called)
+        .filter(|(_, is_called)| *is_called)
+    {
+        it.listing.standing = Standing::Working;
+    }
+}
+
+/// Whether the name of a listing, or those of its hooks' members, say that it is for handlers.
+pub fn addresses_handlers(it: &Candidate<'_>) -> bool {
+    const LEADING: &[&str] = &["on", "handle", "before", "after", "pre", "post"];
+    let telling = it.listing.hooks().filter(|(_, member)| {
+        LEADING.contains(&words(&member.name)[0].as_str())
+            || (member.affix()).is_some_and(|it| it.has(HANDLER_WORDS) || it.has(HOOK_WORDS))
+    });
+    is_for_handlers(&it.listing.name)
+        || shares::is_usual(telling.count(), it.listing.hooks().count())
+}

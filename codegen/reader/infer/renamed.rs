@@ -1,0 +1,86 @@
+//! The members that stand for a hook under a [variant](crate::reader::variants) of its name.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::reader::names::{Affix, HookNames, key};
+use crate::reader::styles::{Listing, Member, Style};
+use crate::reader::variants::ing_forms;
+use crate::schema::model::Direction;
+
+/// Gives the hooks that a listing seems to lack to the members that have none yet.
+pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
+    let (style, variants) = (listing.style, names.variants());
+    if matches!(style, Style::Namesakes | Style::Table) {
+        return;
+    }
+    if style.registers_by_member() || style == Style::TypeMap {
+        let nouns = variants.nouns_of(&listing.name);
+        give(listing, |it| variants.shortened(&it.name, &nouns));
+        if listing
+            .hooks()
+            .any(|(_, it)| names.find(&it.name).is_none())
+        {
+            listing.implied = nouns;
+        }
+        give(listing, |it| by_payload(it, names));
+    }
+    if style.lists_types() {
+        return;
+    }
+    give(listing, |it| variants.reordered(&it.name));
+    if listing.hooks().next().is_some() {
+        let all: BTreeSet<String> = listing.members.iter().map(|it| key(&it.name)).collect();
+        give(listing, |member| {
+            // Beside `closed`, `closing` is one of two events, and either may be `close`.
+            let own = key(&member.name);
+            if own.contains("ing") && all.contains(&own.replace("ing", "ed")) {
+                return None;
+            }
+            let forms = ing_forms(&member.name);
+            let mut found = forms.iter().filter_map(|it| names.find(it));
+            found.find(|(_, affix)| affix.has_only_role_words())
+        });
+    }
+}
+
+/// Assigns each free hook that `find` gives to members of just one name. It does nothing unless the
+/// listing then has two hooks, since one such name may be chance.
+fn give(listing: &mut Listing<'_>, find: impl Fn(&Member<'_>) -> Option<(usize, Affix)>) {
+    let listed: BTreeSet<usize> = listing.hooks().map(|(hook, _)| hook).collect();
+    let mut claims: BTreeMap<usize, Vec<(usize, Affix)>> = BTreeMap::new();
+    for (at, member) in listing.members.iter().enumerate() {
+        if member.hook.is_none()
+            && let Some((hook, affix)) = find(member).filter(|it| !listed.contains(&it.0))
+        {
+            claims.entry(hook).or_default().push((at, affix));
+        }
+    }
+    // Overloads share a name, and `cancelAsync` is `cancel` too.
+    let core = |(at, affix): &(usize, Affix)| affix.strip(&listing.members[*at].name);
+    claims.retain(|_, all| all.iter().all(|it| core(it) == core(&all[0])));
+    if listed.len() + claims.len() < 2 {
+        return;
+    }
+    for (hook, members) in claims {
+        for (at, affix) in members {
+            listing.members[at].hook = Some((hook, affix));
+        }
+    }
+}
+
+/// The hook that both a member's payload and its own words name, as in
+/// `shop_order_cancel: Handler<CancelOrderRequest>`. The payload alone does not tell, since other
+/// hooks may share it.
+fn by_payload(member: &Member<'_>, names: &HookNames) -> Option<(usize, Affix)> {
+    const MAX_ATOMS: usize = 24;
+    let after_name =
+        (member.span.atoms()).filter(|(it, _)| it.extent.start >= member.at.extent.end);
+    let mut types = after_name
+        .take(MAX_ATOMS)
+        .filter_map(|(_, it)| names.find(it));
+    let (hook, _) = types.find(|(hook, affix)| {
+        affix.direction() == Some(Direction::Input)
+            && names.variants().is_in_namespace(&member.name, *hook)
+    })?;
+    Some((hook, Affix::default()))
+}

@@ -1,0 +1,7 @@
+public class Bus {
+  public void start() {
+    listen("placeOrder");
+    prepare();
+    subscribe("cancelOrder");
+  }
+}

@@ -1,0 +1,3 @@
+public interface Catalogue {
+  void listOrders();
+}
