@@ -32,7 +32,13 @@ pub struct Surface<'a> {
     /// The members of the list that are named like hooks, and stand for none of `names`.
     pub leftovers: Vec<Leftover<'a>>,
     /// What the parser could not read, where that touches a hook.
-    pub damage: Vec<Span<'a>>,
+    pub damage: Vec<Damage<'a>>,
+}
+
+pub struct Damage<'a> {
+    pub span: Span<'a>,
+    /// Whether its file has no part of any hook, and the hooks that it names lack none.
+    pub is_apart: bool,
 }
 
 pub struct SdkHook<'a> {

@@ -20,14 +20,13 @@ pub struct Variants {
     sums: HashSet<u64>,
     /// The hooks by a noun in their name, and the rest of that name.
     by_rest: HashMap<(String, String), Vec<usize>>,
-    /// The words that two or more hooks have, in the singular.
+    /// The words of those names, in the singular.
     nouns: HashSet<String>,
 }
 
 impl Variants {
     pub fn new(names: &[Vec<String>]) -> Self {
         let mut variants = Self::default();
-        let mut seen = HashSet::new();
         for (hook, name) in names.iter().enumerate() {
             let name = without_role_words(name);
             variants.words.push(name.to_vec());
@@ -42,9 +41,7 @@ impl Variants {
                 .push(hook);
             for (at, word) in name.iter().enumerate().filter(|(_, it)| !is_role_word(it)) {
                 let noun = singular(word).to_owned();
-                if !seen.insert(noun.clone()) {
-                    variants.nouns.insert(noun.clone());
-                }
+                variants.nouns.insert(noun.clone());
                 let rest = name[..at].concat() + &name[at + 1..].concat();
                 variants.by_rest.entry((noun, rest)).or_default().push(hook);
             }

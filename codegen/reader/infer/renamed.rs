@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::reader::names::{Affix, HookNames, key};
+use crate::reader::names::{Affix, HOOK_WORDS, HookNames, key};
 use crate::reader::styles::{Listing, Member, Style};
 use crate::reader::variants::ing_forms;
 use crate::schema::model::Direction;
+use crate::text::naming::words;
 
 /// Gives the hooks that a listing seems to lack to the members that have none yet.
 pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
@@ -15,22 +16,27 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
     }
     if style.registers_by_member() || style == Style::TypeMap {
         let nouns = variants.nouns_of(&listing.name);
-        give(listing, |it| variants.shortened(&it.name, &nouns));
+        // `OrderHooks` can mean nothing else, even if it has just one member.
+        let is_plain =
+            matches!(&words(&listing.name)[..], [_, last] if HOOK_WORDS.contains(&last.as_str()));
+        give(listing, if is_plain { 1 } else { 2 }, |it| {
+            variants.shortened(&it.name, &nouns)
+        });
         if listing
             .hooks()
             .any(|(_, it)| names.find(&it.name).is_none())
         {
             listing.implied = nouns;
         }
-        give(listing, |it| by_payload(it, names));
+        give(listing, 2, |it| by_payload(it, names));
     }
     if style.lists_types() {
         return;
     }
-    give(listing, |it| variants.reordered(&it.name));
+    give(listing, 2, |it| variants.reordered(&it.name));
     if listing.hooks().next().is_some() {
         let all: BTreeSet<String> = listing.members.iter().map(|it| key(&it.name)).collect();
-        give(listing, |member| {
+        give(listing, 2, |member| {
             // Beside `closed`, `closing` is one of two events, and either may be `close`.
             let own = key(&member.name);
             if own.contains("ing") && all.contains(&own.replace("ing", "ed")) {
@@ -44,8 +50,12 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
 }
 
 /// Assigns each free hook that `find` gives to members of just one name. It does nothing unless the
-/// listing then has two hooks, since one such name may be chance.
-fn give(listing: &mut Listing<'_>, find: impl Fn(&Member<'_>) -> Option<(usize, Affix)>) {
+/// listing then has `least` hooks, since one such name may be chance.
+fn give(
+    listing: &mut Listing<'_>,
+    least: usize,
+    find: impl Fn(&Member<'_>) -> Option<(usize, Affix)>,
+) {
     let listed: BTreeSet<usize> = listing.hooks().map(|(hook, _)| hook).collect();
     let mut claims: BTreeMap<usize, Vec<(usize, Affix)>> = BTreeMap::new();
     for (at, member) in listing.members.iter().enumerate() {
@@ -58,7 +68,7 @@ fn give(listing: &mut Listing<'_>, find: impl Fn(&Member<'_>) -> Option<(usize, 
     // Overloads share a name, and `cancelAsync` is `cancel` too.
     let core = |(at, affix): &(usize, Affix)| affix.strip(&listing.members[*at].name);
     claims.retain(|_, all| all.iter().all(|it| core(it) == core(&all[0])));
-    if listed.len() + claims.len() < 2 {
+    if listed.len() + claims.len() < least {
         return;
     }
     for (hook, members) in claims {

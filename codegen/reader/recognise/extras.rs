@@ -11,7 +11,7 @@ use crate::reader::infer::Choice;
 use crate::reader::names::{HOOK_WORDS, HookNames, has_word, is_role_word, key, most_common};
 use crate::reader::resolve::{Decl, Program};
 use crate::reader::styles::{Member, Standing, Style, title};
-use crate::reader::surface::{Leftover, SdkHook, Series};
+use crate::reader::surface::{Damage, Leftover, SdkHook, Series};
 use crate::schema::model::Direction;
 use crate::text::naming::words;
 
@@ -140,7 +140,7 @@ pub fn damage<'a>(
     choice: &Choice<'a>,
     hooks: &BTreeMap<usize, SdkHook<'a>>,
     series: &[Series<'a>],
-) -> Vec<Span<'a>> {
+) -> Vec<Damage<'a>> {
     let payloads = hooks
         .values()
         .flat_map(|it| [&it.input, &it.output])
@@ -176,5 +176,19 @@ pub fn damage<'a>(
             })
         });
     }
-    damaged.into_values().flatten().collect()
+    let is_whole = |hook: usize| {
+        let has = |it: &Series| {
+            it.is_for_outputs || it.members.contains_key(&hook) || it.exempt.contains(&hook)
+        };
+        hooks.contains_key(&hook) && series.iter().all(has)
+    };
+    let judge = |span: Span<'a>| {
+        let mut named = span.atoms().filter_map(|(_, text)| names.find(text));
+        Damage {
+            span,
+            is_apart: !parts.iter().any(|it| it.file.is(span.file))
+                && named.all(|(hook, _)| is_whole(hook)),
+        }
+    };
+    damaged.into_values().flatten().map(judge).collect()
 }

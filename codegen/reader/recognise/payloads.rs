@@ -58,7 +58,7 @@ impl<'a> Payloads<'a, '_> {
             (None, Some(parameters)) => match is_wire.then(|| self.whole(parameters)).flatten() {
                 Some(object) if self.is_union(&object) => Seen::Absent(None),
                 Some(object) => Seen::Known(self.reader.read(&object, Direction::Input, at)),
-                None => Seen::Known(self.parameters(parameters, at, true)),
+                None => Seen::Known(self.spread(parameters, at)),
             },
             (None, None) => match handling.and_then(|it| it.payload.as_ref()) {
                 Some(ty) => self.typed(ty, Direction::Input, at),
@@ -178,6 +178,19 @@ impl<'a> Payloads<'a, '_> {
         is_whole.then(|| self.carried(&object).unwrap_or(object))
     }
 
+    /// The parameters and their members, after the fields of the payload that one of them carries.
+    fn spread(&self, parameters: &[(&'a Parameter, Typed<'a>)], at: Span<'a>) -> Payload<'a> {
+        let around = self.parameters(parameters, at, true);
+        let mut contexts = parameters.iter().filter_map(|(_, ty)| self.object(ty));
+        let Some(carried) = contexts.find_map(|it| self.carried(&it)) else {
+            return around;
+        };
+        let mut payload = self.reader.read(&carried, Direction::Input, at);
+        payload.fields.extend(around.fields);
+        payload.unread.extend(around.unread);
+        payload
+    }
+
     /// The payload inside a generic context: `P` in `Context<P> = { params: P, signal: Signal }`.
     fn carried(&self, context: &Resolved<'a>) -> Option<Resolved<'a>> {
         let Resolved::Declared(decl, inside) = context else {
@@ -288,12 +301,7 @@ impl<'a> Payloads<'a, '_> {
             });
             match object.filter(|_| opened || is_inline) {
                 Some(object) => {
-                    let mut inner = self.reader.read(&object, Direction::Input, span);
-                    if let Some(carried) = self.carried(&object) {
-                        let carried = self.reader.read(&carried, Direction::Input, span);
-                        inner.fields.extend(carried.fields);
-                        inner.unread.extend(carried.unread);
-                    }
+                    let inner = self.reader.read(&object, Direction::Input, span);
                     let via = Some(Via {
                         position,
                         is_context,

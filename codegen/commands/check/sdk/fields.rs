@@ -14,7 +14,7 @@ use crate::reader::read::FileKind;
 use crate::reader::resolve::Resolved;
 use crate::reader::styles::title;
 use crate::reader::surface::{self, Payload, SdkHook, Seen, Source, Surface};
-use crate::schema::model::{Direction, Field, Model, TypeId};
+use crate::schema::model::{Direction, Field, Kind, Model, TypeId};
 
 /// One object of the schema beside the payload that stands for it.
 pub struct Compared<'s, 'a> {
@@ -166,10 +166,16 @@ fn with_specific_part<'s, 'a>(
     object: TypeId,
     payload: &'s Payload<'a>,
 ) -> Cow<'s, Payload<'a>> {
+    let is_object = |id: TypeId| model.object(id).is_some();
+    let holds_object = |id: TypeId| match &model.def(id).kind {
+        Kind::Union(union) => {
+            (union.variants.iter()).any(|it| it.ty.named().is_some_and(is_object))
+        }
+        _ => is_object(id),
+    };
     let has_nested = || {
-        fields_of(model, object)
-            .iter()
-            .any(|it| it.ty.named().is_some_and(|id| model.object(id).is_some()))
+        let mut properties = fields_of(model, object).into_iter();
+        properties.any(|it| it.ty.non_null().named().is_some_and(holds_object))
     };
     match found
         .specific_output

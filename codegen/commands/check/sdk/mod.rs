@@ -117,11 +117,19 @@ pub fn compare(model: &Model, sdk: &HandWritten, surface: &Surface<'_>) -> Verdi
         ));
     }
     for damage in &surface.damage {
+        let place = damage.span.place();
+        if damage.is_apart {
+            let message = "code that names a hook could not be parsed, and may be one more place that lists them";
+            verdicts
+                .unverified
+                .push(Unverified::new(None, None, Some(place), message.to_owned()));
+            continue;
+        }
         let message = "a part of a hook here could not be parsed, so findings may be wrong";
         verdicts.findings.push(Finding::new(
             Rule::UnparsedSource,
             None,
-            damage.place(),
+            place,
             message.to_owned(),
         ));
     }

@@ -1,0 +1,7 @@
+package shop
+
+type Hooks interface {
+	PlaceOrder(basket string)
+	CancelOrder(reason string)
+	ShipOrder(carrier string)
+}
