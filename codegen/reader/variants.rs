@@ -7,8 +7,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names::{Affix, is_for_handlers, is_role_word, without_role_words};
-use crate::text::naming::words;
+use super::names::{
+    Affix, HANDLER_WORDS, HOOK_WORDS, RECEIVER_WORDS, is_for_handlers, is_role_word,
+    without_role_words,
+};
+use crate::text::naming::{pascal, words};
 
 #[derive(Default)]
 pub struct Variants {
@@ -60,14 +63,33 @@ impl Variants {
         all.filter(|it| self.nouns.contains(it)).collect()
     }
 
-    /// Whether source may declare a type that has any [`Self::nouns_of`]. It parses nothing.
+    /// Whether source may declare a type with a [shortened](Self::shortened) member. It parses nothing.
     pub fn may_be_declared_in(&self, source: &str) -> bool {
         static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?-u)(?:interface|class|trait|struct|type) [A-Z]\w*")
-                .expect("the pattern is valid")
+            let words = [
+                HANDLER_WORDS,
+                HOOK_WORDS,
+                RECEIVER_WORDS,
+                &["plugin", "events"],
+            ]
+            .concat();
+            let words =
+                Vec::from_iter(words.into_iter().map(|it| pascal(&[it.to_owned()]))).join("|");
+            Regex::new(&format!(
+                r"(?-u)(?:interface|class|trait|struct|type) \w*(?:{words})\w*"
+            ))
+            .expect("the pattern is valid")
         });
-        let mut found = DECLARATION.find_iter(source);
-        !self.nouns.is_empty() && found.any(|it| !self.nouns_of(it.as_str()).is_empty())
+        if self.nouns.is_empty() {
+            return false;
+        }
+        let declarations = DECLARATION.find_iter(source);
+        let nouns = Vec::from_iter(declarations.flat_map(|it| self.nouns_of(it.as_str())));
+        let mut seen = HashSet::new();
+        let mut names = source.split(|it: char| !it.is_alphanumeric() && it != '_');
+        !nouns.is_empty()
+            && names
+                .any(|it| !it.is_empty() && seen.insert(it) && self.shortened(it, &nouns).is_some())
     }
 
     /// The hook that `name` is with one of `nouns` put in: `cancelOrder` for `onCancel`.

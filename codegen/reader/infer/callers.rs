@@ -7,7 +7,8 @@ use crate::reader::styles::{Standing, Style};
 use crate::text::naming::words;
 
 /// Marks as [`Standing::Working`] each listing of plainly named methods for whose hooks another
-/// listing evidently takes handlers.
+/// listing evidently takes handlers. So too one that leaves a noun out of names which another spells
+/// out, since it is a second place to register, for one such thing alone.
 pub fn demote(all: &mut [Candidate<'_>]) {
     let has_methods_too = |it: &Candidate| {
         all.iter().any(|other| {
@@ -43,7 +44,16 @@ pub fn demote(all: &mut [Candidate<'_>]) {
                 }
             })
     };
-    let called: Vec<bool> = all.iter().map(is_called).collect();
+    let is_narrower = |it: &Candidate| {
+        let mut whole = rivals
+            .iter()
+            .filter(|rival| rival.listing.implied.is_empty());
+        !it.listing.implied.is_empty()
+            && whole.any(|rival| {
+                shares::is_most(rival.hooks.intersection(&it.hooks).count(), it.hooks.len())
+            })
+    };
+    let called = Vec::from_iter(all.iter().map(|it| is_called(it) || is_narrower(it)));
     for (it, _) in all
         .iter_mut()
         .zip(called)
