@@ -57,7 +57,7 @@ pub fn describe_sdks(sdks: &[HandWritten]) -> String {
 pub fn tell_passed_over(imported: &Imported) {
     if !imported.passed_over.is_empty() {
         tell(format_args!(
-            "note: left out, since none of the hooks is there: {}",
+            "note: left out, since no list of the hooks is there: {}",
             describe_sdks(&imported.passed_over)
         ));
     }

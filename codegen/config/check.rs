@@ -35,7 +35,7 @@ pub struct SdkFile {
     /// The member that carries a property, where the checker cannot see the renaming.
     #[serde(default)]
     field_names: BTreeMap<String, String>,
-    /// The declaration that lists the hooks, as `Name` or `file:Name`. Default: the likeliest one.
+    /// The declaration that lists the hooks, as `Name` or `file:Name`, with commas between several. Default: the likeliest one.
     declaration: Option<String>,
     /// Whether payloads are serialized, so that fields need their wire names. Default: as the source shows.
     wire: Option<bool>,

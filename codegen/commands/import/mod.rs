@@ -43,7 +43,7 @@ pub struct Imported {
     pub text: String,
     pub model: Model,
     pub sdks: Vec<HandWritten>,
-    /// Folders that have a manifest and none of the hooks.
+    /// Folders that have a manifest and no list of the hooks.
     pub passed_over: Vec<HandWritten>,
     /// Where the sources disagree, and what they do not tell.
     pub notes: Vec<String>,
