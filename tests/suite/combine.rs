@@ -145,6 +145,30 @@ fn a_rule_without_effect_gets_a_warning() {
 }
 
 #[test]
+fn a_declared_value_that_strongest_leaves_out_gets_a_warning() {
+    let rule = json!({"strongest": ["deny", "allow"]});
+    let values = ["allow", "deny", "block"];
+    let variants = values.map(
+        |tag| json!({"type": "object", "properties": {"is": {"const": tag}}, "required": ["is"]}),
+    );
+    for shared in [
+        json!({"enum": values, "x-combine": rule}),
+        json!({"oneOf": variants, "x-combine": rule}),
+    ] {
+        let uses = json!({"$ref": "#/$defs/Shared"});
+        let mut schema = with_properties(&json!({"a": uses, "b": uses}));
+        schema["$defs"] = json!({"Shared": shared});
+        let warnings = model(&schema).warnings;
+        let is_expected =
+            |it: &str| it.contains(r#"leaves out "block""#) && it.contains("test.json:");
+        assert!(
+            matches!(&warnings[..], [only] if is_expected(only)),
+            "{warnings:?}"
+        );
+    }
+}
+
+#[test]
 fn a_timeout_is_a_whole_number_of_milliseconds() {
     let hook = |key: &str, value: Value| json!({"x-hooks": {"h": {"input": {}, key: value}}});
     assert_eq!(

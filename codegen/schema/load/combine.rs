@@ -31,6 +31,8 @@ pub struct Written<'a> {
     by_holder: HashMap<Holder, &'a Json>,
     /// The well-formed ones by address, until they are found to have an effect.
     unused: BTreeMap<usize, Span>,
+    /// A warning for each that leaves a declared value out, by address.
+    incomplete: BTreeMap<usize, Diagnostic>,
 }
 
 impl<'a> Loader<'a> {
@@ -125,6 +127,7 @@ impl<'a> Written<'a> {
                 }
             }
         }
+        warnings.extend(self.incomplete.into_values());
         warnings.extend(self.unused.into_values().map(|span| {
             let help = "put it on a property of an output, or of an object inside one; \
                         a list, a map and a variant of a union are taken whole";
@@ -155,6 +158,9 @@ impl<'a> Written<'a> {
             self.unused.remove(&address(other));
         }
         check_fit(model, ty.non_null(), node, &combine, errors);
+        if let Some(warning) = omissions(model, ty.non_null(), node) {
+            self.incomplete.insert(address(node), warning);
+        }
         Some((node, combine))
     }
 }
@@ -167,6 +173,36 @@ fn tagged_union<'m>(model: &'m Model, ty: &Ty) -> Option<(&'m Union, &'m str)> {
         Kind::Union(union) => Some((union, union.tag.as_deref()?)),
         _ => None,
     }
+}
+
+/// The values of an enum, or the tags of a union.
+fn declared_values<'m>(model: &'m Model, ty: &Ty) -> Vec<&'m str> {
+    match (
+        tagged_union(model, ty),
+        ty.named().map(|id| &model.def(id).kind),
+    ) {
+        (Some((union, _)), _) => {
+            let tags = union.variants.iter().flat_map(|variant| &variant.tags);
+            tags.map(String::as_str).collect()
+        }
+        (_, Some(Kind::Enum(values))) => values.iter().map(|it| it.wire.as_str()).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Warns of declared values that `strongest` leaves out, since a new "block" would lose to "allow".
+fn omissions(model: &Model, ty: &Ty, node: &Json) -> Option<Diagnostic> {
+    let order = node.get("strongest")?;
+    let listed: HashSet<&str> = order.items().iter().filter_map(Json::as_str).collect();
+    let mut omitted = declared_values(model, ty);
+    omitted.retain(|value| !listed.contains(value));
+    let first = Value::from(*omitted.first()?);
+    let message = match omitted.len() - 1 {
+        0 => format!("`strongest` leaves out {first}"),
+        more => format!("`strongest` leaves out {first} and {more} more"),
+    };
+    let help = "give every value its place: one that is not listed loses to all that are";
+    Some(Diagnostic::new(order.span, message, help))
 }
 
 fn check_fit(model: &Model, ty: &Ty, node: &Json, combine: &Combine, errors: &mut Vec<Diagnostic>) {
@@ -186,14 +222,7 @@ fn check_fit(model: &Model, ty: &Ty, node: &Json, combine: &Combine, errors: &mu
         let help = "put it on the property that holds the decision";
         return errors.push(Diagnostic::new(node.span, message, help));
     }
-    let known: Vec<&str> = match (union, ty.named().map(|id| &model.def(id).kind)) {
-        (Some((union, _)), _) => {
-            let tags = union.variants.iter().flat_map(|variant| &variant.tags);
-            tags.map(String::as_str).collect()
-        }
-        (_, Some(Kind::Enum(values))) => values.iter().map(|it| it.wire.as_str()).collect(),
-        _ => Vec::new(),
-    };
+    let known = declared_values(model, ty);
     let declared: HashSet<&str> = known.iter().copied().collect();
     let mut seen = BTreeSet::new();
     let items = node.get("strongest").map_or(&[][..], Json::items);
