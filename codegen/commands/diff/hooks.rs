@@ -183,10 +183,19 @@ fn settings(old: &Hook, new: &Hook) -> Vec<Draft> {
         _ => None,
     });
     let millis = |hook: &Hook| hook.timeout.map(|limit| limit.to_string());
-    drafts.extend(match (millis(old), millis(new)) {
-        (None, Some(now)) => Some(draft(rules::TIMEOUT_ADDED, &[&now])),
-        (Some(was), None) => Some(draft(rules::TIMEOUT_REMOVED, &[&was])),
-        (Some(was), Some(now)) if was != now => Some(draft(rules::TIMEOUT_CHANGED, &[&now, &was])),
+    let fallback = new.on_error.as_ref().map(Value::to_string);
+    drafts.extend(match (millis(old), millis(new), fallback) {
+        (None, Some(now), Some(output)) => {
+            Some(draft(rules::TIMEOUT_ADDED_TO_GUARD, &[&now, &output]))
+        }
+        (None, Some(now), None) => Some(draft(rules::TIMEOUT_ADDED, &[&now])),
+        (Some(was), None, _) => Some(draft(rules::TIMEOUT_REMOVED, &[&was])),
+        (Some(was), Some(now), Some(output)) if new.timeout < old.timeout => {
+            Some(draft(rules::TIMEOUT_OF_GUARD_CUT, &[&now, &was, &output]))
+        }
+        (Some(was), Some(now), _) if was != now => {
+            Some(draft(rules::TIMEOUT_CHANGED, &[&now, &was]))
+        }
         _ => None,
     });
     if let Some([was, now]) = combine_change(old.combine.as_deref(), new.combine.as_deref()) {

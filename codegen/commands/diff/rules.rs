@@ -56,6 +56,10 @@ rules! {
         "When {} fails, it now answers with an error instead of {}, so it may fail open." "";
     TIMEOUT_ADDED "timeout-changed" Minor "A handler of {} now fails after {} ms." "";
     TIMEOUT_CHANGED "timeout-changed" Minor "A handler of {} now fails after {} ms instead of {} ms." "";
+    TIMEOUT_ADDED_TO_GUARD "timeout-changed" Minor
+        "A handler of {} now fails after {} ms, so a slow one answers with {}." "";
+    TIMEOUT_OF_GUARD_CUT "timeout-changed" Minor
+        "A handler of {} now fails after {} ms instead of {} ms, so a slow one answers with {}." "";
     TIMEOUT_REMOVED "timeout-changed" Minor
         "A handler of {} no longer fails after {} ms, so one that hangs may fail open." "";
     OUTPUTS_COMBINE "combine-changed" Minor "Several outputs of {} now combine as {} instead of {}." "";

@@ -224,6 +224,26 @@ fn a_hook_or_a_type_displaced_by_a_clash_is_caught() {
 }
 
 #[test]
+fn less_time_for_a_guard_is_said_to_give_its_on_error() {
+    let says_so = |hook: &str, timeouts: [Option<u32>; 2]| {
+        let [old, new] = timeouts.map(|timeout| {
+            let mut schema = base();
+            schema["x-hooks"]["a"]["onError"] = json!({"mode": "off"});
+            if let Some(timeout) = timeout {
+                schema["x-hooks"][hook]["timeout"] = timeout.into();
+            }
+            schema
+        });
+        let message = changes(&report(&old, &new))[0]["message"].to_string();
+        message.contains("a slow one answers with") && message.contains("off")
+    };
+    assert!(says_so("a", [None, Some(500)]));
+    assert!(says_so("a", [Some(1000), Some(500)]));
+    assert!(!says_so("a", [Some(500), Some(1000)]));
+    assert!(!says_so("b", [None, Some(500)]));
+}
+
+#[test]
 fn a_hooks_own_settings() {
     let change = |pointer: &str, value: Value| edited(json!({pointer: value})).join(" ");
     assert_eq!(
