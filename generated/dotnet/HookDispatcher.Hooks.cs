@@ -5,7 +5,7 @@
 #nullable enable
 
 using System;
-using System.Collections.Concurrent;
+using System.Collections.Generic;
 
 namespace Copilot.Hooks;
 
@@ -18,8 +18,8 @@ public sealed partial class HookDispatcher
         "responseSent",
     ];
 
-    // How long each hook's handler may take: what the schema says, until it is replaced.
-    private readonly ConcurrentDictionary<string, TimeSpan?> _timeouts = new();
+    // How long each hook's handler may take, unless a dispatcher replaces it.
+    private static readonly Dictionary<string, TimeSpan> s_schemaTimeouts = new();
 
     /// <summary>An agent is about to end its turn. The handler can make it go on.</summary>
     /// <param name="handler">Replaces any handler that the hook had. <see cref="Include"/> adds more.</param>
@@ -33,7 +33,10 @@ public sealed partial class HookDispatcher
         Register("agentStop", HookCodec.ReadAgentStopInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnAgentStop</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetAgentStopTimeout(TimeSpan? limit) => ReplaceTimeout("agentStop", limit);
 
     /// <summary>The runtime met an error. The handler can say how to go on.</summary>
@@ -48,7 +51,10 @@ public sealed partial class HookDispatcher
         Register("errorOccurred", HookCodec.ReadErrorOccurredInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnErrorOccurred</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetErrorOccurredTimeout(TimeSpan? limit) => ReplaceTimeout("errorOccurred", limit);
 
     /// <summary>
@@ -69,7 +75,10 @@ public sealed partial class HookDispatcher
         Register("postToolUse", HookCodec.ReadPostToolUseInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnPostToolUse</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetPostToolUseTimeout(TimeSpan? limit) => ReplaceTimeout("postToolUse", limit);
 
     /// <summary>A tool call failed. A successful call fires postToolUse instead.</summary>
@@ -84,7 +93,10 @@ public sealed partial class HookDispatcher
         Register("postToolUseFailure", HookCodec.ReadPostToolUseFailureInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnPostToolUseFailure</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetPostToolUseFailureTimeout(TimeSpan? limit) => ReplaceTimeout("postToolUseFailure", limit);
 
     /// <summary>A call is about to be sent to an MCP server. The handler can change its metadata.</summary>
@@ -99,7 +111,10 @@ public sealed partial class HookDispatcher
         Register("preMcpToolCall", HookCodec.ReadPreMcpToolCallInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnPreMcpToolCall</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetPreMcpToolCallTimeout(TimeSpan? limit) => ReplaceTimeout("preMcpToolCall", limit);
 
     /// <summary>A tool is about to run. The handler can allow the call, deny it or change its arguments.</summary>
@@ -118,7 +133,10 @@ public sealed partial class HookDispatcher
         Register("preToolUse", HookCodec.ReadPreToolUseInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnPreToolUse</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetPreToolUseTimeout(TimeSpan? limit) => ReplaceTimeout("preToolUse", limit);
 
     /// <summary>The reply to a hook has been written to the runtime.</summary>
@@ -127,7 +145,10 @@ public sealed partial class HookDispatcher
         RegisterSent("responseSent", HookCodec.CopyResponseSentInput, handler);
 
     /// <summary>Sets how long the handler given to <c>OnResponseSent</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetResponseSentTimeout(TimeSpan? limit) => ReplaceTimeout("responseSent", limit);
 
     /// <summary>A session ended. Some runtimes fire this after every turn, so it is no signal to free state.</summary>
@@ -142,7 +163,10 @@ public sealed partial class HookDispatcher
         Register("sessionEnd", HookCodec.ReadSessionEndInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnSessionEnd</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetSessionEndTimeout(TimeSpan? limit) => ReplaceTimeout("sessionEnd", limit);
 
     /// <summary>A session started or was resumed.</summary>
@@ -157,7 +181,10 @@ public sealed partial class HookDispatcher
         Register("sessionStart", HookCodec.ReadSessionStartInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnSessionStart</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetSessionStartTimeout(TimeSpan? limit) => ReplaceTimeout("sessionStart", limit);
 
     /// <summary>A subagent started.</summary>
@@ -166,7 +193,10 @@ public sealed partial class HookDispatcher
         Register("subagentStart", HookCodec.ReadSubagentStartInput, handler);
 
     /// <summary>Sets how long the handler given to <c>OnSubagentStart</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetSubagentStartTimeout(TimeSpan? limit) => ReplaceTimeout("subagentStart", limit);
 
     /// <summary>A subagent finished.</summary>
@@ -175,7 +205,10 @@ public sealed partial class HookDispatcher
         Register("subagentStop", HookCodec.ReadSubagentStopInput, handler);
 
     /// <summary>Sets how long the handler given to <c>OnSubagentStop</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetSubagentStopTimeout(TimeSpan? limit) => ReplaceTimeout("subagentStop", limit);
 
     /// <summary>The user submitted a prompt.</summary>
@@ -190,7 +223,10 @@ public sealed partial class HookDispatcher
         Register("userPromptSubmitted", HookCodec.ReadUserPromptSubmittedInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnUserPromptSubmitted</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetUserPromptSubmittedTimeout(TimeSpan? limit) => ReplaceTimeout("userPromptSubmitted", limit);
 
     /// <summary>The runtime has prepared a prompt for the model.</summary>
@@ -205,6 +241,9 @@ public sealed partial class HookDispatcher
         Register("userPromptTransformed", HookCodec.ReadUserPromptTransformedInput, handler, onError);
 
     /// <summary>Sets how long the handler given to <c>OnUserPromptTransformed</c> may take. Then it has failed, and its token is canceled.</summary>
-    /// <param name="limit">Replaces the schema's timeout. With <see langword="null"/>, there is none.</param>
+    /// <param name="limit">
+    /// Replaces the schema's timeout, also for an included handler whose own dispatcher sets none. With
+    /// <see langword="null"/> or <c>Timeout.InfiniteTimeSpan</c>, this dispatcher's own handler has no limit.
+    /// </param>
     public HookDispatcher SetUserPromptTransformedTimeout(TimeSpan? limit) => ReplaceTimeout("userPromptTransformed", limit);
 }

@@ -58,11 +58,11 @@ public sealed partial class HookDispatcher
             return Refuse(HookReplyError.InvalidParams, new HookFailure(null, exception));
         }
 
-        List<HookDispatcher> sets = Sets();
+        List<(HookDispatcher Set, HookDispatcher[] Outer)> sets = Sets();
         List<byte[]> results = [];
         HookRequest? request = null;
         HookReply? refusal = null;
-        foreach (HookDispatcher set in sets)
+        foreach ((HookDispatcher set, HookDispatcher[] outer) in sets)
         {
             if (!set._routes.TryGetValue(hookType, out HookRoute? route))
             {
@@ -76,7 +76,7 @@ public sealed partial class HookDispatcher
                 request ??= new HookRequest(parameters, _sessions);
                 object input = route.Read(request.Input);
                 code = HookReplyError.InternalError;
-                result = await route.RunAsync(set.TimeoutOf(hookType), input, request.Context, cancellationToken).ConfigureAwait(false);
+                result = await route.RunAsync(set.TimeoutOf(hookType, outer), input, request.Context, cancellationToken).ConfigureAwait(false);
             }
             catch (Exception exception)
             {
@@ -97,7 +97,7 @@ public sealed partial class HookDispatcher
         }
 
         // If no handler has run, nothing was awaited, so the host's document is still there.
-        return sets.Exists(set => set.HasSentRoutes())
+        return sets.Exists(found => found.Set.HasSentRoutes())
             ? Answer(Combine(hookType, results), request ?? new HookRequest(parameters, _sessions))
             : new HookReply(Combine(hookType, results), null);
     }
@@ -143,13 +143,13 @@ public sealed partial class HookDispatcher
     {
         foreach (string hookType in s_sentHooks)
         {
-            foreach (HookDispatcher set in Sets())
+            foreach ((HookDispatcher set, HookDispatcher[] outer) in Sets())
             {
                 try
                 {
                     if (set._sentRoutes.TryGetValue(hookType, out Func<HookRequest, CancellationToken, ValueTask<bool>>? fire))
                     {
-                        if (set.TimeoutOf(hookType) is { } limit)
+                        if (set.TimeoutOf(hookType, outer) is { } limit)
                         {
                             await HookTimer.WithinAsync(limit, token => fire(request, token), cancellationToken).ConfigureAwait(false);
                         }

@@ -17,6 +17,7 @@ namespace Copilot.Hooks;
 public sealed partial class HookDispatcher
 {
     private readonly ConcurrentDictionary<string, HookRoute> _routes = new();
+    private readonly ConcurrentDictionary<string, TimeSpan?> _timeouts = new();
     private readonly Action<HookFailure>? _onFailure;
     private volatile HookDispatcher[] _included = [];
 
@@ -28,12 +29,12 @@ public sealed partial class HookDispatcher
     public HookDispatcher(Action<HookFailure>? onFailure = null) => _onFailure = onFailure;
 
     /// <summary>Whether any handler is registered.</summary>
-    public bool HasHooks => Sets().Exists(set => !set._routes.IsEmpty || !set._sentRoutes.IsEmpty);
+    public bool HasHooks => Sets().Exists(found => !found.Set._routes.IsEmpty || !found.Set._sentRoutes.IsEmpty);
 
     /// <summary>
     /// Joins other sets of handlers to this one. For each hook, this dispatcher's own handler runs first,
     /// then theirs in order, and the outputs are combined. They use this dispatcher's sessions and failure
-    /// callback. A handler that they get later counts too.
+    /// callback. A handler that they get later counts too. One whose own dispatcher has no timeout gets this one's.
     /// </summary>
     /// <param name="others">The dispatchers whose handlers to add.</param>
     /// <returns>This dispatcher.</returns>
@@ -53,24 +54,33 @@ public sealed partial class HookDispatcher
         return this;
     }
 
-    /// <summary>This dispatcher and then those that it includes, each once.</summary>
-    private List<HookDispatcher> Sets(List<HookDispatcher>? found = null)
+    /// <summary>This dispatcher and then those that it includes, each once, with those that include it from the nearest on.</summary>
+    private List<(HookDispatcher Set, HookDispatcher[] Outer)> Sets()
     {
-        found ??= [];
-        if (!found.Contains(this))
+        List<(HookDispatcher Set, HookDispatcher[] Outer)> found = [];
+        Visit(this, []);
+        return found;
+
+        void Visit(HookDispatcher set, HookDispatcher[] outer)
         {
-            found.Add(this);
-            foreach (HookDispatcher other in _included)
+            found.Add((set, outer));
+            foreach (HookDispatcher other in set._included)
             {
-                other.Sets(found);
+                if (!found.Exists(seen => seen.Set == other))
+                {
+                    Visit(other, [set, .. outer]);
+                }
             }
         }
-
-        return found;
     }
 
     private HookDispatcher ReplaceTimeout(string hookType, TimeSpan? limit)
     {
+        if (limit == Timeout.InfiniteTimeSpan)
+        {
+            limit = null;
+        }
+
         if (limit is { TotalMilliseconds: < 1 or > int.MaxValue })
         {
             throw new ArgumentOutOfRangeException(nameof(limit), limit, "A timeout must be from 1 ms to 24 days, or null for none.");
@@ -80,7 +90,24 @@ public sealed partial class HookDispatcher
         return this;
     }
 
-    private TimeSpan? TimeoutOf(string hookType) => _timeouts.TryGetValue(hookType, out TimeSpan? limit) ? limit : null;
+    private TimeSpan? TimeoutOf(string hookType, HookDispatcher[] outer)
+    {
+        if (_timeouts.TryGetValue(hookType, out TimeSpan? limit))
+        {
+            return limit;
+        }
+
+        foreach (HookDispatcher set in outer)
+        {
+            // Lifting the limit of a set's own handler must not lift that of an included guard.
+            if (set._timeouts.TryGetValue(hookType, out limit) && limit is not null)
+            {
+                return limit;
+            }
+        }
+
+        return s_schemaTimeouts.TryGetValue(hookType, out TimeSpan declared) ? declared : null;
+    }
 
     private static void Put<T>(ConcurrentDictionary<string, T> routes, string hookType, T route)
     {

@@ -4,8 +4,10 @@
 
 #nullable enable
 
+using System;
 using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
+using System.Reflection;
 using System.Text.Json;
 using System.Text.Json.Serialization.Metadata;
 
@@ -16,18 +18,31 @@ public static class HookUntypedJson
 {
     private const string Reflection = "Uses reflection. To trim or compile ahead of time, pass a JsonTypeInfo.";
 
-    private static readonly JsonSerializerOptions s_camelCase = new() { PropertyNamingPolicy = JsonNamingPolicy.CamelCase };
+    private static JsonSerializerOptions? s_defaults;
 
-    /// <summary>Reads the JSON as a <typeparamref name="T"/>. Without options, names are in camel case.</summary>
+    /// <summary>
+    /// Reads the JSON as a <typeparamref name="T"/>. Without options, names are in camel case, and a
+    /// record's parameter must be present unless it is nullable or has a default.
+    /// </summary>
     /// <exception cref="global::System.Text.Json.JsonException">The JSON is null, or does not fit the type.</exception>
     [RequiresDynamicCode(Reflection)]
     [RequiresUnreferencedCode(Reflection)]
     public static T ReadAs<T>(this JsonElement json, JsonSerializerOptions? options = null) =>
-        json.Deserialize<T>(options ?? s_camelCase) ?? throw UnexpectedNull();
+        json.Deserialize<T>(options ?? Defaults()) ?? throw UnexpectedNull();
 
     /// <summary>Reads the JSON as a <typeparamref name="T"/>, without reflection.</summary>
     /// <exception cref="global::System.Text.Json.JsonException">The JSON is null, or does not fit the type.</exception>
     public static T ReadAs<T>(this JsonElement json, JsonTypeInfo<T> typeInfo) => json.Deserialize(typeInfo) ?? throw UnexpectedNull();
+
+    /// <summary>Reads an optional property, as the overload for a required one does.</summary>
+    /// <exception cref="global::System.Text.Json.JsonException">The JSON is absent or null, or does not fit the type.</exception>
+    [RequiresDynamicCode(Reflection)]
+    [RequiresUnreferencedCode(Reflection)]
+    public static T ReadAs<T>(this JsonElement? json, JsonSerializerOptions? options = null) => ReadAs<T>(json ?? throw UnexpectedNull(), options);
+
+    /// <summary>Reads an optional property, without reflection.</summary>
+    /// <exception cref="global::System.Text.Json.JsonException">The JSON is absent or null, or does not fit the type.</exception>
+    public static T ReadAs<T>(this JsonElement? json, JsonTypeInfo<T> typeInfo) => ReadAs(json ?? throw UnexpectedNull(), typeInfo);
 
     /// <summary>
     /// The object to send in place of <paramref name="original"/>: its properties, with those of
@@ -37,11 +52,21 @@ public static class HookUntypedJson
     [RequiresDynamicCode(Reflection)]
     [RequiresUnreferencedCode(Reflection)]
     public static JsonElement Overlay<T>(this JsonElement original, T changed, JsonSerializerOptions? options = null) =>
-        Merge(original, JsonSerializer.SerializeToElement(changed, options ?? s_camelCase));
+        Merge(original, JsonSerializer.SerializeToElement(changed, options ?? Defaults()));
 
-    /// <summary>Like the other overload, without reflection.</summary>
+    /// <summary>The object to send in place of <paramref name="original"/>, without reflection.</summary>
     public static JsonElement Overlay<T>(this JsonElement original, T changed, JsonTypeInfo<T> typeInfo) =>
         Merge(original, JsonSerializer.SerializeToElement(changed, typeInfo));
+
+    /// <summary>The object to send in place of an optional property. One that is absent has no properties to keep.</summary>
+    [RequiresDynamicCode(Reflection)]
+    [RequiresUnreferencedCode(Reflection)]
+    public static JsonElement Overlay<T>(this JsonElement? original, T changed, JsonSerializerOptions? options = null) =>
+        Overlay(original.GetValueOrDefault(), changed, options);
+
+    /// <summary>The object to send in place of an optional property, without reflection.</summary>
+    public static JsonElement Overlay<T>(this JsonElement? original, T changed, JsonTypeInfo<T> typeInfo) =>
+        Overlay(original.GetValueOrDefault(), changed, typeInfo);
 
     /// <summary>The properties of an object, for an output property that the schema declares as a map.</summary>
     public static Dictionary<string, JsonElement> ToPropertyMap(this JsonElement json)
@@ -53,6 +78,36 @@ public static class HookUntypedJson
         }
 
         return properties;
+    }
+
+    [RequiresDynamicCode(Reflection)]
+    [RequiresUnreferencedCode(Reflection)]
+    private static JsonSerializerOptions Defaults() => s_defaults ??= new()
+    {
+        PropertyNamingPolicy = JsonNamingPolicy.CamelCase,
+        TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { RequireParameters } },
+    };
+
+    // Otherwise a guard whose name for an argument is not the tool's would read null, and let the tool run.
+    [RequiresUnreferencedCode(Reflection)]
+    private static void RequireParameters(JsonTypeInfo typeInfo)
+    {
+        if (typeInfo.Type.GetConstructors() is not [var constructor])
+        {
+            return;
+        }
+
+        var nullability = new NullabilityInfoContext();
+        ParameterInfo[] required = Array.FindAll(
+            constructor.GetParameters(),
+            parameter => !parameter.HasDefaultValue && nullability.Create(parameter).WriteState != NullabilityState.Nullable);
+        foreach (JsonPropertyInfo property in typeInfo.Properties)
+        {
+            if (property is { Set: not null, IsExtensionData: false, AttributeProvider: MemberInfo member })
+            {
+                property.IsRequired |= Array.Exists(required, parameter => member.Name.Equals(parameter.Name, StringComparison.OrdinalIgnoreCase));
+            }
+        }
     }
 
     private static JsonElement Merge(JsonElement original, JsonElement changes)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	runtimedebug "runtime/debug" // a hand-written file may declare debug
 	"slices"
 	"sync"
@@ -26,7 +27,7 @@ type Dispatcher struct {
 
 	mu       sync.RWMutex
 	routes   map[string]*hookgenRoute
-	timeouts map[string]time.Duration // what replaces the schema's
+	timeouts hookgenTimeouts // what replaces the schema's
 	included []*Dispatcher
 
 	sessions sync.Map // session ID to *HookSession
@@ -64,7 +65,7 @@ func (e *DispatchError) Unwrap() error {
 // HasHooks reports whether any handler is set. Hosts pass it to the runtime when
 // they create or resume a session.
 func (d *Dispatcher) HasHooks() (found bool) {
-	d.visit(func(set *Dispatcher) {
+	d.visit(func(set *Dispatcher, _ hookgenTimeouts) {
 		found = found || len(set.routes) > 0 || len(set.followers) > 0
 	})
 	return found
@@ -73,30 +74,56 @@ func (d *Dispatcher) HasHooks() (found bool) {
 // Include joins other sets of handlers to this one. For each hook, d's own
 // handler runs first, then theirs in order, and the outputs are combined. They
 // use d's sessions and ErrorHandler. A handler that they get later counts too.
+// One whose own set has no timeout gets d's.
+//
+// Include panics if a set is nil.
 func (d *Dispatcher) Include(others ...*Dispatcher) {
+	if slices.Contains(others, nil) {
+		panic("Include of a nil *Dispatcher")
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.included = slices.Concat(d.included, others)
 }
 
 // visit calls read, under its lock, for d and each set that it includes, once.
-func (d *Dispatcher) visit(read func(set *Dispatcher)) {
+// outer has the timeouts that the including sets hand down.
+func (d *Dispatcher) visit(read func(set *Dispatcher, outer hookgenTimeouts)) {
 	var seen []*Dispatcher
-	var walk func(set *Dispatcher)
-	walk = func(set *Dispatcher) {
+	var walk func(set *Dispatcher, outer hookgenTimeouts)
+	walk = func(set *Dispatcher, outer hookgenTimeouts) {
 		if slices.Contains(seen, set) {
 			return
 		}
 		seen = append(seen, set)
 		set.mu.RLock()
-		read(set)
+		read(set, outer)
 		included := set.included
+		if len(included) > 0 {
+			outer = set.timeouts.over(outer)
+		}
 		set.mu.RUnlock()
 		for _, other := range included {
-			walk(other)
+			walk(other, outer)
 		}
 	}
-	walk(d)
+	walk(d, nil)
+}
+
+// hookgenTimeouts are timeouts by the wire names of their hooks.
+type hookgenTimeouts map[string]time.Duration
+
+// over returns a copy of outer with t's limits. Lifting the limit of a set's
+// own handler must not lift that of an included guard, so a zero is left out.
+func (t hookgenTimeouts) over(outer hookgenTimeouts) hookgenTimeouts {
+	merged := hookgenTimeouts{}
+	maps.Copy(merged, outer)
+	for hook, timeout := range t {
+		if timeout > 0 {
+			merged[hook] = timeout
+		}
+	}
+	return merged
 }
 
 // hookgenRoute is a handler with its types erased.
@@ -254,15 +281,17 @@ func (d *Dispatcher) replaceTimeout(hook string, timeout time.Duration) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.timeouts == nil {
-		d.timeouts = map[string]time.Duration{}
+		d.timeouts = hookgenTimeouts{}
 	}
 	d.timeouts[hook] = timeout
 }
 
 // timed returns one of d's routes with the timeout that holds for it.
-func (d *Dispatcher) timed(route *hookgenRoute) hookgenRoute {
+func (d *Dispatcher) timed(route *hookgenRoute, outer hookgenTimeouts) hookgenRoute {
 	own := *route
 	if timeout, ok := d.timeouts[route.hook]; ok {
+		own.timeout = timeout
+	} else if timeout, ok := outer[route.hook]; ok {
 		own.timeout = timeout
 	}
 	return own
@@ -270,9 +299,9 @@ func (d *Dispatcher) timed(route *hookgenRoute) hookgenRoute {
 
 // routesOf returns the handlers of a hook, in the order that they run.
 func (d *Dispatcher) routesOf(hook string) (routes []hookgenRoute) {
-	d.visit(func(set *Dispatcher) {
+	d.visit(func(set *Dispatcher, outer hookgenTimeouts) {
 		if route := set.routes[hook]; route != nil {
-			routes = append(routes, set.timed(route))
+			routes = append(routes, set.timed(route, outer))
 		}
 	})
 	return routes

@@ -22,10 +22,10 @@ type hookgenFollowUp struct {
 // request.
 func (d *Dispatcher) followUps(request hookgenRequest) []hookgenFollowUp {
 	var followUps []hookgenFollowUp
-	d.visit(func(set *Dispatcher) {
+	d.visit(func(set *Dispatcher, outer hookgenTimeouts) {
 		for _, route := range set.followers {
 			input := route.input()
-			followUps = append(followUps, hookgenFollowUp{set.timed(route), input, request.copyTo(input)})
+			followUps = append(followUps, hookgenFollowUp{set.timed(route, outer), input, request.copyTo(input)})
 		}
 	})
 	slices.SortStableFunc(followUps, func(a, b hookgenFollowUp) int { return strings.Compare(a.route.hook, b.route.hook) })

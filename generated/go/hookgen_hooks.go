@@ -20,7 +20,9 @@ func (d *Dispatcher) OnAgentStop(
 
 // SetAgentStopTimeout sets how long the handler that was given to
 // [Dispatcher.OnAgentStop] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetAgentStopTimeout(timeout time.Duration) {
 	d.replaceTimeout("agentStop", timeout)
 }
@@ -37,7 +39,9 @@ func (d *Dispatcher) OnErrorOccurred(
 
 // SetErrorOccurredTimeout sets how long the handler that was given to
 // [Dispatcher.OnErrorOccurred] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetErrorOccurredTimeout(timeout time.Duration) {
 	d.replaceTimeout("errorOccurred", timeout)
 }
@@ -55,7 +59,9 @@ func (d *Dispatcher) OnPostToolUse(
 
 // SetPostToolUseTimeout sets how long the handler that was given to
 // [Dispatcher.OnPostToolUse] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetPostToolUseTimeout(timeout time.Duration) {
 	d.replaceTimeout("postToolUse", timeout)
 }
@@ -72,7 +78,9 @@ func (d *Dispatcher) OnPostToolUseFailure(
 
 // SetPostToolUseFailureTimeout sets how long the handler that was given to
 // [Dispatcher.OnPostToolUseFailure] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetPostToolUseFailureTimeout(timeout time.Duration) {
 	d.replaceTimeout("postToolUseFailure", timeout)
 }
@@ -90,7 +98,9 @@ func (d *Dispatcher) OnPreMCPToolCall(
 
 // SetPreMCPToolCallTimeout sets how long the handler that was given to
 // [Dispatcher.OnPreMCPToolCall] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetPreMCPToolCallTimeout(timeout time.Duration) {
 	d.replaceTimeout("preMcpToolCall", timeout)
 }
@@ -111,7 +121,9 @@ func (d *Dispatcher) OnPreToolUse(
 
 // SetPreToolUseTimeout sets how long the handler that was given to
 // [Dispatcher.OnPreToolUse] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetPreToolUseTimeout(timeout time.Duration) {
 	d.replaceTimeout("preToolUse", timeout)
 }
@@ -129,7 +141,9 @@ func (d *Dispatcher) OnResponseSent(
 
 // SetResponseSentTimeout sets how long the handler that was given to
 // [Dispatcher.OnResponseSent] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetResponseSentTimeout(timeout time.Duration) {
 	d.replaceTimeout("responseSent", timeout)
 }
@@ -147,7 +161,9 @@ func (d *Dispatcher) OnSessionEnd(
 
 // SetSessionEndTimeout sets how long the handler that was given to
 // [Dispatcher.OnSessionEnd] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetSessionEndTimeout(timeout time.Duration) {
 	d.replaceTimeout("sessionEnd", timeout)
 }
@@ -164,7 +180,9 @@ func (d *Dispatcher) OnSessionStart(
 
 // SetSessionStartTimeout sets how long the handler that was given to
 // [Dispatcher.OnSessionStart] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetSessionStartTimeout(timeout time.Duration) {
 	d.replaceTimeout("sessionStart", timeout)
 }
@@ -180,7 +198,9 @@ func (d *Dispatcher) OnSubagentStart(
 
 // SetSubagentStartTimeout sets how long the handler that was given to
 // [Dispatcher.OnSubagentStart] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetSubagentStartTimeout(timeout time.Duration) {
 	d.replaceTimeout("subagentStart", timeout)
 }
@@ -196,7 +216,9 @@ func (d *Dispatcher) OnSubagentStop(
 
 // SetSubagentStopTimeout sets how long the handler that was given to
 // [Dispatcher.OnSubagentStop] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetSubagentStopTimeout(timeout time.Duration) {
 	d.replaceTimeout("subagentStop", timeout)
 }
@@ -213,7 +235,9 @@ func (d *Dispatcher) OnUserPromptSubmitted(
 
 // SetUserPromptSubmittedTimeout sets how long the handler that was given to
 // [Dispatcher.OnUserPromptSubmitted] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetUserPromptSubmittedTimeout(timeout time.Duration) {
 	d.replaceTimeout("userPromptSubmitted", timeout)
 }
@@ -230,7 +254,9 @@ func (d *Dispatcher) OnUserPromptTransformed(
 
 // SetUserPromptTransformedTimeout sets how long the handler that was given to
 // [Dispatcher.OnUserPromptTransformed] may take, in place of the schema's timeout.
-// After that it has failed, and its context is done. Zero means no limit.
+// After that it has failed, and its context is done. An included handler gets
+// this limit too, unless its own dispatcher sets one. Zero lifts the limit, for
+// d's own handler only.
 func (d *Dispatcher) SetUserPromptTransformedTimeout(timeout time.Duration) {
 	d.replaceTimeout("userPromptTransformed", timeout)
 }

@@ -2,6 +2,7 @@
 
 use std::io::{Seek, Write};
 use std::process::Output;
+use std::time::{Duration, Instant};
 
 use hookgen::internal::commands::test::derive;
 use hookgen::internal::languages::LangExt;
@@ -149,6 +150,99 @@ fn answers_as_the_protocol_expects(lang: Lang) {
     }
 }
 in_every_language!(answers_as_the_protocol_expects);
+
+/// The schema that `init` writes, for a command hook that can rewrite a tool's arguments.
+fn starter_model() -> Model {
+    let schema = support::read("templates/init/hooks.schema.json");
+    let mut schema: Value = serde_json::from_str(&schema).unwrap();
+    schema.as_object_mut().unwrap().remove("x-state");
+    schema["x-protocol"] = json!({"envelope": "command", "discriminator": "event"});
+    schema["x-hooks"]["preToolUse"]["timeout"] = json!(60_000);
+    schema["$defs"]["PreToolUseOutput"]["properties"]["modifiedArgs"] =
+        json!({"not": {"type": "null"}});
+    support::model(&schema)
+}
+
+/// Each program prints "late" once the entry point is done.
+fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
+    let extension = match lang {
+        Lang::Rust => "rs",
+        Lang::Node => "ts",
+        Lang::Python => "py",
+        Lang::Go => "go",
+        Lang::Dotnet => "cs",
+        Lang::Java => "java",
+    };
+    let model = starter_model();
+    let source = support::read(&format!(
+        "tests/consumers/{}/command.{extension}",
+        lang.id()
+    ));
+    let program = support::build(lang, &model, source).unwrap_or_else(|it| panic!("{it}"));
+    let run = |tool_args: Option<Value>, arguments: &[&str]| {
+        let mut event = json!({"event": "preToolUse", "toolName": "read"});
+        if let Some(tool_args) = tool_args {
+            event["toolArgs"] = tool_args;
+        }
+        let mut stdin = tempfile::tempfile().unwrap();
+        write!(stdin, "{event}")
+            .and_then(|()| stdin.rewind())
+            .unwrap();
+        let start = Instant::now();
+        let output = program
+            .command()
+            .args(arguments)
+            .stdin(stdin)
+            .output()
+            .unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        assert!(output.status.success(), "{event}: {stderr}");
+        assert!(start.elapsed() < Duration::from_secs(60), "{event}");
+        let answer = serde_json::from_str(&stdout).unwrap_or_else(|_| json!(stdout.trim()));
+        (answer, stderr)
+    };
+    let failed = model.hooks[0].on_error.clone().unwrap();
+
+    let (answer, stderr) = run(Some(json!({"filePath": "secret"})), &[]);
+    assert_eq!(answer, json!({"decision": "deny"}), "{stderr}");
+    assert!(stderr.contains("late"), "{stderr}");
+    // With no answer to spoil, stdout is the program's again.
+    assert_eq!(run(Some(json!({"filePath": "fine"})), &[]).0, "late");
+    assert_eq!(
+        run(Some(json!({"filePath": "old", "other": "kept"})), &[]).0,
+        json!({"modifiedArgs": {"filePath": "new", "other": "kept"}})
+    );
+    let (answer, stderr) = run(Some(json!({"filePath": "slow"})), &["hurry"]);
+    assert_eq!(answer, failed);
+    assert!(
+        !stderr.contains("after 60000 ms") && stderr.contains("timed out"),
+        "{stderr}"
+    );
+
+    // Go reads what is missing as zero, and Node knows no types when it runs.
+    let mut unreadable = vec![Some(json!("secret"))];
+    if lang != Lang::Go {
+        unreadable.push(None);
+    }
+    if ![Lang::Go, Lang::Node].contains(&lang) {
+        unreadable.push(Some(json!({"file_path": "secret"})));
+    }
+    for tool_args in unreadable {
+        assert_eq!(run(tool_args.clone(), &[]).0, failed, "{tool_args:?}");
+    }
+}
+in_every_language!(a_guard_reads_its_arguments_and_keeps_its_answer);
+
+#[test]
+fn every_permission_gate_fails_closed() {
+    let model = model();
+    for name in ["PreToolUse", "PreSkillShellCommand", "PreModelSwitch"] {
+        let output = model.hook(name).unwrap().on_error.as_ref().unwrap();
+        assert_eq!(output["hookSpecificOutput"]["hookEventName"], name);
+        assert_eq!(output["hookSpecificOutput"]["permissionDecision"], "deny");
+    }
+}
 
 /// The package, with the benchmark's program inside it.
 fn lint_clean(lang: Lang) {

@@ -8,7 +8,7 @@ use crate::in_every_language;
 use crate::support;
 
 /// The names of what packages have gained beside the schema's types.
-pub const YOUNGER_NAMES: [&str; 13] = [
+pub const YOUNGER_NAMES: [&str; 15] = [
     "Duration",
     "HookCombiner",
     "HookHandlerOverloads",
@@ -17,10 +17,12 @@ pub const YOUNGER_NAMES: [&str; 13] = [
     "HookTimer",
     "HookUntypedJson",
     "NewHookSession",
+    "Nulls",
     "SyncConsumer",
     "SyncFunction",
     "TTask",
     "TimeSpan",
+    "Timeout",
     "TimeoutException",
 ];
 

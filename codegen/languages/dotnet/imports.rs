@@ -35,6 +35,10 @@ const LIBRARY: &[(&str, &str)] = &[
         "System.IO",
         "IOException MemoryStream Stream StreamReader TextWriter",
     ),
+    (
+        "System.Reflection",
+        "MemberInfo NullabilityInfoContext NullabilityState ParameterInfo",
+    ),
     ("System.Text", "Encoding StringBuilder"),
     (
         "System.Text.Json",
@@ -46,12 +50,15 @@ const LIBRARY: &[(&str, &str)] = &[
         "System.Text.Json.Serialization",
         "JsonConverter JsonConverter<",
     ),
-    ("System.Text.Json.Serialization.Metadata", "JsonTypeInfo<"),
+    (
+        "System.Text.Json.Serialization.Metadata",
+        "DefaultJsonTypeInfoResolver JsonPropertyInfo JsonTypeInfo JsonTypeInfo<",
+    ),
     ("System.Text.RegularExpressions", "Regex"),
     ("System.Text.Unicode", "Utf8"),
     (
         "System.Threading",
-        "CancellationToken CancellationTokenSource Interlocked Monitor",
+        "CancellationToken CancellationTokenSource Interlocked Monitor Timeout",
     ),
     (
         "System.Threading.Tasks",

@@ -15,7 +15,10 @@ const OWN: char = '\u{1}';
 
 /// Every library class that a template names, by package.
 const LIBRARY: &[(&str, &str)] = &[
-    ("com.fasterxml.jackson.annotation", "JsonCreator JsonValue"),
+    (
+        "com.fasterxml.jackson.annotation",
+        "JsonCreator JsonValue Nulls",
+    ),
     (
         "com.fasterxml.jackson.core",
         "JsonFactory StreamReadConstraints StreamReadFeature StreamWriteFeature",
@@ -25,6 +28,10 @@ const LIBRARY: &[(&str, &str)] = &[
         "DeserializationFeature JsonNode ObjectMapper",
     ),
     ("com.fasterxml.jackson.databind.cfg", "JsonNodeFeature"),
+    (
+        "com.fasterxml.jackson.databind.introspect",
+        "AnnotatedMember JacksonAnnotationIntrospector",
+    ),
     ("com.fasterxml.jackson.databind.json", "JsonMapper"),
     (
         "com.fasterxml.jackson.databind.node",

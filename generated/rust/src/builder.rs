@@ -28,8 +28,10 @@ impl HooksBuilder {
     /// Joins another set of handlers to this one.
     ///
     /// For each hook, this builder's own handler runs first, then the included ones in order, and
-    /// the outputs are combined. Each handler keeps the fallback and the timeout of its own set,
-    /// and all use this builder's sessions and error callback.
+    /// the outputs are combined. All use this builder's sessions and error callback.
+    ///
+    /// A handler keeps the fallback and the timeout of its own set. Where that sets none, it gets
+    /// this builder's, except for a `None`, which reaches only this builder's own handler.
     pub fn include(mut self, other: Self) -> Self {
         self.0.include(other.0);
         self

@@ -135,6 +135,8 @@ pub(super) type Outcome = Result<Option<Value>, Failure>;
 pub(super) struct Handler {
     pub(super) hook: &'static str,
     pub(super) timeout: Option<Duration>,
+    /// Whether the user has put `timeout` in place of the schema's.
+    pub(super) is_timeout_set: bool,
     /// The schema's `onError` output.
     pub(super) on_error: Option<Value>,
     /// What the user has put in its place.
@@ -170,6 +172,7 @@ impl Handler {
         Self {
             hook,
             timeout: None,
+            is_timeout_set: false,
             on_error: None,
             fallback: None,
             observes: None,

@@ -55,8 +55,21 @@ impl Draft {
 
     fn into_handlers(mut self) -> impl Iterator<Item = Handler> {
         for (hook, handler) in &mut self.own {
-            handler.fallback = self.fallbacks.remove(hook);
-            handler.timeout = self.timeouts.remove(hook).unwrap_or(handler.timeout);
+            handler.fallback = self.fallbacks.get(hook).cloned();
+            if let Some(&limit) = self.timeouts.get(hook) {
+                (handler.timeout, handler.is_timeout_set) = (limit, true);
+            }
+        }
+        // `None` is not handed down: what is turned off for a logger must not open a guard.
+        for handler in &mut self.included {
+            let fallback = self.fallbacks.get(handler.hook);
+            if handler.fallback.is_none() && !matches!(fallback, Some(Ok(None))) {
+                handler.fallback = fallback.cloned();
+            }
+            let limit = self.timeouts.get(handler.hook).copied().flatten();
+            if !handler.is_timeout_set && limit.is_some() {
+                (handler.timeout, handler.is_timeout_set) = (limit, true);
+            }
         }
         self.own.into_values().chain(self.included)
     }

@@ -3,8 +3,8 @@ public sealed partial class HookDispatcher
 {
     /// <summary>Handles the event on the process's standard input.</summary>
     /// <remarks>
-    /// Meanwhile <c>Console.Out</c> goes to standard error. That stays so if a handler ran out of time,
-    /// since it may still be running.
+    /// Meanwhile <c>Console.Out</c> goes to standard error. That stays so once an output has been printed,
+    /// which a late print would spoil, and if a handler ran out of time.
     /// </remarks>
     /// <param name="cancellationToken">Passed to the handlers. A handler that is canceled has failed.</param>
     /// <returns>The exit status to return from <c>Main</c>: 0, or 1 after a failure that no output answers.</returns>
@@ -15,9 +15,8 @@ public sealed partial class HookDispatcher
         using Stream stderr = Console.OpenStandardError();
         TextWriter console = Console.Out;
         Console.SetOut(Console.Error);
-        List<HookFailure> failures = [];
-        int status = await AnswerAsync(stdin, stdout, stderr, failures, cancellationToken).ConfigureAwait(false);
-        if (!failures.Exists(failure => failure.Exception is TimeoutException))
+        (int status, bool isSpent) = await AnswerAsync(stdin, stdout, stderr, cancellationToken).ConfigureAwait(false);
+        if (!isSpent)
         {
             Console.SetOut(console);
         }
@@ -36,11 +35,11 @@ public sealed partial class HookDispatcher
         ArgumentNullException.ThrowIfNull(stdin);
         ArgumentNullException.ThrowIfNull(stdout);
         ArgumentNullException.ThrowIfNull(stderr);
-        return await AnswerAsync(stdin, stdout, stderr, [], cancellationToken).ConfigureAwait(false);
+        return (await AnswerAsync(stdin, stdout, stderr, cancellationToken).ConfigureAwait(false)).Status;
     }
 
-    /// <summary>Gives the exit status, and adds the failures of handlers to <paramref name="failures"/>.</summary>
-    private async Task<int> AnswerAsync(Stream stdin, Stream stdout, Stream stderr, List<HookFailure> failures, CancellationToken cancellationToken)
+    /// <summary>Gives the exit status, and whether standard output must stay reserved.</summary>
+    private async Task<(int Status, bool IsSpent)> AnswerAsync(Stream stdin, Stream stdout, Stream stderr, CancellationToken cancellationToken)
     {
         ReadOnlyMemory<byte> json;
         string hookType;
@@ -51,12 +50,13 @@ public sealed partial class HookDispatcher
         }
         catch (Exception exception)
         {
-            return await RefuseAsync(new HookFailure(null, exception), stderr).ConfigureAwait(false);
+            return (await RefuseAsync(new HookFailure(null, exception), stderr).ConfigureAwait(false), false);
         }
 
         List<byte[]> outputs = [];
+        List<HookFailure> failures = [];
         HookFailure? unprinted = null;
-        foreach (HookDispatcher set in Sets())
+        foreach ((HookDispatcher set, HookDispatcher[] outer) in Sets())
         {
             if (!set._routes.TryGetValue(hookType, out HookRoute? route))
             {
@@ -67,7 +67,7 @@ public sealed partial class HookDispatcher
             try
             {
                 object input = route.Read(new HookValue(HookCodec.Parse(json), "input"));
-                output = await route.RunAsync(set.TimeoutOf(hookType), input, cancellationToken).ConfigureAwait(false);
+                output = await route.RunAsync(set.TimeoutOf(hookType, outer), input, cancellationToken).ConfigureAwait(false);
             }
             catch (Exception exception)
             {
@@ -93,8 +93,8 @@ public sealed partial class HookDispatcher
         if (outputs.Count > 0)
         {
             return await TryWriteLineAsync(stdout, Combine(hookType, outputs)).ConfigureAwait(false) is { } writeError
-                ? await RefuseAsync(new HookFailure(hookType, writeError), stderr).ConfigureAwait(false)
-                : 0;
+                ? (await RefuseAsync(new HookFailure(hookType, writeError), stderr).ConfigureAwait(false), true)
+                : (0, true);
         }
 
         if (unprinted is not null)
@@ -102,7 +102,7 @@ public sealed partial class HookDispatcher
             await PrintAsync(unprinted, stderr).ConfigureAwait(false);
         }
 
-        return failures.Count > 0 ? 1 : 0;
+        return (failures.Count > 0 ? 1 : 0, failures.Exists(failure => failure.Exception is TimeoutException));
     }
 
     private static byte[] Combine(string hookType, List<byte[]> outputs) => outputs is [var only]

@@ -9,6 +9,13 @@ final class HookCommand {
     CompletableFuture<O> handle(I input) throws Exception;
   }
 
+  /**
+   * How an event was answered.
+   *
+   * @param isSpent whether stdout must stay reserved: it has an output, or a handler was late
+   */
+  record Ending(int status, boolean isSpent) {}
+
   /** Without an error callback, every failure is printed. */
   HookCommand(
       String discriminator, HookSet<Void> handlers, Consumer<? super HookException> errorCallback) {
@@ -25,18 +32,16 @@ final class HookCommand {
   int run() {
     PrintStream stdout = System.out;
     System.setOut(System.err);
-    List<HookException> failures = new ArrayList<>();
     // A PrintStream would hide a failed write.
-    int status = run(System.in, new FileOutputStream(FileDescriptor.out), System.err, failures);
-    // A handler that ran out of time may still print.
-    if (failures.stream().noneMatch(failure -> failure.getCause() instanceof TimeoutException)) {
+    Ending ending = run(System.in, new FileOutputStream(FileDescriptor.out), System.err);
+    if (!ending.isSpent()) {
       System.setOut(stdout);
     }
-    return status;
+    return ending.status();
   }
 
-  /** Adds each failure to {@code failures}. */
-  int run(InputStream in, OutputStream out, OutputStream err, List<HookException> failures) {
+  Ending run(InputStream in, OutputStream out, OutputStream err) {
+    List<HookException> failures = new ArrayList<>();
     PrintStream log = new PrintStream(err, true, StandardCharsets.UTF_8);
     HookRoute.Outcome outcome =
         answer(
@@ -58,10 +63,11 @@ final class HookCommand {
         out.flush();
       } catch (IOException e) {
         log.println("cannot write the hook's output: " + e.getMessage());
-        return 1;
+        return new Ending(1, true);
       }
     }
-    return outcome.isError() ? 1 : 0;
+    boolean wasLate = failures.stream().anyMatch(it -> it.getCause() instanceof TimeoutException);
+    return new Ending(outcome.isError() ? 1 : 0, wasLate || outcome.output() != null);
   }
 
   private HookRoute.Outcome answer(InputStream in, UnaryOperator<HookRoute.Outcome> reported) {

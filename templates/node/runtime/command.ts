@@ -53,8 +53,10 @@ export abstract class Dispatcher {
    * Answers the event on this process's stdin, and sets `process.exitCode`. It never rejects.
    *
    * Meanwhile `console.log` and `process.stdout.write` go to stderr, and an uncaught exception fails
-   * the running handler. The runtime waits for the process, so if a handler was given up on and
-   * keeps it alive, the process is ended.
+   * the running handler. Once an output has been printed, nothing that is left running can spoil
+   * it: prints still go to stderr, and an uncaught exception ends the process with the same status.
+   * The runtime waits for the process, so it is also ended if a handler that was given up on keeps
+   * it alive.
    */
   async run(): Promise<void> {
     const { stdin, stdout, stderr } = process;
@@ -66,12 +68,16 @@ export abstract class Dispatcher {
     };
     // The next turn keeps the event loop alive, so that this fires again for a later handler.
     const stall = () => setImmediate(() => controllers.at(-1)?.abort(new Error(NEVER_SETTLES)));
+    const end = () => setTimeout(() => process.exit(), GRACE).unref();
     stdout.write = stderr.write.bind(stderr);
     process.on("uncaughtException", crash).on("beforeExit", stall);
-    process.exitCode = await this.#answer({ stdin, stdout, stderr }, controllers, write);
+    const { status, printed } = await this.#answer({ stdin, stdout, stderr }, controllers, write);
+    process.exitCode = status;
     process.off("beforeExit", stall);
     if (controllers.some(({ signal }) => signal.aborted)) {
-      setTimeout(() => process.exit(), GRACE).unref();
+      end();
+    } else if (printed) {
+      process.once("uncaughtException", end);
     } else {
       process.off("uncaughtException", crash);
       stdout.write = write;
@@ -79,8 +85,8 @@ export abstract class Dispatcher {
   }
 
   /** Answers the event on `stdin`, and gives the exit status: 0, or 1 after a failure. */
-  runWith(streams: HookStreams): Promise<number> {
-    return this.#answer(streams, []);
+  async runWith(streams: HookStreams): Promise<number> {
+    return (await this.#answer(streams, [])).status;
   }
 
   /** Sets the handler of a hook. */
@@ -98,7 +104,7 @@ export abstract class Dispatcher {
     { stdin, stdout, stderr }: HookStreams,
     controllers: AbortController[],
     write?: Write,
-  ): Promise<number> {
+  ): Promise<Ending> {
     let event: unknown;
     let name: string;
     try {
@@ -118,13 +124,14 @@ export abstract class Dispatcher {
       outcomes.push(outcome);
     }
     const answer = settle(routes, outcomes);
-    if (answer === undefined) return 0;
+    if (answer === undefined) return { status: 0, printed: false };
     if (answer instanceof HookError) {
       if (this.#onFailure !== undefined) await print(stderr, answer.message);
-      return 1;
+      return { status: 1, printed: false };
     }
     const unwritten = await print(stdout, JSON.stringify(answer), write);
-    return unwritten ? this.#refuse(new HookError(name, "handler", unwritten), stderr) : 0;
+    if (unwritten) return this.#refuse(new HookError(name, "handler", unwritten), stderr);
+    return { status: 0, printed: true };
   }
 
   async #report(error: HookError, stderr: Writable): Promise<void> {
@@ -133,11 +140,17 @@ export abstract class Dispatcher {
   }
 
   /** A failure that nothing answers goes to stderr, even if a callback hears of it. */
-  async #refuse(error: HookError, stderr: Writable): Promise<number> {
+  async #refuse(error: HookError, stderr: Writable): Promise<Ending> {
     if (this.#onFailure !== undefined) report(this.#onFailure, error);
     await print(stderr, error.message);
-    return 1;
+    return { status: 1, printed: false };
   }
+}
+
+/** The exit status, and whether an output went to stdout. */
+interface Ending {
+  readonly status: number;
+  readonly printed: boolean;
 }
 
 type Write = (text: string, encoding: "utf8", done: (error?: Error | null) => void) => unknown;

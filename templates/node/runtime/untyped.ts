@@ -5,10 +5,14 @@ import { isObject, Walk } from "./walk.js";
 /**
  * A copy of any JSON, such as a tool's arguments, as a type of your own.
  *
- * @param parse - Checks the value, as a zod schema's `parse` does. Without it nothing is checked.
+ * @param parse - Checks the value, as a zod schema's `parse` does. Without it the value must be an
+ *   object, and its properties are not checked.
+ * @throws A `CodecError` when there is no `parse` and `json` is no object.
  */
-export function readAs<T>(json: JsonValue | undefined, parse = (value: unknown) => value as T): T {
-  return parse(structuredClone(json));
+export function readAs<T>(json: JsonValue | undefined, parse?: (value: unknown) => T): T {
+  if (parse !== undefined) return parse(structuredClone(json));
+  if (!isObject(json)) throw new Walk("json").expected("object", json);
+  return structuredClone(json) as T;
 }
 
 /**

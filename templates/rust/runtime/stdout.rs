@@ -22,7 +22,7 @@ impl Reserved {
 
 impl Drop for Reserved {
     fn drop(&mut self) {
-        // Half a line may still be in the buffer. The answer is out, so errors no longer matter.
+        // Half a line may still be in the buffer. The hook is done, so errors no longer matter.
         let _ = io::stdout().flush();
         let _ = point_stdout_at(self.0.as_fd());
     }

@@ -1,15 +1,19 @@
 //! Any JSON, such as a tool's arguments, to and from types of the user's own.
 
-use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
+use serde::ser::Serialize;
 use serde_json::{Map, Value};
 
 /// Reads any JSON, such as a tool's arguments, as a type of your own.
 ///
+/// `value` is a payload's field as it is: a `Value`, a map, or an `Option` of one, where `None`
+/// reads as `null`.
+///
 /// # Errors
 ///
 /// If the value does not fit the type.
-pub fn read_as<'a, T: Deserialize<'a>>(value: &'a Value) -> serde_json::Result<T> {
-    T::deserialize(value)
+pub fn read_as<T: DeserializeOwned>(value: &impl Serialize) -> serde_json::Result<T> {
+    serde_json::from_value(serde_json::to_value(value)?)
 }
 
 /// The object to send in place of `original`: its properties, with those of `changed` over them.
@@ -20,11 +24,14 @@ pub fn read_as<'a, T: Deserialize<'a>>(value: &'a Value) -> serde_json::Result<T
 ///
 /// If `changed` does not serialize as an object.
 pub fn overlay(
-    original: &Value,
+    original: &impl Serialize,
     changed: &impl Serialize,
 ) -> serde_json::Result<Map<String, Value>> {
-    let changes: Map<String, Value> = serde_json::from_value(serde_json::to_value(changed)?)?;
-    let mut merged = original.as_object().cloned().unwrap_or_default();
+    let changes: Map<String, Value> = read_as(changed)?;
+    let mut merged = match serde_json::to_value(original)? {
+        Value::Object(properties) => properties,
+        _ => Map::new(),
+    };
     for (key, value) in changes {
         match value {
             Value::Null => merged.remove(&key),

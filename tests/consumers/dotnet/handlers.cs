@@ -13,7 +13,7 @@ var testContext = new HookContext("test");
 Expect("test", testContext.SessionId);
 Expect("""{"modifiedArgs":{"command":"nice ls","description":"kept"}}""", Guard(PreToolUseInput.FromJson(Event("ls")), testContext, default).ToJson());
 
-// A logger does not undo a guard.
+// A logger does not undo a guard. Without a timeout, one that hangs would hold back the deny.
 var logged = new List<string>();
 HookDispatcher audit = new HookDispatcher()
     .OnPreToolUse(
@@ -23,6 +23,7 @@ HookDispatcher audit = new HookDispatcher()
             return null;
         },
         onError: null)
+    .SetPreToolUseTimeout(TimeSpan.FromSeconds(5))
     .OnResponseSent((input, context, cancellationToken) => logged.Add("sent"));
 Expect(Deny, await ResultAsync(new HookDispatcher().OnPreToolUse(Guard).Include(audit), "rm -rf /"));
 Expect("bash sent", string.Join(' ', logged));
@@ -39,6 +40,19 @@ HookDispatcher hanging = new HookDispatcher(_ => { })
     });
 Expect(Failed, await ResultAsync(hanging, "ls"));
 await canceled.Task.WaitAsync(TimeSpan.FromMinutes(1));
+
+// A set hands its timeout down, but lifts none.
+HookDispatcher slow = new HookDispatcher().OnPreToolUse(async (_, _, token) =>
+{
+    await Task.Delay(1000, token);
+    return null;
+});
+HookDispatcher limited = new HookDispatcher(_ => { })
+    .Include(new HookDispatcher().Include(slow).SetPreToolUseTimeout(null))
+    .SetPreToolUseTimeout(TimeSpan.FromMilliseconds(1));
+Expect(Failed, await ResultAsync(limited, "ls"));
+slow.SetPreToolUseTimeout(Timeout.InfiniteTimeSpan);
+Expect("{}", await ResultAsync(limited, "ls"));
 
 // Every form of handler compiles, and each replaces the one before.
 var deny = new PreToolUseOutput { PermissionDecision = PermissionDecision.Deny };

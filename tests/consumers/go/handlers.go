@@ -69,6 +69,8 @@ func aLoggerDoesNotUndoAGuard() {
 		input.ToolArgs.(map[string]any)["command"] = "ls" // this reaches no other handler
 		return nil, nil
 	}, hooks.WithOnError[hooks.PreToolUseOutput](nil))
+	// Without a timeout, a logger that hangs would hold back the deny.
+	audit.SetPreToolUseTimeout(5 * time.Second)
 	all.Include(&audit, &guards)
 	expect(result(&all, "rm -rf /"), `{"output":{"permissionDecision":"deny"}}`)
 	expect(logged, "bash")
@@ -87,6 +89,51 @@ func aHandlerThatHangsIsCanceledAndDenies() {
 	expect(<-cause, context.DeadlineExceeded)
 }
 
+func aSetHandsItsTimeoutDownButLiftsNone() {
+	var slow, middle hooks.Dispatcher
+	all := hooks.Dispatcher{ErrorHandler: func(context.Context, *hooks.DispatchError) {}}
+	slow.OnPreToolUse(func(context.Context, *hooks.HookSession, *hooks.PreToolUseInput) (*hooks.PreToolUseOutput, error) {
+		time.Sleep(20 * time.Millisecond)
+		return nil, nil
+	})
+	middle.Include(&slow)
+	middle.SetPreToolUseTimeout(0)
+	all.Include(&middle)
+	all.SetPreToolUseTimeout(time.Millisecond)
+	expect(strings.Contains(result(&all, "ls"), `"deny"`), true)
+	slow.SetPreToolUseTimeout(0)
+	expect(result(&all, "ls"), "{}")
+}
+
+func includingNilPanicsAtOnce() {
+	defer func() { expect(recover() != nil, true) }()
+	new(hooks.Dispatcher).Include(nil)
+}
+
+func argumentsAreReadAsTheToolReadsThem() {
+	type file struct {
+		Path string `json:"filePath"`
+	}
+	type args struct {
+		file
+		Command string
+		Edits   []*file
+		Env     map[string]any
+	}
+	for _, text := range []string{
+		`{"filePath": "secret", "filepath": "fine"}`,
+		`{"filepath": "fine"}`,
+		`{"command": "rm", "Command": "ls"}`,
+		`{"edits": [{"filePath": "secret", "filepath": "fine"}]}`,
+	} {
+		_, err := hooks.ReadJSONAs[args](json.RawMessage(text))
+		expect(strings.Contains(fmt.Sprint(err), "only in case"), true)
+	}
+	read, err := hooks.ReadJSONAs[args](json.RawMessage(`{"env": {"ID": 9007199254740993, "id": 1}}`))
+	expect(err, nil)
+	expect(fmt.Sprint(read.Env), "map[ID:9007199254740993 id:1]")
+}
+
 func aSecondHandlerReplacesTheFirst() {
 	var d hooks.Dispatcher
 	d.OnPreToolUse(guard)
@@ -100,5 +147,8 @@ func main() {
 	aTestCallsAHandler()
 	aLoggerDoesNotUndoAGuard()
 	aHandlerThatHangsIsCanceledAndDenies()
+	aSetHandsItsTimeoutDownButLiftsNone()
+	includingNilPanicsAtOnce()
+	argumentsAreReadAsTheToolReadsThem()
 	aSecondHandlerReplacesTheFirst()
 }

@@ -38,6 +38,7 @@ final class Main {
     aLoggerDoesNotUndoAGuard();
     aFutureThatHangsIsCancelledAndDenies();
     aThreadThatBlocksIsInterruptedAndDenies();
+    aSetHandsItsTimeoutDownButLiftsNone();
     aSecondHandlerReplacesTheFirst();
   }
 
@@ -59,6 +60,8 @@ final class Main {
                   return null;
                 },
                 null)
+            // Without a timeout, a logger that hangs would hold back the deny.
+            .timeoutForPreToolUse(Duration.ofSeconds(5))
             .onResponseSentSync((input, context) -> logged.add("sent"));
     HookDispatcher.Builder hooks =
         HookDispatcher.builder().onPreToolUseSync(Main::guard).include(audit);
@@ -87,6 +90,21 @@ final class Main {
                 });
     expect(decision(hooks, "ls"), "deny");
     expect(interrupted.await(1, TimeUnit.MINUTES), true);
+  }
+
+  static void aSetHandsItsTimeoutDownButLiftsNone() {
+    HookDispatcher.Builder slow =
+        HookDispatcher.builder()
+            .onPreToolUseSync(
+                (input, context) -> {
+                  Thread.sleep(1000);
+                  return null;
+                });
+    HookDispatcher.Builder hooks =
+        limited().include(HookDispatcher.builder().include(slow).timeoutForPreToolUse(null));
+    expect(decision(hooks, "ls"), "deny");
+    slow.timeoutForPreToolUse(null);
+    expect(decision(hooks, "ls"), "");
   }
 
   static void aSecondHandlerReplacesTheFirst() {

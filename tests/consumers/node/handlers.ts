@@ -43,7 +43,8 @@ const audit = new HookDispatcher().onPreToolUse(
     logged.push(toolName);
     Object.assign(toolArgs ?? {}, { command: "ls" });
   },
-  { onError: null },
+  // Without a timeout, a logger that hangs would hold back the deny.
+  { onError: null, timeout: 5000 },
 );
 const joined = new HookDispatcher().include(audit, new HookDispatcher().onPreToolUse(guard));
 assert.deepEqual(await output(joined, "rm -rf /"), { permissionDecision: "deny" });

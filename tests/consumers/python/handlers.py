@@ -3,12 +3,14 @@
 import asyncio
 import dataclasses
 import threading
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from copilot_hooks import (
     HookContext,
     Hooks,
     JsonObject,
+    PayloadError,
     PermissionDecision,
     PreToolUseInput,
     PreToolUseOutput,
@@ -56,6 +58,26 @@ def a_test_calls_a_decorated_handler() -> None:
     assert output.modified_args == {"command": "nice ls", "description": "kept"}
 
 
+def collections_can_be_read() -> None:
+    @dataclass
+    class Search:
+        paths: Sequence[str]
+        globs: tuple[str, ...]
+        lines: tuple[int, int]
+        env: Mapping[str, str]
+
+    given = {"paths": ["a"], "globs": ["b", "c"], "lines": [1, 2], "env": {"k": "v"}}
+    search = read_as(Search, given)
+    assert search == Search(["a"], ("b", "c"), (1, 2), {"k": "v"})
+    assert overlay(None, search) == given
+    for key, wrong in [("paths", "a"), ("globs", [1]), ("lines", [1])]:
+        try:
+            read_as(Search, {**given, key: wrong})
+        except PayloadError:
+            continue
+        raise AssertionError(key)
+
+
 def enums_can_be_listed_and_payloads_are_dataclasses() -> None:
     assert sorted(PermissionDecision.known_values()) == ["allow", "ask", "deny"]
     assert [it.upper() for it in PermissionDecision] == ["ALLOW", "DENY", "ASK"]
@@ -67,7 +89,8 @@ async def a_logger_does_not_undo_a_guard() -> None:
     audit, hooks = Hooks(), Hooks()
     logged: list[str] = []
 
-    @audit.on_pre_tool_use(on_error=None)
+    # Without a timeout, a logger that hangs would hold back the deny.
+    @audit.on_pre_tool_use(on_error=None, timeout=5)
     def log(call: PreToolUseInput, _: HookContext) -> None:
         logged.append(call.tool_name)
         assert isinstance(call.tool_args, dict)
@@ -112,6 +135,7 @@ async def a_second_handler_replaces_the_first() -> None:
 
 async def main() -> None:
     a_test_calls_a_decorated_handler()
+    collections_can_be_read()
     enums_can_be_listed_and_payloads_are_dataclasses()
     await a_logger_does_not_undo_a_guard()
     await a_handler_that_hangs_is_cancelled_and_denies()

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use copilot_hooks::{
-    Context, FailureKind, HandlerResult, Hooks, PermissionDecision, PreToolUseInput,
+    Context, FailureKind, HandlerResult, Hooks, HooksBuilder, PermissionDecision, PreToolUseInput,
     PreToolUseOutput, overlay, read_as,
 };
 use serde_json::{Value, json};
@@ -58,7 +58,9 @@ fn a_logger_does_not_undo_a_guard() {
             let sent = log.send(input.tool_name);
             async move { Ok(sent.map(|()| None)?) }
         })
-        .fallback_for_pre_tool_use(None);
+        .fallback_for_pre_tool_use(None)
+        // Without a timeout, a logger that hangs would hold back the deny.
+        .timeout_for_pre_tool_use(Some(Duration::from_secs(5)));
     let guards = Hooks::builder().on_pre_tool_use(guard);
     let hooks = Hooks::builder().include(guards).include(audit).build();
     assert_eq!(output(&hooks, "rm -rf /")["permissionDecision"], "deny");
@@ -88,6 +90,32 @@ fn a_handler_that_hangs_is_dropped_and_denies() {
     assert_eq!(Arc::strong_count(&held), 1);
 }
 
+fn a_set_hands_its_settings_down_but_turns_nothing_off() {
+    let decision = |hooks: HooksBuilder| {
+        let hooks = hooks.error_callback(|_| {}).build();
+        output(&hooks, "ls")["permissionDecision"].take()
+    };
+    let around = |inner| Hooks::builder().include(inner);
+    let short = Some(Duration::from_millis(1));
+    let slow = || {
+        Hooks::builder().on_pre_tool_use(|_, _| async {
+            std::thread::sleep(Duration::from_millis(20));
+            Ok(None)
+        })
+    };
+    let lifted = around(slow()).timeout_for_pre_tool_use(None);
+    let limited = |inner| around(inner).timeout_for_pre_tool_use(short);
+    assert_eq!(decision(limited(lifted)), "deny");
+    let unlimited = slow().timeout_for_pre_tool_use(None);
+    assert_eq!(decision(limited(unlimited)), Value::Null);
+
+    let ask = PreToolUseOutput::new().with_permission_decision(PermissionDecision::Ask);
+    let asking = limited(slow()).fallback_for_pre_tool_use(Some(ask));
+    assert_eq!(decision(around(asking)), "ask");
+    let open = limited(slow()).fallback_for_pre_tool_use(None);
+    assert_eq!(decision(open), "deny");
+}
+
 fn a_late_result_is_dropped() {
     let hooks = Hooks::builder()
         .on_pre_tool_use(|_, _| async {
@@ -110,6 +138,7 @@ fn main() {
     a_test_calls_a_handler();
     a_logger_does_not_undo_a_guard();
     a_handler_that_hangs_is_dropped_and_denies();
+    a_set_hands_its_settings_down_but_turns_nothing_off();
     a_late_result_is_dropped();
     a_second_handler_replaces_the_first();
 }

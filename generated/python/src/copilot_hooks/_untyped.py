@@ -7,6 +7,7 @@ import enum
 import functools
 import types
 import typing
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from . import _codec
@@ -29,7 +30,8 @@ def read_as(cls: type[_T], value: JsonValue | Unset) -> _T:
     """Read any JSON as a dataclass or a `TypedDict`, or raise `PayloadError`.
 
     Keys are the names of its fields, and other properties are passed over. A field can
-    be a JSON scalar, a list, a dict, a union, a `Literal`, an enum or another such class.
+    be a JSON scalar, a list, a tuple, a dict, a `Sequence`, a `Mapping`, a union, a
+    `Literal`, a `NewType`, an enum or another such class.
     """
     return typing.cast("_T", _read(cls, value))
 
@@ -59,11 +61,13 @@ def _read(hint: object, value: object) -> object:
         return _SCALARS[origin](value)
     if origin in (typing.Union, types.UnionType):
         return _codec.first_of(value, *readers)
-    if origin is list:
-        read = readers[0] if readers else _codec.json_value
-        items = enumerate(_codec.json_array(value))
-        return [_codec.at(index, item, read) for index, item in items]
-    if origin is dict:
+    if origin in (list, Sequence):
+        return _read_items((*arguments, ...), value)
+    if origin is tuple:
+        return tuple(_read_items(arguments or (...,), value))
+    if isinstance(hint, typing.NewType):
+        return _read(hint.__supertype__, value)
+    if origin in (dict, Mapping):
         return _codec.entries(value, readers[1] if readers else _codec.json_value)
     if origin is typing.Literal:
         return _choose([(choice, choice) for choice in arguments], value)
@@ -74,6 +78,20 @@ def _read(hint: object, value: object) -> object:
         return _read_class(origin, value)
     message = f"read_as cannot read {hint!r}"
     raise TypeError(message)
+
+
+def _read_items(hints: tuple[object, ...], value: object) -> list[object]:
+    """Read an array by one hint for each item, or by one for all and then `...`."""
+    items = _codec.json_array(value)
+    if hints[-1] is ...:
+        hints = (hints[:-1] or (Any,)) * len(items)
+    if len(items) != len(hints):
+        problem = f"expected {len(hints)} items, got {len(items)}"
+        raise PayloadError(problem)
+    return [
+        _codec.at(index, item, functools.partial(_read, hints[index]))
+        for index, item in enumerate(items)
+    ]
 
 
 def _choose(choices: list[tuple[object, object]], value: object) -> object:
@@ -94,7 +112,10 @@ def _read_class(cls: type, value: object) -> object:
         }
     elif typing.is_typeddict(cls):
         keys = vars(cls)["__required_keys__"]
-        required = {name: name in keys for name in cls.__annotations__}
+        required = {
+            name: _is_required(hint, otherwise=name in keys)
+            for name, hint in typing.get_type_hints(cls, include_extras=True).items()
+        }
     else:
         message = f"read_as cannot read {cls!r}: use a dataclass or a TypedDict"
         raise TypeError(message)
@@ -105,6 +126,15 @@ def _read_class(cls: type, value: object) -> object:
         if is_required or name in data
     }
     return cls(**fields)
+
+
+def _is_required(hint: object, *, otherwise: bool) -> bool:
+    """Find a key's own mark, which `__required_keys__` misses in a string annotation."""
+    while origin := typing.get_origin(hint):
+        if origin in (typing.Required, typing.NotRequired):
+            return origin is typing.Required
+        hint = next(iter(typing.get_args(hint)), None)
+    return otherwise
 
 
 def _fields(instance: object) -> JsonObject:

@@ -382,9 +382,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onAgentStop} may take.
+     * Sets how long the handler given to {@code onAgentStop} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForAgentStop(Duration limit) {
@@ -444,9 +446,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onErrorOccurred} may take.
+     * Sets how long the handler given to {@code onErrorOccurred} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForErrorOccurred(Duration limit) {
@@ -507,9 +511,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onPostToolUse} may take.
+     * Sets how long the handler given to {@code onPostToolUse} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForPostToolUse(Duration limit) {
@@ -569,9 +575,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onPostToolUseFailure} may take.
+     * Sets how long the handler given to {@code onPostToolUseFailure} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForPostToolUseFailure(Duration limit) {
@@ -631,9 +639,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onPreMcpToolCall} may take.
+     * Sets how long the handler given to {@code onPreMcpToolCall} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForPreMcpToolCall(Duration limit) {
@@ -698,9 +708,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onPreToolUse} may take.
+     * Sets how long the handler given to {@code onPreToolUse} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForPreToolUse(Duration limit) {
@@ -733,9 +745,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onResponseSent} may take.
+     * Sets how long the handler given to {@code onResponseSent} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForResponseSent(Duration limit) {
@@ -796,9 +810,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onSessionEnd} may take.
+     * Sets how long the handler given to {@code onSessionEnd} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForSessionEnd(Duration limit) {
@@ -858,9 +874,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onSessionStart} may take.
+     * Sets how long the handler given to {@code onSessionStart} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForSessionStart(Duration limit) {
@@ -889,9 +907,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onSubagentStart} may take.
+     * Sets how long the handler given to {@code onSubagentStart} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForSubagentStart(Duration limit) {
@@ -920,9 +940,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onSubagentStop} may take.
+     * Sets how long the handler given to {@code onSubagentStop} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForSubagentStop(Duration limit) {
@@ -982,9 +1004,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onUserPromptSubmitted} may take.
+     * Sets how long the handler given to {@code onUserPromptSubmitted} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForUserPromptSubmitted(Duration limit) {
@@ -1044,9 +1068,11 @@ public final class HookDispatcher {
     }
 
     /**
-     * Sets how long the handler given to {@code onUserPromptTransformed} may take.
+     * Sets how long the handler given to {@code onUserPromptTransformed} may take. An included
+     * handler gets this limit too, unless its own builder sets one.
      *
-     * @param limit replaces the schema's timeout; with {@code null}, there is none
+     * @param limit replaces the schema's timeout; with {@code null}, this builder's own handler has
+     *     none
      * @return this builder
      */
     public Builder timeoutForUserPromptTransformed(Duration limit) {
@@ -1056,8 +1082,8 @@ public final class HookDispatcher {
 
     /**
      * Joins another set of handlers to this one. For each hook, this builder's own handler runs
-     * first, then the included ones in order, and the outputs are combined. Each handler keeps the
-     * timeout of its own set, and all use this builder's sessions and error callback.
+     * first, then the included ones in order, and the outputs are combined. A handler whose own set
+     * has no timeout gets this builder's, and all use this builder's sessions and error callback.
      *
      * @param other the handlers that it has when this builder builds are added
      * @return this builder

@@ -3,6 +3,7 @@
 
 package copilot.hooks;
 
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -11,6 +12,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ContainerNode;
@@ -20,6 +23,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /** Converts any JSON, such as a tool's arguments, to and from types of your own. */
 public final class HookJson {
@@ -61,22 +65,53 @@ public final class HookJson {
   /** Loaded only by programs that convert their own types. */
   private static final class Binding {
     static final ObjectMapper MAPPER =
-        JsonMapper.builder().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES).build();
+        JsonMapper.builder()
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .annotationIntrospector(new RequiredByDefault())
+            .build();
 
     private Binding() {}
   }
 
+  /** Otherwise a guard whose name for an argument is not the tool's would read {@code null}. */
+  private static final class RequiredByDefault extends JacksonAnnotationIntrospector {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public Boolean hasRequiredMarker(AnnotatedMember member) {
+      Nulls nulls = findSetterInfo(member).getValueNulls();
+      return nulls == Nulls.DEFAULT
+          || nulls == Nulls.FAIL
+          || Boolean.TRUE.equals(super.hasRequiredMarker(member));
+    }
+  }
+
   /**
-   * Reads JSON as a type of your own, by Jackson's rules. Other properties are passed over.
+   * Reads JSON as a type of your own, by Jackson's rules. Other properties are passed over. Each
+   * component of a record must be present, unless it has {@code @JsonSetter(nulls = Nulls.SET)}.
    *
    * @param <T> your type, such as a record
    * @param json the value to read
    * @param type the class of your type
-   * @return the value, or {@code null} for JSON's null
-   * @throws IllegalArgumentException if the value does not fit the type
+   * @return the value
+   * @throws IllegalArgumentException if the value is JSON's null, or does not fit the type
    */
   public static <T> T readAs(JsonNode json, Class<T> type) {
+    HookCodec.expect(!json.isNull(), "a value", json);
     return Binding.MAPPER.convertValue(json, type);
+  }
+
+  /**
+   * Reads an optional property as a type of your own.
+   *
+   * @param <T> your type, such as a record
+   * @param json the property to read
+   * @param type the class of your type
+   * @return the value
+   * @throws IllegalArgumentException if the property is absent or null, or does not fit the type
+   */
+  public static <T> T readAs(Optional<JsonNode> json, Class<T> type) {
+    return readAs(json.orElse(NODES.nullNode()), type);
   }
 
   /**
@@ -100,6 +135,18 @@ public final class HookJson {
       }
     }
     return merged;
+  }
+
+  /**
+   * Makes the object to send in place of an optional property.
+   *
+   * @param original the property that arrived; if it is absent, there is nothing to keep
+   * @param changed a value that Jackson writes as an object
+   * @return the properties of {@code original}, with those of {@code changed} over them
+   * @throws IllegalArgumentException if {@code changed} is not written as an object
+   */
+  public static ObjectNode overlay(Optional<JsonNode> original, Object changed) {
+    return overlay(original.orElse(NODES.nullNode()), changed);
   }
 
   /**

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -19,6 +20,7 @@ import java.util.Set;
  */
 final class HookSet<C> {
   private final Map<String, HookRoute<?, ?, C>> routes = new HashMap<>();
+  private final Map<String, Duration> schemaTimeouts = new HashMap<>();
   private final Map<String, Duration> timeouts = new HashMap<>();
   private final List<HookSet<C>> included = new ArrayList<>();
 
@@ -32,6 +34,10 @@ final class HookSet<C> {
                   + " handler replaces the first. To run both, register it on another builder and"
                   + " join the two with include().");
     }
+  }
+
+  void setSchemaTimeout(String hookType, Duration limit) {
+    schemaTimeouts.put(hookType, limit);
   }
 
   /** With {@code null}, there is no limit. */
@@ -49,20 +55,29 @@ final class HookSet<C> {
   /** The handlers of each hook, in the order that they run. */
   Map<String, List<HookRoute<?, ?, C>>> byHook() {
     Map<String, List<HookRoute<?, ?, C>>> all = new HashMap<>();
-    collect(all, new HashSet<>());
+    collect(all, new HashSet<>(), schemaTimeouts);
     return all;
   }
 
-  private void collect(Map<String, List<HookRoute<?, ?, C>>> all, Set<HookSet<C>> seen) {
+  /** {@code outer} has the timeouts that hold where this set has none. */
+  private void collect(
+      Map<String, List<HookRoute<?, ?, C>>> all,
+      Set<HookSet<C>> seen,
+      Map<String, Duration> outer) {
     if (!seen.add(this)) {
       return;
     }
     for (HookRoute<?, ?, C> route : routes.values()) {
+      Duration limit = timeouts.getOrDefault(route.hookType(), outer.get(route.hookType()));
       all.computeIfAbsent(route.hookType(), hookType -> new ArrayList<>())
-          .add(route.withTimeout(timeouts.get(route.hookType())));
+          .add(route.withTimeout(limit));
     }
+    // Lifting the limit of this set's own handler must not lift that of an included guard.
+    Map<String, Duration> inherited = new HashMap<>(timeouts);
+    inherited.values().removeIf(Objects::isNull);
+    outer.forEach(inherited::putIfAbsent);
     for (HookSet<C> other : included) {
-      other.collect(all, seen);
+      other.collect(all, seen, inherited);
     }
   }
 }
