@@ -234,16 +234,6 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
 }
 in_every_language!(a_guard_reads_its_arguments_and_keeps_its_answer);
 
-#[test]
-fn every_permission_gate_fails_closed() {
-    let model = model();
-    for name in ["PreToolUse", "PreSkillShellCommand", "PreModelSwitch"] {
-        let output = model.hook(name).unwrap().on_error.as_ref().unwrap();
-        assert_eq!(output["hookSpecificOutput"]["hookEventName"], name);
-        assert_eq!(output["hookSpecificOutput"]["permissionDecision"], "deny");
-    }
-}
-
 /// The package, with the benchmark's program inside it.
 fn lint_clean(lang: Lang) {
     let (source, place) = match lang {

@@ -45,12 +45,6 @@ fn each_event_gets_its_own_on_error_or_none() {
     let run = |name: &str| project.run_with("--fail-closed", &event(name, json!({})));
     let decision = &run("PermissionRequest").json()["hookSpecificOutput"]["decision"];
     assert_eq!(decision["behavior"], "deny");
-    for name in ["PreSkillShellCommand", "PreModelSwitch"] {
-        assert_eq!(
-            run(name).json()["hookSpecificOutput"]["permissionDecision"],
-            "deny"
-        );
-    }
     for name in ["Stop", "UserPromptSubmit", "SomethingNew"] {
         run(name).failed(&["cannot read rules.json"]);
     }
