@@ -26,7 +26,6 @@ use crate::reader::surface::Payload;
 use crate::schema::model::{Direction, Model};
 use crate::text::diagnostic::Result;
 use crate::text::lang::Lang;
-use crate::text::paths::Place;
 
 /// A hook, by its index, and one of its properties or none for the hook itself.
 pub type Gap = (usize, Option<String>);
@@ -178,11 +177,19 @@ impl Attempt<'_> {
                 let is_implied = is_copy
                     && property.constant.is_some()
                     && !writer.is_declared_elsewhere(property);
-                if let Some(Carrier::Unknown(reason)) = Some(carrier).filter(|_| is_copy) {
-                    let obstacle = Obstacle::new(Place::new(&self.sdk.path, None), reason);
-                    failures.push(((compared.hook, None), obstacle, property));
-                }
-                if *carrier == Carrier::Absent
+                // `**kwargs` may hold anything in a sibling, and holds nothing yet in a new hook.
+                let has_only_rest =
+                    compared.payload.ty.is_none() && compared.payload.opaque.is_empty();
+                let is_absent = match carrier {
+                    Carrier::Unknown(reason) if is_copy && !has_only_rest => {
+                        let obstacle = Obstacle::new(context.place_of_list(), reason);
+                        failures.push(((compared.hook, None), obstacle, property));
+                        false
+                    }
+                    Carrier::Unknown(_) => is_copy,
+                    other => *other == Carrier::Absent,
+                };
+                if is_absent
                     && !is_implied
                     && is_selected(compared.hook)
                     && let Err(obstacle) = writer.write(compared, property, is_selected, edits)
@@ -202,6 +209,8 @@ impl Attempt<'_> {
         writer.finish(edits);
         for (subject, mut obstacle, property) in failures {
             if subject.1.is_none() {
+                // The copy in which it was found will not be written.
+                obstacle.place = context.place_of_list();
                 obstacle.reason = format!(
                     "its field `{}` cannot be written: {}",
                     property.wire, obstacle.reason

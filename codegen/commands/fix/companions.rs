@@ -4,19 +4,21 @@
 use super::comments::{self, Peer, Wording, renamed};
 use super::declare::{NewField, Target};
 use super::donors::Donor;
-use super::edits::{Insertion, apply, reindent};
+use super::edits::{Edit, Insertion, apply, reindent};
 use super::fields::FieldWriter;
 use super::imports::identifiers;
 use super::members::{Members, owner_of};
-use super::outline::{List, indent_at};
+use super::outline::{List, indent_at, range};
 use super::sentences;
 use super::units::{self, Family, Unit};
 use crate::reader::facts::Extent;
 use crate::reader::infer::shares;
+use crate::reader::read::expressions::unwrapped;
+use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
 use crate::schema::model::Ty;
 use crate::text::lang::Lang;
-use crate::text::naming::words;
+use crate::text::naming::{camel, words};
 
 /// One place where most of a payload's fields have something.
 pub struct Companion<'t> {
@@ -51,7 +53,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
         };
         let companion = |family: &Family<'t>| {
             let is_usual = family.members.len() == members.fields.len()
-                || shares::is_most(family.members.len(), members.fields.len());
+                || shares::is_most(family.members.len(), members.fields.len())
+                || family.members.values().any(|it| decodes(members, it));
             let mut models = locals
                 .iter()
                 .filter_map(|it| Some((*it, family.members.get(&members.index_of(it.field)?)?)))
@@ -66,7 +69,10 @@ impl<'c, 't> FieldWriter<'c, 't> {
             is_wanted.then(|| Companion {
                 unit: unit.clone(),
                 slot: family.end(unit, owner_of),
-                text: match models.find(|(_, it)| self.suits(members, family, it, new)) {
+                text: match models.find(|(_, it)| {
+                    self.suits(members, family, it, new)
+                        && !self.reads_another_object(members, it, target)
+                }) {
                     Some((donor, unit)) => Some(self.copy(members, family, unit, donor, new)),
                     None => self.borrowed_statement(family, target, new),
                 },
@@ -113,6 +119,28 @@ impl<'c, 't> FieldWriter<'c, 't> {
         takes_the_type && (!alike.is_empty() || !has_own_value(members, unit))
     }
 
+    /// Whether code outside the payload's type takes the field from something that will not have
+    /// the new one, as in `Input(id=self._id)`. Parsed JSON, as in `Input(id=raw["id"])`, will.
+    fn reads_another_object(
+        &self,
+        members: &Members<'_, 't>,
+        unit: &Unit<'t>,
+        target: &Target<'c, 't>,
+    ) -> bool {
+        let holes = members.holes(unit);
+        let is_inside = |owner: Decl<'t>| {
+            let methods = self.context.surface.program.methods(owner).into_iter();
+            let mut own = methods
+                .map(|(scope, it)| scope.file.span(it.extent))
+                .chain([owner.span()]);
+            own.any(|it| it.file.is(unit.file()) && it.extent.range().contains(&unit.item().code))
+        };
+        is_statement(unit)
+            && holes.len() > 1
+            && holes.iter().all(|it| !it.is_string)
+            && target.owner.is_some_and(|it| !is_inside(it))
+    }
+
     /// What a field of the same type has in the same kind of code for another hook.
     fn borrowed_statement(
         &self,
@@ -144,6 +172,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 let is_alike = unit.file().is(local.file())
                     && unit.item().node().kind() == local.item().node().kind()
                     && !has_own_value(&members, unit)
+                    && members.holes(unit).iter().any(|it| it.is_string)
                     && variables.all(|(at, _)| is_known(&text[at.range()]));
                 is_alike.then(|| self.copy(&members, family, unit, *donor, new))
             })
@@ -224,6 +253,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 places.map(|at| (item.code + at..item.code + at + old.len(), new.ty.clone())),
             );
         }
+        edits.extend(own_variables(unit, &camel(&new.words)));
         let from = words(&donor.field.name);
         let others = family
             .members
@@ -258,6 +288,33 @@ impl<'c, 't> FieldWriter<'c, 't> {
     }
 }
 
+/// Renames the variable of `out var a` or `is string a` in C#, which lives on after its statement.
+pub fn own_variables(unit: &Unit<'_>, prefix: &str) -> Vec<Edit> {
+    let node = unit.item().node();
+    let declared =
+        node.find(|it| matches!(it.kind(), "declaration_expression" | "declaration_pattern"));
+    let names = Vec::from_iter(declared.iter().map(|it| it.field_text("name")));
+    let rename = |it: Node| {
+        let number = names.iter().position(|name| *name == it.text())?;
+        let suffix = if number == 0 {
+            String::new()
+        } else {
+            (number + 1).to_string()
+        };
+        Some((range(it), format!("{prefix}Value{suffix}")))
+    };
+    let uses = node.find_kind("identifier").into_iter();
+    uses.filter_map(rename).collect()
+}
+
+/// Whether a unit is an entry such as `Name: text(raw, "name")`, in a literal of a struct or a class.
+fn decodes<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {
+    matches!(
+        unit.list.node.kind(),
+        "literal_value" | "initializer_expression"
+    ) && matches!(members.holes(unit), [member, key, ..] if !member.is_string && key.is_string)
+}
+
 /// Whether a unit is code that runs, such as an assignment or an entry of a literal.
 fn is_statement(unit: &Unit<'_>) -> bool {
     let home = unit.list.node.kind();
@@ -272,13 +329,16 @@ fn is_statement(unit: &Unit<'_>) -> bool {
 /// Whether a statement gives its field a value that does not follow from the field's name.
 fn has_own_value<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {
     let text = &unit.file().text;
-    let is_only_assigned = matches!(members.holes(unit), [only] if {
-        let after = text[only.leaf.end..unit.item().end].trim_start_matches(['"', '\'', ']', ' ']);
-        after.starts_with([':', '='])
-    });
+    let node = unwrapped(unit.item().node());
+    let has_two_sides = node.kind().starts_with("assignment")
+        || matches!(
+            node.kind(),
+            "pair" | "keyed_element" | "keyword_argument" | "field_initializer"
+        );
+    let is_on_one_side = has_two_sides && members.holes(unit).len() == 1;
     // A string of several words is a message, and an empty one is a default.
     let is_word = |at: Extent| at.start < at.end && !text[at.range()].contains(' ');
-    is_only_assigned || other_atoms(members, unit).any(|(at, is_string)| is_string && is_word(at))
+    is_on_one_side || other_atoms(members, unit).any(|(at, is_string)| is_string && is_word(at))
 }
 
 /// Where a unit has names and strings besides its field's, and whether each is a string.

@@ -81,6 +81,15 @@ impl<'t> Context<'t> {
         self.compared.values().flatten()
     }
 
+    /// Where the SDK lists its hooks.
+    pub fn place_of_list(&self) -> Place {
+        let list = self.surface.choice.chosen.first();
+        list.map_or_else(
+            || Place::new(&self.sdk.path, None),
+            |it| it.listing.at.place(),
+        )
+    }
+
     pub fn wire(&self, hook: usize) -> &'t str {
         &self.surface.names.wires()[hook]
     }

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::comments::{self, Comment, Peer, Wording, name_of, renamed};
+use super::companions::own_variables;
 use super::context::Context;
 use super::edits::{Edit, apply, removal};
 use super::imports::identifiers;
@@ -21,7 +22,7 @@ use crate::reader::names::{key, without_role_words};
 use crate::reader::surface::{Part, Source};
 use crate::schema::model::Direction;
 use crate::text::lang::Lang;
-use crate::text::naming::{capitalize, words};
+use crate::text::naming::{camel, capitalize, words};
 
 /// How many siblings show what is usual in a comment or a type.
 const MAX_PEERS: usize = 8;
@@ -86,6 +87,9 @@ impl<'t> Context<'t> {
         edits.extend(self.renames(template.file(), template.code(), template.owner, hook));
         edits.extend(self.in_messages(template, &to));
         edits.extend(self.locals(template, &others, &to));
+        if template.item().node().kind() == "switch_section" {
+            edits.extend(own_variables(template, &camel(&to)));
+        }
         let peer = |it: &&Unit<'t>| Peer {
             comments: comments::of_item(it.file(), it.item()),
             name: self.words(it.owner),
@@ -284,7 +288,12 @@ impl<'t> Context<'t> {
                         declared.wire
                     ),
                     subject,
-                    ..Wording::default()
+                    lost: compared
+                        .payload
+                        .fields
+                        .iter()
+                        .map(|it| key(&it.name))
+                        .collect(),
                 });
             }
             let (wanted, affix) = field_key(name);

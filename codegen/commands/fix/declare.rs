@@ -202,12 +202,14 @@ impl<'t> Context<'t> {
         let has_comment = !described.is_empty();
         edits.extend(described);
         let (source, item) = (&model.file.text, &model.item);
-        let split = model
-            .ty
-            .as_ref()?
-            .end
-            .max(donor.field.at.extent.end as usize)
-            .min(item.end);
+        // The head ends with the name or the type, whichever comes later. The tail has any default.
+        let type_end = model.ty.as_ref()?.end;
+        let split = match lang {
+            Lang::Python | Lang::Node => type_end,
+            _ => type_end
+                .max(donor.field.at.extent.end as usize)
+                .min(item.end),
+        };
         let (in_head, in_tail) = edits
             .into_iter()
             .partition(|(at, _): &Edit| at.start < split);

@@ -16,10 +16,12 @@ use super::renames::Normaliser;
 use super::units::Unit;
 use super::{callers, renames};
 use crate::commands::check::sdk::fields::Compared;
+use crate::commands::check::sdk::fixable;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::reader::facts::Extent;
 use crate::reader::file::{Author, File};
 use crate::reader::names::key;
+use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
 use crate::reader::surface;
 use crate::schema::model::{Direction, Field};
@@ -117,9 +119,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
         } else if !is_plain_name(&property.wire) {
             return Err(refuse("its name would need escaping in source code"));
         } else if owner.is_none() && !is_fresh {
-            return Err(refuse(
-                "one more parameter would break the handlers that users have written",
-            ));
+            return Err(refuse(fixable::NEEDS_PARAMETER));
         } else if !is_fresh
             && !payload.crosses_wire
             && property.required
@@ -159,18 +159,32 @@ impl<'c, 't> FieldWriter<'c, 't> {
         let lists = companions.iter().map(|it| &it.unit.list).chain([&home]);
         let spared = callers::protect(context, &target, &new, is_fresh, lists, edits)
             .map_err(|reason| refuse(&reason))?;
+        let decoded =
+            owner.filter(|_| payload.crosses_wire && compared.direction == Direction::Input);
+        let note = |file: &File, node: Node| {
+            Note {
+            gap: (compared.hook, Some(property.wire.clone())),
+            file: file.relative.clone(),
+            at: node.extent().start as usize,
+            reason: "it is declared, but this code handles each field by hand, and none shows how to handle this one".to_owned(),
+        }
+        };
+        for (file, literal) in context.decoding_literals(compared.hook, decoded) {
+            if companions
+                .iter()
+                .all(|it| it.unit.list.node.extent() != literal.extent())
+            {
+                edits.notes.push(note(file, literal));
+            }
+        }
         for Companion { unit, slot, text } in companions {
             let is_literal = !is_fresh && unit.list.node.kind() == "field_initializer_list";
             let breaks = breaks_around(&unit.list, unit.index);
             match text {
-                _ if is_literal || unit.routine.is_some_and(|it| spared.contains(&it.extent())) => {}
+                _ if is_literal || unit.routine.is_some_and(|it| spared.contains(&it.extent())) => {
+                }
                 Some(text) => edits.add(&unit.list, slot, Piece { text, breaks }),
-                None => edits.notes.push(Note {
-                    gap: (compared.hook, Some(property.wire.clone())),
-                    file: unit.file().relative.clone(),
-                    at: unit.list.node.extent().start as usize,
-                    reason: "it is declared, but this code handles each field by hand, and none shows how to handle this one".to_owned(),
-                }),
+                None => edits.notes.push(note(unit.file(), unit.list.node)),
             }
         }
         let (slot, breaks) = place(&home, &members, &new);
@@ -225,7 +239,11 @@ impl<'c, 't> FieldWriter<'c, 't> {
 
     /// The list in which the fields are declared.
     fn home(&self, members: &Members<'_, 't>, owner: Option<Decl<'t>>) -> Option<Rc<List<'t>>> {
-        if let Some(unit) = members.units.iter().rfind(|it| members.is_declaration(it)) {
+        // A method with a serializer's annotation is a field too, and no model for one.
+        let is_model = |it: &&Unit<'t>| {
+            members.is_declaration(it) && it.item().node().kind() != "method_declaration"
+        };
+        if let Some(unit) = members.units.iter().rfind(is_model) {
             return Some(unit.list.clone());
         }
         let (decl, context) = (owner?, self.context);

@@ -6,14 +6,15 @@ use std::path::PathBuf;
 use super::context::{Context, Obstacle, is_plain_name};
 use super::edits::{Edit, Edits, Insertion, Piece, apply, breaks_around, reindent};
 use super::outline::indent_at;
+use super::references::is_needless_import;
 use super::templates::oddities;
 use super::units::{Family, Unit, sorted_slot};
 use crate::commands::check::sdk::pairing::fields_of;
 use crate::commands::check::sdk::parts::lacks;
 use crate::reader::file::File;
 use crate::reader::infer::shares;
-use crate::reader::names::direction_of;
-use crate::reader::surface::{Part, Series};
+use crate::reader::names::{direction_of, most_common};
+use crate::reader::surface::{Occurrence, Part, Series};
 use crate::schema::model::{Field, Origin};
 use crate::text::paths::Place;
 
@@ -73,7 +74,17 @@ impl<'c, 't> HookWriter<'c, 't> {
                     .take(MAX_SIBLINGS)
                     .filter(|it| inside(*it))
                     .count();
+                // Mixins or a partial class share the members out. A new one goes with the last.
+                let holds_last = || {
+                    let last = series.last().map(|it| it.at);
+                    let mut units = family.members.values();
+                    last.is_some_and(|at| units.any(|it| it.holds(at.file, at.extent.start)))
+                };
                 shares::is_usual(held, series.members.len().min(MAX_SIBLINGS))
+                    || (held > 1
+                        && series.part == Part::Registration
+                        && is_spread(series)
+                        && holds_last())
             };
             let series = surface.series.iter().find(holds);
             let is_for_outputs = with_output.len() < present.len()
@@ -164,18 +175,20 @@ impl<'c, 't> HookWriter<'c, 't> {
         while let Some((at, name)) = copies
             .iter()
             .enumerate()
-            .find_map(|(at, (_, it))| Some((at, self.dangling_name(it, hook, &copies)?)))
+            .find_map(|(at, it)| Some((at, self.dangling_name(*it, hook, &copies)?)))
         {
             let (convention, template) = copies.remove(at);
             if convention.series.is_some() {
                 return Err(obstacle(
                     template,
                     &format!(
-                        "the other hooks differ too much to show how to write a declaration like `{name}`"
+                        "it needs a declaration like `{name}`, which comes from elsewhere or is written in no one way"
                     ),
                 ));
             }
         }
+        let all = copies.clone();
+        copies.retain(|it| !is_needless_import(*it, &all));
         // What stands together keeps the order that it has for the closest sibling.
         let closest =
             |it: &Convention<'c, 't>| ranked.iter().find_map(|hook| it.family.members.get(hook));
@@ -297,6 +310,21 @@ impl<'c, 't> HookWriter<'c, 't> {
                 }
             }
     }
+}
+
+/// Whether no one type or file holds half of a series.
+fn is_spread(series: &Series<'_>) -> bool {
+    let home = |it: &Occurrence| {
+        let (file, at) = (it.at.file, it.at.extent);
+        let around = file
+            .facts()
+            .types
+            .iter()
+            .rposition(|it| it.extent.contains(at));
+        (std::ptr::from_ref(file), around)
+    };
+    let homes = Vec::from_iter(series.members.values().take(MAX_SIBLINGS).map(home));
+    most_common(&homes).is_some_and(|(_, count)| !shares::is_usual(count, homes.len()))
 }
 
 pub fn list_key(unit: &Unit<'_>) -> (*const File, u32) {

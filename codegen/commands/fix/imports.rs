@@ -125,8 +125,10 @@ fn write<'t>(top: &Rc<List<'t>>, (module, name): &Need, edits: &mut Edits<'t>) {
     if let Some((node, text)) = shared {
         let list = Rc::new(List::of(file, node));
         let first = usize::from(file.lang == Lang::Python);
+        // As isort has them, constants such as `TYPE_CHECKING` come first.
+        let order = |name: &str| (name.contains(char::is_lowercase), name.to_owned());
         let later =
-            (first..list.items.len()).find(|it| list.text(&list.items[*it]) > text.as_str());
+            (first..list.items.len()).find(|it| order(list.text(&list.items[*it])) > order(&text));
         let slot = later.map_or(
             list.items
                 .len()

@@ -172,6 +172,34 @@ impl<'t> Context<'t> {
         members
     }
 
+    /// The entries of each literal by which a hook's code in Go or C# fills `owner` from parsed JSON.
+    pub fn decoding_literals(
+        &self,
+        hook: usize,
+        owner: Option<Decl<'t>>,
+    ) -> Vec<(&'t File, Node<'t>)> {
+        let Some(owner) = owner.filter(|it| matches!(it.file.lang, Lang::Go | Lang::Dotnet)) else {
+            return Vec::new();
+        };
+        let is_literal = |it: Node| {
+            matches!(
+                it.kind(),
+                "composite_literal" | "object_creation_expression"
+            ) && it.field_text("type") == owner.name()
+        };
+        let mut found = Vec::new();
+        for unit in self.layout().units_of(hook).filter(|it| !it.is_top) {
+            let literals = unit.item().nodes.iter().flat_map(|it| it.find(is_literal));
+            let entries = literals.filter_map(|it| it.field("body").or(it.field("initializer")));
+            found.extend(
+                entries
+                    .filter(|it| !it.is_leaf())
+                    .map(|it| (unit.file(), it)),
+            );
+        }
+        found
+    }
+
     /// Where Go code builds a base type. The other languages build only the types that extend it.
     fn literals_of(&self, base: Decl<'t>) -> Vec<(&'t File, Node<'t>)> {
         let (name, mut found) = (base.name(), Vec::new());

@@ -26,6 +26,7 @@ mod outline;
 mod patch;
 mod presence;
 mod record_tags;
+mod references;
 mod renames;
 mod sdk;
 mod sentences;

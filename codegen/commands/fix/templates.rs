@@ -3,18 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::comments::name_of;
 use super::context::Context;
-use super::hooks::{Convention, HookWriter, has_output, list_key};
+use super::hooks::{Convention, HookWriter, has_output};
 use super::imports::identifiers;
 use super::members::field_key;
 use super::outline::{line_end, line_start};
-use super::units::{Hole, Unit};
+use super::units::Unit;
 use crate::commands::check::sdk::pairing::{Carrier, fields_of};
 use crate::reader::facts::TypeExpr;
 use crate::reader::infer::shares;
 use crate::reader::names::key;
-use crate::reader::surface::{Part, Source};
+use crate::reader::styles::Lead;
+use crate::reader::surface::{Field, Part, Source};
 use crate::schema::model::Direction;
 use crate::text::lang::Lang;
 
@@ -46,6 +46,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                 .filter(|it| it.series.is_some() && !it.is_for_outputs);
             (
                 has_output(context, *sibling) != has_output(context, hook),
+                self.returns_value(*sibling) && !has_output(context, hook),
                 *sibling >= context.surface.wanted,
                 required
                     .filter(|it| !it.family.members.contains_key(sibling))
@@ -88,6 +89,9 @@ impl<'c, 't> HookWriter<'c, 't> {
         {
             members.retain(|it| has_output(context, it.owner) == makes_output);
         }
+        if !makes_output && members.iter().any(|it| !self.returns_value(it.owner)) {
+            members.retain(|it| !self.returns_value(it.owner));
+        }
         let closest = *members.first()?;
         let payloads =
             |unit: &Unit<'t>| context.payloads_of(unit.owner).iter().map(|it| &it.payload);
@@ -120,9 +124,12 @@ impl<'c, 't> HookWriter<'c, 't> {
             .max_by_key(rank)?;
         let usual = &alike[form];
         let is_own_file = self.own_file(closest, hook).is_some();
-        // What is declared for the payload's type, such as its constructor, follows the fields.
         let head = closest.text().split(['{', '\n']).next().unwrap_or_default();
-        let is_for_type = payloads(closest).any(|it| it.is_own && head.contains(&it.name));
+        let own_types = || payloads(closest).filter(|it| it.is_own).map(|it| &it.name);
+        let builds_otherwise = convention.forms[&closest.owner] != form
+            && own_types().any(|it| is_built_in(closest.text(), it));
+        let is_for_fields = !named.is_empty()
+            && own_types().any(|it| head.contains(it) || is_built_in(closest.text(), it));
         let has_parameters = payloads(closest).any(|it| it.ty.is_none());
         let is_agreed = usual.len() > 1 && shares::is_usual(usual.len(), members.len());
         match convention.series {
@@ -134,11 +141,16 @@ impl<'c, 't> HookWriter<'c, 't> {
                 Some(closest)
             }
             None if has_parameters && !named.is_empty() => None,
-            _ if is_for_type
-                && !named.is_empty()
-                && !shares::is_most(usual.len(), members.len()) =>
+            // Code that builds or takes the payload must have the fields of the type that is copied.
+            _ if is_for_fields
+                && (builds_otherwise || !shares::is_most(usual.len(), members.len())) =>
             {
-                Some(closest)
+                let (node, own) = (closest.item().node(), self.frame(closest));
+                let is_part_of_type =
+                    node.kind() == "impl_item" || node.field("receiver").is_some();
+                let alike = members.iter().filter(|it| self.frame(it) == own).count();
+                let is_agreed = alike > 1 && shares::is_usual(alike, members.len());
+                (is_part_of_type || is_agreed).then_some(closest)
             }
             Some(_) if votes(form) == 1 && members.len() > 2 => None,
             None if !is_agreed && members.len() > 1 => None,
@@ -186,41 +198,54 @@ impl<'c, 't> HookWriter<'c, 't> {
             .or(shorter)
     }
 
-    /// A name that a copy of `template` would use, and that nothing would declare for `hook`.
-    pub(super) fn dangling_name(
-        &self,
-        template: &Unit<'t>,
-        hook: usize,
-        copies: &[(&Convention<'c, 't>, &Unit<'t>)],
-    ) -> Option<&'t str> {
-        let (layout, file) = (self.context.layout(), template.file());
-        let is_undeclared = |hole: &&Hole| {
-            let name = &file.text[hole.leaf.clone()];
-            let declares = |it: &&Unit| name_of(it.item().node()) == Some(name);
-            let mut declarations = layout.units_of(template.owner).filter(declares).peekable();
-            let will_have = |unit: &Unit| {
-                let is_twin = |it: &Unit| {
-                    it.role == unit.role
-                        && (it.is_top && unit.is_top || list_key(it) == list_key(unit))
-                };
-                copies.iter().any(|(_, it)| is_twin(it)) || layout.units_of(hook).any(is_twin)
-            };
-            declarations.peek().is_some() && !declarations.any(will_have)
-        };
-        let own = layout
-            .holes(file, template.code())
-            .iter()
-            .filter(|it| it.owner == template.owner && !it.is_string);
-        own.into_iter()
-            .find(is_undeclared)
-            .map(|it| &file.text[it.leaf.clone()])
+    /// Whether a sibling's handler is declared to return something, be it only a string.
+    fn returns_value(&self, sibling: usize) -> bool {
+        let surface = self.context.surface;
+        let member = surface
+            .hooks
+            .get(&sibling)
+            .and_then(|it| it.member.as_ref());
+        let returns = member.and_then(|it| match &it.lead {
+            Lead::Method(method) => Some(&method.signature.returns),
+            Lead::Handler(ty) => Some(
+                &surface
+                    .program
+                    .callable(&surface.program.resolve(ty))?
+                    .signature
+                    .returns,
+            ),
+            _ => None,
+        });
+        returns
+            .is_some_and(|it| !matches!(it, TypeExpr::Void | TypeExpr::Null | TypeExpr::Unstated))
+    }
+
+    /// The names in a unit without its hook's, and without the lines that are about a field.
+    fn frame(&self, unit: &Unit<'t>) -> Vec<&'t str> {
+        let fields = self.fields_named(unit);
+        let is_about_field =
+            |line: &str| identifiers(line).any(|it| fields.contains(&field_key(it).0));
+        let lines = unit.text().lines().filter(|it| !is_about_field(it));
+        let names = lines.flat_map(identifiers);
+        names
+            .filter(|it| self.context.surface.names.find(it).is_none())
+            .collect()
     }
 
     /// The [`key`] of each field of its own hook that a unit names.
     pub(super) fn fields_named(&self, unit: &Unit<'t>) -> BTreeSet<String> {
         let payloads = self.context.payloads_of(unit.owner).iter();
         let fields: BTreeSet<String> = payloads
-            .flat_map(|it| &it.payload.fields)
+            .flat_map(|it| {
+                // The parameter that holds the payload is none of its fields.
+                let is_holder = |field: &&Field| {
+                    it.payload.ty.is_some() && matches!(field.source, Source::Parameter)
+                };
+                it.payload
+                    .fields
+                    .iter()
+                    .filter(move |field| !is_holder(field))
+            })
             .filter(|it| it.via.is_none())
             .map(|it| key(&it.name))
             .collect();
@@ -260,4 +285,10 @@ pub fn oddities<'t>(context: &Context<'t>, siblings: &[usize]) -> HashMap<usize,
         }
     }
     found
+}
+
+/// Whether code makes a value of this type, as in `Name{`, `Name {` and `new Name(`.
+fn is_built_in(code: &str, name: &str) -> bool {
+    let mut places = code.match_indices(name);
+    places.any(|(at, _)| code[at + name.len()..].trim_start().starts_with(['{', '(']))
 }

@@ -10,8 +10,8 @@ use super::units::Unit;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::reader::facts::Presence;
+use crate::reader::resolve::Decl;
 use crate::reader::surface::{Field, Payload, Seen, Source};
-use crate::text::paths::Place;
 
 /// Also takes a field whose type suits the sibling's property of the same name, and not this one.
 /// Returns whether there was such a field, which must then be added anew.
@@ -54,12 +54,18 @@ pub fn trim<'t>(
             match carried {
                 Some((property, _)) if property.constant.is_some() => false,
                 Some((property, direction)) => {
-                    let is_as_twins = donors.twins(property, direction).iter().any(|it| {
+                    let twins = donors.twins(property, direction);
+                    let is_as_twins = twins.iter().any(|it| {
                         it.property.required == property.required
                             && it.field.ty.expr == field.ty.expr
                     });
                     let is_copied = donors.property_of(field).is_some() && !is_as_twins;
-                    is_copied || context.faults(direction, property, field)
+                    let is_base = |owner: Option<Decl<'t>>| {
+                        owner != payload.decl()
+                            && payload.fields.iter().any(|it| owner_of(it) == owner)
+                    };
+                    let hides_inherited = twins.iter().any(|it| is_base(owner_of(it.field)));
+                    is_copied || hides_inherited || context.faults(direction, property, field)
                 }
                 // A parameter that no sibling's schema has, such as a context, is there for every hook.
                 None => {
@@ -99,7 +105,7 @@ pub fn trim<'t>(
                 .is_some_and(|it| it.pairing.carriers.iter().any(|it| is_carrier(it, field)));
             if members.stray_mention(owner).is_some() {
                 return Err(Obstacle::new(
-                    Place::new(&context.sdk.path, None),
+                    context.place_of_list(),
                     format!(
                         "the closest sibling has code for its field `{}` that cannot be left out",
                         field.name

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::imports::{self, Need};
 use crate::reader::file::File;
+use crate::reader::names::most_common;
 use crate::schema::model::{Field, Kind, Model, Ty};
 use crate::text::lang::Lang;
 
@@ -183,9 +184,27 @@ impl TypeWriter<'_> {
         }
     }
 
+    fn uses_single_quotes(&self) -> bool {
+        let (text, facts) = (&self.file.text, self.file.facts());
+        let strings = facts.code.atoms.iter().filter(|it| it.is_string);
+        let imports = facts
+            .imports
+            .iter()
+            .filter(|_| self.file.lang == Lang::Node);
+        let votes = imports
+            .map(|it| self.file.slice(it.extent).contains('\''))
+            .chain(strings.map(|it| text[..it.extent.start as usize].ends_with('\'')));
+        most_common(votes.take(64)).is_some_and(|(it, _)| it)
+    }
+
     /// One of a few strings. Only TypeScript and Python can say that without a new type.
     fn strings(&mut self, values: &[&String]) -> String {
-        let quoted = Vec::from_iter(values.iter().map(|it| Value::from(it.as_str()).to_string()));
+        let is_single = self.uses_single_quotes();
+        let quote = |it: &&String| match is_single && !it.contains(['\'', '\\']) {
+            true => format!("'{it}'"),
+            false => Value::from(it.as_str()).to_string(),
+        };
+        let quoted = Vec::from_iter(values.iter().map(quote));
         let is_plain = values
             .iter()
             .all(|it| it.chars().all(|it| it.is_ascii_graphic() || it == ' '));

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::each;
 use crate::sdks::Project;
 use crate::support::{Ran, scratch};
 
@@ -82,7 +83,7 @@ fn fixed(lang: &str, name: &str, text: &str, schema: Value) -> (Ran, String) {
 }
 
 /// `added` has a hook, a property and its type for each thing that the SDK lacks.
-fn fixed_go(added: &[(&str, &str, &str)]) -> (Ran, String) {
+fn go_hooks(added: &[(&str, &str, &str)]) -> Value {
     let hook = |name: &str| {
         let text = json!({"type": "string"});
         let mut properties = json!({"room": text, "user": text, "kind": text, "door": text});
@@ -92,8 +93,11 @@ fn fixed_go(added: &[(&str, &str, &str)]) -> (Ran, String) {
         }
         json!({"input": object(properties)})
     };
-    let hooks = json!({"opened": hook("opened"), "moved": hook("moved"), "closed": hook("closed")});
-    fixed("go", "rooms.go", GO, json!({"x-hooks": hooks}))
+    json!({"opened": hook("opened"), "moved": hook("moved"), "closed": hook("closed")})
+}
+
+fn fixed_go(added: &[(&str, &str, &str)]) -> (Ran, String) {
+    fixed("go", "rooms.go", GO, json!({"x-hooks": go_hooks(added)}))
 }
 
 #[test]
@@ -129,6 +133,19 @@ fn a_field_that_nothing_shows_how_to_decode_is_left_at_its_line() {
         + 1;
     let left = format!("sdk/rooms.go:{line}: go, `closed.size`: it is declared, but");
     assert!(ran.status == 1 && ran.stdout.contains(&left), "{ran:?}");
+}
+
+#[test]
+fn a_copy_does_not_hide_a_field_of_its_base() {
+    let text = GO.replace("\tKind string `json:\"kind\"`\n\tDoor string `json:\"door\"`\n\tFast", "\tUser string `json:\"user\"`\n\tKind string `json:\"kind\"`\n\tDoor string `json:\"door\"`\n\tFast");
+    let mut hooks = go_hooks(&[]);
+    hooks["idle"] = hooks["moved"].clone();
+    let (ran, text) = fixed("go", "rooms.go", &text, json!({"x-hooks": hooks}));
+    assert!(
+        text.contains("Fast: flag(raw, \"fast\"),\n\t\t})\n\t}"),
+        "{text}{ran:?}"
+    );
+    assert_eq!(text.matches("User string").count(), 2, "{text}");
 }
 
 const RUST: &str = r#"use serde::{Deserialize, Serialize};
@@ -224,11 +241,6 @@ fn code_that_names_the_other_hooks_and_cannot_be_copied_is_left() {
 
 #[test]
 fn a_numbered_enum_keeps_its_numbers_and_an_output_is_not_dropped_in_silence() {
-    let each = |pattern: &str| {
-        ["Opened", "Moved", "Closed"]
-            .map(|it| pattern.replace('%', it))
-            .concat()
-    };
     let text = format!(
         "public enum Kind\n{{\n{}    Other,\n}}\n\npublic class Hooks\n{{\n{}}}\n",
         each("    %,\n"),

@@ -6,11 +6,9 @@ use crate::sdks::Project;
 use crate::support::scratch;
 
 /// An SDK of the hooks `opened`, `moved` and `closed`, after `fix` has added `idle` and `closed.why`.
-/// In `each`, `%` and `@@` stand for a hook's name in upper and lower case. `frame` has `...` where
-/// the copies of `each` go.
+/// `frame` has `...` where the copies of `each` go.
 fn fixed(lang: &str, name: &str, frame: &str, each: &str) -> String {
-    let of_hook = |it: &str| each.replace('%', it).replace("@@", &it.to_lowercase());
-    let text = frame.replace("...", &["Opened", "Moved", "Closed"].map(of_hook).concat());
+    let text = frame.replace("...", &super::each(each));
     let room = json!({"type": "string", "description": "Where it happened."});
     let input = |properties| json!({"type": "object", "properties": properties});
     let hook = json!({"input": input(json!({"room": room, "door": {"type": "string"}}))});

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::each;
 use super::rebuilt::without;
 use crate::sdks::{LANGS, NOTHING, Project, files};
 use crate::support::{assert_snapshot, scratch};
@@ -65,12 +66,6 @@ fn small(path: &str, text: &str) -> Project {
         .write("schema.json", schema.to_string())
         .write(&format!("sdk/{path}"), text);
     project
-}
-
-fn each(pattern: &str) -> String {
-    ["Opened", "Moved", "Closed"]
-        .map(|it| pattern.replace('%', it))
-        .concat()
 }
 
 #[test]

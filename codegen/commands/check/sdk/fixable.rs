@@ -8,6 +8,8 @@ use crate::reader::styles::{Listing, Style};
 use crate::reader::surface::{Field, Part, Source, Surface};
 use crate::text::lang::Lang;
 
+pub const NEEDS_PARAMETER: &str = "one more parameter would break the handlers that users have written, and only you know whether the type of another should hold it";
+
 /// Why `fix` must leave a missing hook, part or field to people. `is_named` is set if the user has
 /// named it with `--hook` or `--field`.
 pub fn refusal(surface: &Surface<'_>, finding: &Finding, is_named: bool) -> Option<&'static str> {
@@ -22,7 +24,7 @@ pub fn refusal(surface: &Surface<'_>, finding: &Finding, is_named: bool) -> Opti
     } else if file.is_some_and(|it| it.author != Author::Person || it.kind != FileKind::Source) {
         Some("these files are the output of a generator or a compiler")
     } else if finding.rule == Rule::MissingField && takes_parameters(surface, finding) {
-        Some("one more parameter would break the handlers that users have written")
+        Some(NEEDS_PARAMETER)
     } else if finding.rule == Rule::MissingField {
         finding
             .message

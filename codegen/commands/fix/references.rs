@@ -1,0 +1,111 @@
+//! Makes sure that a new hook's code uses no name that nothing declares, and imports none in vain.
+
+use super::comments::name_of;
+use super::hooks::{Convention, HookWriter, list_key};
+use super::units::{Hole, Unit};
+use crate::reader::facts::Extent;
+use crate::reader::file::{Author, File};
+use crate::reader::resolve::{Scope, Symbol};
+use crate::text::lang::Lang;
+
+/// The units that are to be copied for a hook, each with its family's convention.
+type Copies<'p, 'c, 't> = [(&'p Convention<'c, 't>, &'p Unit<'t>)];
+
+impl<'c, 't> HookWriter<'c, 't> {
+    /// A name that a copy of `template` would use, and that nothing would declare for `hook`.
+    pub(super) fn dangling_name(
+        &self,
+        (convention, template): (&Convention<'c, 't>, &Unit<'t>),
+        hook: usize,
+        copies: &Copies<'_, 'c, 't>,
+    ) -> Option<&'t str> {
+        let (layout, file) = (self.context.layout(), template.file());
+        let is_reference = is_import(template) || convention.exports;
+        let will_have = |unit: &Unit<'t>| {
+            let is_twin = |it: &Unit<'t>| {
+                it.role == unit.role && (it.is_top && unit.is_top || list_key(it) == list_key(unit))
+            };
+            let copies = copies.iter().map(|(_, it)| *it);
+            copies.chain(layout.units_of(hook)).any(|it| {
+                // An import or an export finds a name only in the file that it names.
+                is_twin(it)
+                    && (!is_reference
+                        || it.file().is(unit.file())
+                        || self.own_file(it, hook).is_some())
+            })
+        };
+        let is_undeclared = |hole: &&Hole| {
+            let name = &file.text[hole.leaf.clone()];
+            let home = self.home_of(file, name);
+            let declares = |it: &&Unit| {
+                name_of(it.item().node()) == Some(name)
+                    && home.is_none_or(|home| home.is(it.file()))
+            };
+            let mut declarations = layout.units_of(template.owner).filter(declares).peekable();
+            match declarations.peek() {
+                Some(_) => !declarations.any(will_have),
+                None => self.is_from_elsewhere(template, hole, home),
+            }
+        };
+        let own = layout.holes(file, template.code()).iter();
+        own.filter(|it| it.owner == template.owner && (!it.is_string || convention.exports))
+            .find(is_undeclared)
+            .map(|it| &file.text[it.leaf.clone()])
+    }
+
+    /// The file that declares the type or the constant that `file` calls `name`.
+    fn home_of(&self, file: &'t File, name: &str) -> Option<&'t File> {
+        let program = self.context.surface.program;
+        match program.lookup(&[name.to_owned()], Scope::of(file)) {
+            Symbol::Type(decl) => Some(decl.file),
+            Symbol::Constant(scope, _) => Some(scope.file),
+            _ => None,
+        }
+    }
+
+    /// Whether a name that no unit declares comes from another package or from a generator.
+    fn is_from_elsewhere(&self, template: &Unit<'t>, hole: &Hole, home: Option<&File>) -> bool {
+        let file = template.file();
+        let name = &file.text[hole.leaf.clone()];
+        let is_type = || {
+            let (start, end) = (hole.leaf.start as u32, hole.leaf.end as u32);
+            let at = Extent { start, end };
+            let found = template.item().node().find_kind("type_identifier");
+            let is_named_so =
+                name.starts_with(char::is_uppercase) && hole.affix.direction().is_some();
+            is_named_so || found.iter().any(|it| it.extent() == at)
+        };
+        let is_declared_by_hand = || {
+            let mut files = self.context.surface.choice.files.iter();
+            files.any(|it| it.author == Author::Person && it.types_named(name).next().is_some())
+        };
+        match home {
+            Some(home) => home.author != Author::Person,
+            None => {
+                let is_imported = file.facts().imports.iter().any(|it| it.alias == name);
+                (is_imported || is_type()) && !is_declared_by_hand()
+            }
+        }
+    }
+}
+
+/// Whether a unit is an import that no other copy in its file could use, and that exports nothing.
+pub fn is_needless_import(
+    (convention, template): (&Convention<'_, '_>, &Unit<'_>),
+    copies: &Copies<'_, '_, '_>,
+) -> bool {
+    let file = template.file();
+    let is_for_others = convention.exports
+        || matches!(file.stem(), "index" | "__init__" | "lib" | "mod")
+        || file.facts().imports.iter().any(|it| {
+            let is_passed_on = it.exported && file.lang != Lang::Python;
+            is_passed_on && it.extent.range().contains(&template.item().code)
+        });
+    let may_use = |it: &Unit| it.file().is(file) && !is_import(it);
+    is_import(template) && !is_for_others && !copies.iter().any(|(_, it)| may_use(it))
+}
+
+fn is_import(unit: &Unit<'_>) -> bool {
+    let mut imports = unit.file().facts().imports.iter();
+    imports.any(|it| it.extent.range().contains(&unit.item().code))
+}

@@ -1,0 +1,158 @@
+//! SDKs whose hooks are methods, and whose other code names those hooks for its own reasons.
+
+use serde_json::json;
+
+use super::each;
+use crate::sdks::Project;
+use crate::support::{Ran, scratch};
+
+/// Runs `fix` for a schema that adds the hook `idle` and the property `closed.note`.
+fn fixed(lang: &str, files: &[(&str, String)]) -> (Ran, Project) {
+    let text = json!({"type": "string"});
+    let hook = |properties| json!({"input": {"type": "object", "required": ["room"], "properties": properties}});
+    let hooks = json!({
+        "opened": hook(json!({"room": text, "door": text})),
+        "moved": hook(json!({"room": text, "door": text})),
+        "closed": hook(json!({"room": text, "door": text, "note": text})),
+        "idle": hook(json!({"room": text, "why": {"enum": ["night"]}})),
+    });
+    let project = Project(scratch());
+    project.write("schema.json", json!({"x-hooks": hooks}).to_string());
+    for (path, text) in files {
+        project.write(&format!("sdk/{path}"), text);
+    }
+    (
+        project.run(&format!("fix --schema schema.json --sdk {lang}=sdk")),
+        project,
+    )
+}
+
+#[test]
+fn no_name_is_imported_or_read_that_nothing_declares() {
+    let hooks = format!(
+        "from dataclasses import dataclass\n{}\n\nclass Hooks:{}",
+        each("\n\n@dataclass\nclass %Input:\n    room: str\n    door: str | None = None\n"),
+        each("\n    def on_@@(self, input: %Input) -> None:\n        pass\n")
+    );
+    let wire = format!(
+        "from proto import (\n{})\n\n__all__ = [\n{}]\n",
+        each("    %Request,\n"),
+        each("    \"%Request\",\n")
+    );
+    let door = format!(
+        "from .hooks import (\n{})\n\n\nclass Door:\n    def closed(self):\n        self.send(ClosedInput(room=self._room, door=self._door))\n",
+        each("    %Input,\n")
+    );
+    let others = [("wire/__init__.py", wire), ("door.py", door)];
+    let (ran, project) = fixed("python", &[&others[..], &[("hooks.py", hooks)]].concat());
+    let text = project.read("sdk/hooks.py");
+    assert!(
+        text.contains("def on_idle(") && text.contains("    note: str | None = None"),
+        "{text}{ran:?}"
+    );
+    for (path, text) in others {
+        assert_eq!(project.read(&format!("sdk/{path}")), text);
+    }
+}
+
+#[test]
+fn a_hook_whose_types_come_from_another_package_is_left() {
+    let text = format!(
+        "use protocol::*;\n\npub trait Hooks {{\n{}}}\n",
+        each("    fn on_@@(&self, _input: %Request) {}\n")
+    );
+    let (ran, project) = fixed("rust", &[("lib.rs", text.clone())]);
+    assert!(
+        ran.status == 1 && ran.stdout.contains("comes from elsewhere"),
+        "{ran:?}"
+    );
+    assert_eq!(project.read("sdk/lib.rs"), text);
+}
+
+#[test]
+fn a_hook_without_an_output_returns_nothing_and_keeps_the_files_quotes() {
+    let methods = each("  on%?(input: %Input): Promise<string>;\n");
+    let text = format!(
+        "import {{ a }} from './a';\n{}\nexport interface Hooks {{\n{}}}\n",
+        each("\nexport interface %Input {\n  room: string;\n  door?: string;\n}\n"),
+        methods.replace("MovedInput): Promise<string>", "MovedInput): Promise<void>")
+    );
+    let (ran, project) = fixed("node", &[("index.ts", text)]);
+    let text = project.read("sdk/index.ts");
+    for expected in [
+        "onIdle?(input: IdleInput): Promise<void>;",
+        "why?: 'night';",
+    ] {
+        assert!(text.contains(expected), "{text}{ran:?}");
+    }
+}
+
+#[test]
+fn a_method_with_further_arguments_gets_its_own_before_them() {
+    let text = format!(
+        "from typing import TYPE_CHECKING, Any\n\n\nclass Hooks:{}",
+        each(
+            "\n    def on_@@(self, room: str, door: str | None = None, **kwargs: Any) -> None:\n        pass\n"
+        )
+    );
+    let text = fixed("python", &[("hooks.py", text)])
+        .1
+        .read("sdk/hooks.py");
+    let method = "on_idle(self, room: str, why: Literal[\"night\"] | None = None, **kwargs: Any)";
+    for expected in [method, "import TYPE_CHECKING, Any, Literal\n"] {
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_record_with_an_annotated_method_gets_a_component() {
+    let record = "  record %Input(@JsonProperty(\"room\") String room, @JsonProperty(\"door\") String door) implements Input {\n    @JsonProperty(\"kind\")\n    public String kind() {\n      return \"@@\";\n    }\n  }\n\n";
+    let text = format!("public interface Input {{\n{}}}\n", each(record));
+    let (ran, project) = fixed("java", &[("Input.java", text)]);
+    let text = project.read("sdk/Input.java");
+    assert!(
+        text.contains("String door, @JsonProperty(\"note\") String note)"),
+        "{text}{ran:?}"
+    );
+}
+
+#[test]
+fn a_copied_case_in_csharp_has_variables_of_its_own() {
+    let case = "            case \"@@\":\n                On%?.Invoke(new %Input\n                {\n                    Room = raw.GetProperty(\"room\").GetString(),\n                    Door = raw.TryGetProperty(\"door\", out var v#) ? v#.GetString() : null,\n                });\n                break;\n";
+    let numbered = |it: String| (1..=3).fold(it, |text, n| text.replacen('#', &n.to_string(), 2));
+    let text = format!(
+        "{}public class Hooks\n{{\n{}\n    public void Dispatch(string name, JsonElement raw)\n    {{\n        switch (name)\n        {{\n{}        }}\n    }}\n}}\n",
+        each(
+            "public class %Input\n{\n    [JsonPropertyName(\"room\")]\n    public string Room { get; init; }\n    [JsonPropertyName(\"door\")]\n    public string? Door { get; init; }\n}\n\n"
+        ),
+        each("    public Action<%Input>? On% { get; set; }\n"),
+        numbered(each(case)),
+    );
+    let (ran, project) = fixed("dotnet", &[("Hooks.cs", text)]);
+    let text = project.read("sdk/Hooks.cs");
+    let declared = text.split("out var ").skip(1);
+    let names = std::collections::BTreeSet::from_iter(declared.map(|it| it.split(')').next()));
+    assert!(ran.status == 0 && names.len() == 5, "{text}{ran:?}");
+    assert_eq!(text.matches("out var ").count(), 5, "{text}");
+}
+
+#[test]
+fn a_type_in_a_file_of_its_own_is_imported_where_it_is_used() {
+    let hooks = format!(
+        "package a;\n\n{}\npublic interface Hooks {{\n{}}}\n",
+        each("import a.types.%Input;\n"),
+        each("  default void on%(%Input input) {}\n")
+    );
+    let record = |it| {
+        format!("package a.types;\n\npublic record {it}Input(String room, String door) {{}}\n")
+    };
+    let files = [
+        ("a/Hooks.java", hooks),
+        ("a/types/OpenedInput.java", record("Opened")),
+        ("a/types/MovedInput.java", record("Moved")),
+        ("a/types/ClosedInput.java", record("Closed")),
+    ];
+    let (ran, project) = fixed("java", &files);
+    let text = project.read("sdk/a/Hooks.java");
+    assert!(text.contains("import a.types.IdleInput;"), "{text}{ran:?}");
+}
