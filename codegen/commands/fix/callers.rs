@@ -43,6 +43,13 @@ pub fn protect<'l, 't: 'l>(
             {
                 overloads.push((list, routine))
             }
+            (_, Some(routine))
+                if routine.field("body").is_some()
+                    && !(list.file.is(owner.file)
+                        && owner.ty.extent.contains(routine.extent())) =>
+            {
+                _ = spared.insert(routine.extent())
+            }
             (Lang::Node | Lang::Python, _) if !new.property.required => {}
             (_, Some(routine)) if routine.field("body").is_some() && lang != Lang::Node => {
                 _ = spared.insert(routine.extent())

@@ -60,22 +60,31 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .filter_map(|it| Some((*it, family.members.get(&members.index_of(it.field)?)?)))
                 .peekable();
             let (donor, unit) = *models.peek()?;
-            let is_check =
-                unit.item().node().kind().starts_with("if") && donor.property.ty != new.property.ty;
+            let is_if = unit.item().node().kind().starts_with("if");
+            let is_check = is_if && donor.property.ty != new.property.ty;
             let is_wanted = is_usual
                 && !members.is_declaration(unit)
                 && !is_check
                 && (donor.is_plain() || family.members.len() > 1 || is_statement(unit));
-            is_wanted.then(|| Companion {
+            if !is_wanted {
+                return None;
+            }
+            let model = models.find(|(_, it)| {
+                self.suits(members, family, it, new)
+                    && !self.reads_another_object(members, it, target)
+            });
+            let text = match model {
+                Some((donor, unit)) => Some(self.copy(members, family, unit, donor, new)),
+                None => self.borrowed_statement(family, target, new),
+            };
+            // Code that builds or checks a payload, and knows no wire name, can omit what is optional.
+            let may_omit = !new.property.required
+                && (has_two_sides(unit) || is_if)
+                && members.holes(unit).iter().all(|it| !it.is_string);
+            (text.is_some() || !may_omit).then(|| Companion {
                 unit: unit.clone(),
                 slot: family.end(unit, owner_of),
-                text: match models.find(|(_, it)| {
-                    self.suits(members, family, it, new)
-                        && !self.reads_another_object(members, it, target)
-                }) {
-                    Some((donor, unit)) => Some(self.copy(members, family, unit, donor, new)),
-                    None => self.borrowed_statement(family, target, new),
-                },
+                text,
             })
         };
         units::families(&members.units)
@@ -326,16 +335,20 @@ fn is_statement(unit: &Unit<'_>) -> bool {
         && unit.item().node().kind() != "decorated_definition"
 }
 
+/// Whether a unit is an assignment, or a key with its value.
+fn has_two_sides(unit: &Unit<'_>) -> bool {
+    let kind = unwrapped(unit.item().node()).kind();
+    kind.starts_with("assignment")
+        || matches!(
+            kind,
+            "pair" | "keyed_element" | "keyword_argument" | "field_initializer"
+        )
+}
+
 /// Whether a statement gives its field a value that does not follow from the field's name.
 fn has_own_value<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {
     let text = &unit.file().text;
-    let node = unwrapped(unit.item().node());
-    let has_two_sides = node.kind().starts_with("assignment")
-        || matches!(
-            node.kind(),
-            "pair" | "keyed_element" | "keyword_argument" | "field_initializer"
-        );
-    let is_on_one_side = has_two_sides && members.holes(unit).len() == 1;
+    let is_on_one_side = has_two_sides(unit) && members.holes(unit).len() == 1;
     // A string of several words is a message, and an empty one is a default.
     let is_word = |at: Extent| at.start < at.end && !text[at.range()].contains(' ');
     is_on_one_side || other_atoms(members, unit).any(|(at, is_string)| is_string && is_word(at))

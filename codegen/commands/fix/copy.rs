@@ -10,6 +10,7 @@ use super::comments::{self, Comment, Peer, Wording, name_of, renamed};
 use super::companions::own_variables;
 use super::context::Context;
 use super::edits::{Edit, apply, removal};
+use super::hooks::MAX_SIBLINGS;
 use super::imports::identifiers;
 use super::members::field_key;
 use super::outline::{List, body_of};
@@ -76,14 +77,15 @@ impl<'t> Context<'t> {
             self.words(template.owner),
             self.words(hook),
         );
-        let others = Vec::from_iter(
+        let mut others = Vec::from_iter(
             family
                 .members
                 .values()
                 .filter(|it| it.owner != template.owner)
-                .take(MAX_PEERS),
+                .take(MAX_SIBLINGS),
         );
         let mut edits = self.without_own_members(template, &others);
+        others.truncate(MAX_PEERS);
         edits.extend(self.renames(template.file(), template.code(), template.owner, hook));
         edits.extend(self.in_messages(template, &to));
         edits.extend(self.locals(template, &others, &to));

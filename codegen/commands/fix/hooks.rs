@@ -19,7 +19,7 @@ use crate::schema::model::{Field, Origin};
 use crate::text::paths::Place;
 
 /// How many siblings are compared with a new hook. In a larger SDK, they are the last ones.
-const MAX_SIBLINGS: usize = 64;
+pub const MAX_SIBLINGS: usize = 64;
 
 /// A sibling's unit, and the edits that make it the new hook's.
 pub type Copied<'c, 't> = (&'c Unit<'t>, Vec<Edit>);
@@ -175,7 +175,7 @@ impl<'c, 't> HookWriter<'c, 't> {
         while let Some((at, name)) = copies
             .iter()
             .enumerate()
-            .find_map(|(at, it)| Some((at, self.dangling_name(*it, hook, &copies)?)))
+            .find_map(|(at, it)| Some((at, self.dangling_name(it.1, hook, &copies)?)))
         {
             let (convention, template) = copies.remove(at);
             if convention.series.is_some() {

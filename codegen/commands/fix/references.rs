@@ -15,12 +15,18 @@ impl<'c, 't> HookWriter<'c, 't> {
     /// A name that a copy of `template` would use, and that nothing would declare for `hook`.
     pub(super) fn dangling_name(
         &self,
-        (convention, template): (&Convention<'c, 't>, &Unit<'t>),
+        template: &Unit<'t>,
         hook: usize,
         copies: &Copies<'_, 'c, 't>,
     ) -> Option<&'t str> {
         let (layout, file) = (self.context.layout(), template.file());
-        let is_reference = is_import(template) || convention.exports;
+        let holes = layout.holes(file, template.code()).iter();
+        // A string is a name too if it stands for an import, as in Python's `__all__`.
+        let is_name = |it: &&Hole| !it.is_string || is_imported(file, &file.text[it.leaf.clone()]);
+        let mut names = holes
+            .filter(|it| it.owner == template.owner)
+            .filter(is_name);
+        let is_reference = is_import(template) || names.clone().any(|it| it.is_string);
         let will_have = |unit: &Unit<'t>| {
             let is_twin = |it: &Unit<'t>| {
                 it.role == unit.role && (it.is_top && unit.is_top || list_key(it) == list_key(unit))
@@ -47,8 +53,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                 None => self.is_from_elsewhere(template, hole, home),
             }
         };
-        let own = layout.holes(file, template.code()).iter();
-        own.filter(|it| it.owner == template.owner && (!it.is_string || convention.exports))
+        names
             .find(is_undeclared)
             .map(|it| &file.text[it.leaf.clone()])
     }
@@ -81,10 +86,7 @@ impl<'c, 't> HookWriter<'c, 't> {
         };
         match home {
             Some(home) => home.author != Author::Person,
-            None => {
-                let is_imported = file.facts().imports.iter().any(|it| it.alias == name);
-                (is_imported || is_type()) && !is_declared_by_hand()
-            }
+            None => (is_imported(file, name) || is_type()) && !is_declared_by_hand(),
         }
     }
 }
@@ -108,4 +110,8 @@ pub fn is_needless_import(
 fn is_import(unit: &Unit<'_>) -> bool {
     let mut imports = unit.file().facts().imports.iter();
     imports.any(|it| it.extent.range().contains(&unit.item().code))
+}
+
+fn is_imported(file: &File, name: &str) -> bool {
+    file.facts().imports.iter().any(|it| it.alias == name)
 }

@@ -46,7 +46,6 @@ impl<'c, 't> HookWriter<'c, 't> {
                 .filter(|it| it.series.is_some() && !it.is_for_outputs);
             (
                 has_output(context, *sibling) != has_output(context, hook),
-                self.returns_value(*sibling) && !has_output(context, hook),
                 *sibling >= context.surface.wanted,
                 required
                     .filter(|it| !it.family.members.contains_key(sibling))
@@ -57,6 +56,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                 Reverse(
                     own.intersection(&wanted).count() * 100 / own.union(&wanted).count().max(1),
                 ),
+                self.returns_value(*sibling) && !has_output(context, hook),
                 Reverse(
                     context
                         .words(*sibling)
@@ -89,7 +89,10 @@ impl<'c, 't> HookWriter<'c, 't> {
         {
             members.retain(|it| has_output(context, it.owner) == makes_output);
         }
-        if !makes_output && members.iter().any(|it| !self.returns_value(it.owner)) {
+        // A list of parameters must come from the closest sibling, whatever that returns.
+        let payloads = context.payloads_of(members.first()?.owner);
+        let takes_type = payloads.iter().all(|it| it.payload.decl().is_some());
+        if !makes_output && takes_type && members.iter().any(|it| !self.returns_value(it.owner)) {
             members.retain(|it| !self.returns_value(it.owner));
         }
         let closest = *members.first()?;
