@@ -20,6 +20,7 @@ pub mod roster;
 pub mod shape;
 pub mod styles;
 pub mod surface;
+pub mod unparsed;
 pub mod variants;
 
 use std::collections::{BTreeMap, HashSet};

@@ -1,6 +1,7 @@
-//! A hook's name with its words changed: in another order, with an `-ing`, or without the noun that
-//! the type around it supplies. These are weaker than a spelling of the name itself, so they count
-//! only for a member of a listing, and only for a hook that the listing has in no other way.
+//! A hook's name with its words changed: in another order, with an `-ing`, without its first word,
+//! or without the noun that the type around it supplies. These are weaker than a spelling of the
+//! name itself, so they count only for a member of a listing, and only for a hook that the listing
+//! has in no other way.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
@@ -13,6 +14,9 @@ use super::names::{
 };
 use crate::text::naming::{pascal, words};
 
+/// Words that may end a hook's name and say only how it arrives.
+const CARRIERS: &[&str] = &["notification", "message"];
+
 #[derive(Default)]
 pub struct Variants {
     /// The words of each hook's name.
@@ -23,7 +27,11 @@ pub struct Variants {
     sums: HashSet<u64>,
     /// The hooks by a noun in their name, and the rest of that name.
     by_rest: HashMap<(String, String), Vec<usize>>,
-    /// The words of those names, in the singular.
+    /// The hooks by the [`tail`] of their name.
+    by_tail: HashMap<String, Vec<usize>>,
+    /// The hooks by their name [`without_carrier`].
+    by_subject: HashMap<String, Vec<usize>>,
+    /// The words of the hooks' names, in the singular.
     nouns: HashSet<String>,
 }
 
@@ -33,6 +41,15 @@ impl Variants {
         for (hook, name) in names.iter().enumerate() {
             let name = without_role_words(name);
             variants.words.push(name.to_vec());
+            let subject = without_carrier(name).concat();
+            variants.by_subject.entry(subject).or_default().push(hook);
+            if let Some(rest) = tail(name) {
+                variants
+                    .by_tail
+                    .entry(rest.concat())
+                    .or_default()
+                    .push(hook);
+            }
             if name.len() < 2 {
                 continue;
             }
@@ -121,6 +138,27 @@ impl Variants {
         }
     }
 
+    /// The one hook that is `name` with a word in front, and that word: `labelPrintFailed` and
+    /// `label` for `onPrintFailed`.
+    pub fn with_first_word(&self, name: &str) -> Option<(usize, Affix, &str)> {
+        let (core, affix) = split(name);
+        match self.by_tail.get(&core.concat())?[..] {
+            [hook] => Some((hook, affix, &self.words[hook][0])),
+            _ => None,
+        }
+    }
+
+    /// The one hook whose name differs from `name` only in a last word such as `Notification`.
+    pub fn with_other_carrier(&self, name: &str) -> Option<(usize, Affix)> {
+        let (core, mut affix) = split(name);
+        let subject = without_carrier(&core);
+        affix.after.splice(..0, core[subject.len()..].to_vec());
+        match self.by_subject.get(&subject.concat())?[..] {
+            [hook] => Some((hook, affix)),
+            _ => None,
+        }
+    }
+
     /// Whether `name` is a namespace and then the words of `hook`, in any order.
     pub fn is_in_namespace(&self, name: &str, hook: usize) -> bool {
         let ((core, _), own) = (split(name), &self.words[hook]);
@@ -129,6 +167,19 @@ impl Variants {
         };
         let (namespace, rest) = core.split_at(start);
         sorted(rest) == sorted(own) && !namespace.iter().any(|it| is_qualifier(it))
+    }
+}
+
+/// A name without its first word, if two words are left and that one makes no other event of them.
+pub fn tail(name: &[String]) -> Option<&[String]> {
+    let (first, rest) = name.split_first()?;
+    (rest.len() >= 2 && !is_qualifier(first)).then_some(rest)
+}
+
+fn without_carrier(name: &[String]) -> &[String] {
+    match name {
+        [rest @ .., last] if !rest.is_empty() && CARRIERS.contains(&last.as_str()) => rest,
+        _ => name,
     }
 }
 

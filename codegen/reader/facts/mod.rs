@@ -37,6 +37,8 @@ pub struct FileFacts {
     /// The functions that belong to no type, including `const f = () => {}`.
     pub functions: Vec<Function>,
     pub extensions: Vec<Extension>,
+    /// The name and the extent of each `macro_rules!` in Rust.
+    pub macros: Vec<(String, Extent)>,
     /// The constants that belong to no type.
     pub constants: Vec<Constant>,
     /// Settings of a serializer object, such as `JsonSerializerOptions` or an `ObjectMapper`. They

@@ -220,11 +220,21 @@ fn best(all: &[Candidate<'_>], names: &HookNames) -> (Vec<usize>, &'static str) 
     let is_convincing = |it: &Candidate| {
         it.weight() >= CONVINCING && it.hooks.len() >= 2 && it.hooks.len() * 3 >= all[0].hooks.len()
     };
-    let lead = all
-        .iter()
-        .position(is_convincing)
-        .filter(|_| all[0].listing.style == Style::Namesakes)
-        .unwrap_or(0);
+    // So do the plainly named methods of a class at work, such as the one that sends the events.
+    let takes_handlers = |it: &Candidate| {
+        it.listing.style == Style::Handlers
+            && it.listing.standing == Standing::Offered
+            && it.hooks.len() >= 2
+            && callers::addresses_handlers(it)
+    };
+    let lead = match (all[0].listing.style, all[0].listing.standing) {
+        (Style::Namesakes, _) => all.iter().position(is_convincing),
+        (Style::Methods, Standing::Working) if !callers::addresses_handlers(&all[0]) => {
+            all.iter().position(takes_handlers)
+        }
+        _ => None,
+    };
+    let lead = lead.unwrap_or(0);
     let first = with_partners(all, lead, names);
     let is_direct =
         |it: &Candidate| it.listing.style.registers_by_member() && it.weight() >= CONVINCING;

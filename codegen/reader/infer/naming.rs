@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::shares;
 use crate::reader::names::{Affix, HookNames, RECEIVER_WORDS, direction_of, is_role_word, key};
 use crate::reader::read::syntax;
 use crate::reader::styles::{Listing, Style};
+use crate::reader::variants::is_qualifier;
 use crate::schema::model::Direction;
 use crate::text::naming::words;
 
@@ -124,7 +126,11 @@ fn shared_words<'s>(splits: impl Iterator<Item = &'s (usize, Affix)>) -> Option<
         .words()
         .all(|word| direction_of([word].into_iter()).is_some());
     // Words that also stand around hooks which are there without them make other hooks of those.
-    let is_convention = hooks.len() > plain.len() || hooks.is_disjoint(&plain);
+    // A rare one may have two members all the same, as `onEvent` beside `onEventActivity`.
+    let both = hooks.intersection(&plain).count();
+    let is_convention = hooks.len() > plain.len()
+        || both == 0
+        || (shares::is_rare(both, hooks.len()) && !affix.words().any(is_qualifier));
     (is_convention && (hooks.len() >= 2 || (names_a_payload && plain.is_empty()))).then_some(affix)
 }
 

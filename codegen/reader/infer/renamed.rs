@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::shares;
 use crate::reader::names::{Affix, HOOK_WORDS, HookNames, key};
 use crate::reader::styles::{Listing, Member, Style};
-use crate::reader::variants::ing_forms;
+use crate::reader::variants::{Variants, ing_forms};
 use crate::schema::model::Direction;
 use crate::text::naming::words;
 
@@ -29,6 +30,10 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
             listing.implied = nouns;
         }
         give(listing, 2, |it| by_payload(it, names));
+        if listing.hooks().next().is_some() {
+            give(listing, 2, |it| variants.with_other_carrier(&it.name));
+            give_without_first_word(listing, variants);
+        }
     }
     if style.lists_types() {
         return;
@@ -45,6 +50,26 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
             let forms = ing_forms(&member.name);
             let mut found = forms.iter().filter_map(|it| names.find(it));
             found.find(|(_, affix)| affix.has_only_role_words())
+        });
+    }
+}
+
+/// Assigns the hooks whose first word the listing leaves out, if it does so for several of them.
+fn give_without_first_word(listing: &mut Listing<'_>, variants: &Variants) {
+    let listed: BTreeSet<usize> = listing.hooks().map(|(hook, _)| hook).collect();
+    let mut by_word: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
+    for member in listing.members.iter().filter(|it| it.hook.is_none()) {
+        if let Some((hook, _, word)) = variants.with_first_word(&member.name)
+            && !listed.contains(&hook)
+        {
+            by_word.entry(word).or_default().insert(hook);
+        }
+    }
+    by_word.retain(|_, hooks| shares::is_habit(hooks.len()));
+    if !by_word.is_empty() {
+        give(listing, 2, |it| {
+            let (hook, affix, word) = variants.with_first_word(&it.name)?;
+            by_word.contains_key(word).then_some((hook, affix))
         });
     }
 }

@@ -31,3 +31,13 @@ pub fn is_other_casing(misspelt: usize, right: usize) -> bool {
 pub fn is_chance(count: usize, all: usize) -> bool {
     count == 1 && all >= 4
 }
+
+/// Whether `count` of `all` hooks are so few that they are exceptions to a convention.
+pub fn is_rare(count: usize, all: usize) -> bool {
+    count * 4 <= all
+}
+
+/// Whether so many hooks differ from the usual in the same way that it is on purpose.
+pub fn is_habit(count: usize) -> bool {
+    count >= 3
+}

@@ -301,13 +301,20 @@ fn is_idle(statement: Node<'_>) -> bool {
         Some(call) => !call.arguments.is_empty() && !WRAPPERS.contains(&call.name),
         None => matches!(it.text(), "this" | "self") || it.kind().contains("assignment"),
     };
+    let is_refusal = || {
+        [
+            "NotImplemented",
+            "NOT_IMPLEMENTED",
+            "not implemented",
+            "Unsupported",
+        ]
+        .iter()
+        .any(|it| text.contains(it))
+    };
     match node.kind() {
         "string" | "pass_statement" | "delete_statement" | "empty_statement" => true,
-        "raise_statement" | "throw_statement" | "throw_expression" => {
-            ["NotImplemented", "not implemented", "Unsupported"]
-                .iter()
-                .any(|it| text.contains(it))
-        }
+        "raise_statement" | "throw_statement" | "throw_expression" => is_refusal(),
+        _ if text.starts_with("return Promise.reject(") && is_refusal() => true,
         _ if ["_ = ", "let _ = ", "void "]
             .iter()
             .any(|it| text.starts_with(it)) =>

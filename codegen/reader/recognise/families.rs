@@ -1,5 +1,6 @@
 //! The types that an SDK has one of for each hook: inputs, outputs and handlers.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::signatures::{Handling, Own};
@@ -13,6 +14,7 @@ use crate::reader::read::FileKind;
 use crate::reader::resolve::{Decl, Program, Resolved};
 use crate::reader::styles::{Lead, Member, Style};
 use crate::schema::model::Direction;
+use crate::text::lang::Lang;
 use crate::text::naming::words;
 
 /// The types of one kind, by hook. A type that is referred to but not declared is among them.
@@ -32,7 +34,8 @@ pub struct Families<'a> {
     pub handlers: Family<'a>,
 }
 
-/// The types that have a hook's name, whatever else they are.
+/// The types that have a hook's name, whatever else they are. Of two that have the same name, the
+/// one nearer to the list of hooks comes first.
 struct Namesakes<'s, 'a> {
     all: Vec<(usize, Own<'a>, &'s Member<'a>)>,
 }
@@ -143,6 +146,11 @@ impl<'a> Families<'a> {
         outputs.add_dangling(names, &handlings, |it| {
             Vec::from_iter(it.returns.as_ref().map(|ty| program.declaration_of(ty)))
         });
+        if matches!(program.lang, Lang::Dotnet | Lang::Java) {
+            [&mut inputs, &mut outputs, &mut handlers]
+                .into_iter()
+                .for_each(Family::mark_foreign);
+        }
         Self {
             handlings,
             inputs,
@@ -190,6 +198,20 @@ impl<'a> Family<'a> {
             is_usual: shares::is_usual(types.len(), listed),
             is_referred_to: true,
             types,
+        }
+    }
+
+    /// C# and Java import whole namespaces, so a type from another package looks undeclared. If most
+    /// of the types do, they are taken to be from there, and not to be missing.
+    fn mark_foreign(&mut self) {
+        let is_undeclared = |it: &&Own| matches!(it.ty, Resolved::Undeclared(_));
+        let count = self.types.values().filter(is_undeclared).count();
+        if shares::is_habit(count) && shares::is_most(count, self.types.len()) {
+            for own in self.types.values_mut() {
+                if let Resolved::Undeclared(name) = own.ty {
+                    own.ty = Resolved::Unknown(name);
+                }
+            }
         }
     }
 
@@ -264,9 +286,19 @@ impl<'s, 'a> Namesakes<'s, 'a> {
                 member,
             ))
         };
-        Self {
-            all: members.filter_map(own).collect(),
+        let mut all: Vec<_> = members.filter_map(own).collect();
+        if let Some(list) = choice
+            .chosen
+            .first()
+            .filter(|it| it.listing.style != Style::Namesakes)
+        {
+            let home = &list.listing.at.file.relative;
+            all.sort_by_cached_key(|(.., member)| {
+                let steps = member.at.file.relative.iter().zip(home);
+                Reverse(steps.take_while(|(own, other)| own == other).count())
+            });
         }
+        Self { all }
     }
 
     /// The types with the commonest of the affixes that `wanted` picks.

@@ -21,7 +21,7 @@ use self::routines::Routines;
 use self::tables::Dispatch;
 use super::Hints;
 use super::file::{Author, Span};
-use super::infer::{self, Choice};
+use super::infer::{self, Choice, shares};
 use super::names::{HOOK_WORDS, HookNames, key};
 use super::resolve::{Decl, Program, Resolved};
 use super::styles::{Lead, Member, Style};
@@ -75,7 +75,8 @@ fn pass<'a>(program: &'a Program, hints: &Hints, wires: Vec<String>) -> (Surface
         .iter()
         .filter(|file| file.author == Author::Person || file.author == author);
     let code: Vec<_> = code.map(|file| (*file, Routines::of(file))).collect();
-    let tables = tables::find(&vocabulary, &code);
+    let mut tables = tables::find(&vocabulary, &code);
+    tables.retain(|it| !it.serves_another_list(&choice));
     let places = first_places(&choice, &members, &families, &tables);
     let present: BTreeSet<usize> = places.keys().copied().collect();
 
@@ -233,7 +234,15 @@ fn payload_reader<'a>(
     families: &Families<'a>,
     tables: &[Dispatch<'a>],
 ) -> PayloadReader<'a> {
-    let dispatchers: Vec<_> = tables.iter().filter(|it| it.reads_wire()).collect();
+    let mut dispatchers: Vec<_> = tables.iter().filter(|it| it.reads_wire()).collect();
+    // Any protocol may have a few messages that are named like hooks, such as `error` and `close`.
+    let dispatched: BTreeSet<_> = dispatchers
+        .iter()
+        .flat_map(|it| it.entries.keys())
+        .collect();
+    if shares::is_rare(dispatched.len(), families.handlings.len()) {
+        dispatchers.clear();
+    }
     let normalisers = Normalisers::find(
         program,
         &choice.files,

@@ -10,9 +10,10 @@ use super::guards::asks_for_any_handler;
 use super::routines::{Routine, Routines};
 use crate::reader::facts::{Entry, Fallthrough, Operand, Table, TableForm};
 use crate::reader::file::{File, Span};
-use crate::reader::infer::shares;
+use crate::reader::infer::{Candidate, Choice, shares};
 use crate::reader::names::{has_word, is_role_word, key};
 use crate::reader::resolve::{Scope, Symbol};
+use crate::reader::styles::{Standing, Style};
 use crate::reader::surface::{Occurrence, Part, Series};
 use crate::schema::model::Direction;
 use crate::text::lang::Lang;
@@ -75,6 +76,25 @@ impl Dispatch<'_> {
     /// Whether it takes the name that the runtime sends to the code for that hook.
     pub fn reads_wire(&self) -> bool {
         self.mostly(|it| it.is_wire_name) && (self.leads_to_handlers() || self.decodes())
+    }
+
+    /// Whether it belongs to a second, narrower list of handlers: it stands in the file of that list,
+    /// away from the list of hooks, and has an entry for all that the narrower list has.
+    pub fn serves_another_list(&self, choice: &Choice<'_>) -> bool {
+        let Some(entry) = self.entries.values().next() else {
+            return false;
+        };
+        let is_here = |it: &Candidate| it.listing.at.file.is(entry.occurrence.at.file);
+        let is_served = |it: &Candidate| {
+            it.listing.style == Style::Handlers
+                && it.listing.standing == Standing::Offered
+                && shares::is_most(it.hooks.len(), self.entries.len())
+                && it.hooks.iter().all(|hook| self.entries.contains_key(hook))
+        };
+        let listed: usize = choice.chosen.iter().map(|it| it.hooks.len()).sum();
+        !shares::is_nearly_all(self.entries.len(), listed)
+            && !choice.chosen.iter().any(is_here)
+            && choice.others.iter().any(|it| is_here(it) && is_served(it))
     }
 
     fn hooks(&self) -> BTreeSet<usize> {

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use super::namesakes::{member_for, tag_of, title};
 use super::{Lead, Listing, Member, Search, Standing, Style};
 use crate::reader::facts::{Form, TypeExpr};
+use crate::reader::names::has_word;
 use crate::reader::resolve::{Decl, Resolved, Typed};
+use crate::text::lang::Lang;
 
 pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     let unions = search.types().filter_map(|decl| union(search, decl));
@@ -28,7 +30,11 @@ fn subclasses<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
             else {
                 continue;
             };
-            if base.decl().is_some_and(|it| is_own_alias(decl, it)) {
+            // Any Rust type may implement another crate's trait, such as `Serialize`.
+            let is_common_trait = program.lang == Lang::Rust
+                && base.decl().is_none()
+                && !has_word(name, &["event", "hook"]);
+            if is_common_trait || base.decl().is_some_and(|it| is_own_alias(decl, it)) {
                 continue;
             }
             let position = *positions

@@ -356,7 +356,7 @@ fn looks_like_handler(expr: &TypeExpr) -> bool {
             let last = words.iter().rev().find(|word| {
                 !matches!(
                     word.as_str(),
-                    "sync" | "async" | "type" | "matcher" | "chain" | "list" | "base"
+                    "sync" | "async" | "type" | "matcher" | "chain" | "list" | "base" | "t"
                 )
             });
             last.is_some_and(|word| {

@@ -1,5 +1,6 @@
 //! Compares what a hand-written SDK offers with the schema.
 
+mod doubts;
 mod explain;
 pub mod fields;
 pub mod fixable;

@@ -1,10 +1,10 @@
 //! Holds each hook to what the SDK has for its other hooks.
 
+use super::doubts::Doubts;
 use super::{Verdicts, setting_line};
 use crate::commands::check::finding::{Finding, Part, Place, Rule, Unverified, enumerate};
 use crate::commands::check::sdk::pairing::fields_of;
 use crate::config::check::HandWritten;
-use crate::reader::file::{Author, Span};
 use crate::reader::names::{are_similar, without_role_words};
 use crate::reader::surface::{Leftover, Seen, Series, Surface};
 use crate::reader::variants::is_qualifier;
@@ -25,6 +25,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
         * surface.leftovers.len()
         <= MAX_COMPARISONS;
     let mut suggested = Vec::new();
+    let doubts = Doubts::new(surface);
     for (hook, wire) in model.hooks.iter().map(|it| &it.wire).enumerate() {
         let lacking: Vec<(&Series, &Place)> = surface
             .series
@@ -33,6 +34,16 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             .filter(|(series, _)| lacks(model, surface, series, hook))
             .filter_map(|(series, home)| Some((series, home.as_ref()?)))
             .collect();
+        let doubt = match surface.hooks.get(&hook) {
+            None => doubts.of_missing(hook),
+            Some(it) if it.member.is_none() => doubts.member_with_other_verb(hook),
+            Some(_) => None,
+        };
+        if let Some((at, why)) = doubt {
+            let doubt = Unverified::new(Some(wire), None, Some(at.place()), why);
+            verdicts.unverified.push(doubt);
+            continue;
+        }
         let steps = lacking
             .iter()
             .map(|(series, home)| {
@@ -55,17 +66,6 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
                 steps,
                 ..Finding::new(Rule::IncompleteHook, Some(wire), (*place).clone(), message)
             }
-        } else if let Some(mention) = mention_without_list(surface, hook) {
-            let message =
-                "the code names this hook, but no declaration that lists the hooks was found"
-                    .to_owned();
-            verdicts.unverified.push(Unverified::new(
-                Some(wire),
-                None,
-                Some(mention.place()),
-                message,
-            ));
-            continue;
         } else {
             let home = lacking
                 .iter()
@@ -131,10 +131,13 @@ pub fn lacks(model: &Model, surface: &Surface<'_>, series: &Series<'_>, hook: us
         let found = surface.hooks.get(&hook);
         let is_referred_to =
             found.is_some_and(|it| matches!(it.payload(direction), Seen::Absent(Some(_))));
+        // A union has no place for a type that the hook does without.
+        let has_no_type =
+            found.is_some_and(|it| it.member.is_some() && it.payload(direction).known().is_none());
         !is_referred_to
             && found.is_some()
             && payload.is_none_or(|(_, ty)| fields_of(model, ty).is_empty())
-            && series.pattern.is_some()
+            && (series.pattern.is_some() || has_no_type)
     };
     !series.members.contains_key(&hook)
         && !series.exempt.contains(&hook)
@@ -146,29 +149,6 @@ pub fn lacks(model: &Model, surface: &Surface<'_>, series: &Series<'_>, hook: us
             Part::Dispatch => declared.origin == Origin::Runtime,
             _ => true,
         }
-}
-
-/// Where code names a hook, in an SDK whose way of listing hooks was not recognised.
-fn mention_without_list<'a>(surface: &Surface<'a>, hook: usize) -> Option<Span<'a>> {
-    let is_doubtful = surface.choice.is_doubtful(surface.wanted);
-    let files = surface
-        .choice
-        .files
-        .iter()
-        .filter(|file| is_doubtful && file.author == Author::Person);
-    let mut atoms = files.flat_map(|file| {
-        file.facts()
-            .code
-            .atoms
-            .iter()
-            .map(|atom| file.span(atom.extent))
-    });
-    atoms.find(|span| {
-        surface
-            .names
-            .find(span.text())
-            .is_some_and(|(found, affix)| found == hook && affix.has_only_role_words())
-    })
 }
 
 /// The one leftover whose name is like that of a hook.

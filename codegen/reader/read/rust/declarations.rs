@@ -1,10 +1,10 @@
 //! The items of a Rust file.
 
 use super::serializers::{self, Settings};
-use super::{imports, types};
+use super::{imports, macros, types};
 use crate::reader::facts::{
-    Base, Constant, Extension, FieldDecl, FileFacts, Form, Function, Import, Imported, Naming,
-    Operand, Presence, TypeDecl, TypeExpr, Variant, Wire,
+    Base, Constant, Extension, Extent, FieldDecl, FileFacts, Form, Function, Import, Imported,
+    Naming, Operand, Presence, TypeDecl, TypeExpr, Variant, Wire,
 };
 use crate::reader::read::expressions::{body, constant_value, last_name};
 use crate::reader::read::items::{Item, items};
@@ -18,7 +18,7 @@ pub fn is_test(attribute: &str) -> bool {
         || attribute == "#[cfg(test)]"
 }
 
-fn live_items(body: Option<Node<'_>>) -> Vec<Item<'_>> {
+pub fn live_items(body: Option<Node<'_>>) -> Vec<Item<'_>> {
     let mut all = items(body);
     all.retain(|item| !item.attributes.iter().any(|it| is_test(it.text())));
     all
@@ -53,9 +53,10 @@ fn module(node: Node<'_>, scope: &[String], facts: &mut FileFacts) {
             ("mod_item", Some(body)) if !body.is_too_deep() => {
                 module(body, &[scope, &[name.to_owned()]].concat(), facts)
             }
-            ("struct_item" | "enum_item" | "trait_item" | "type_item", _) => {
-                facts.types.extend(declared_type(&item, scope))
-            }
+            ("struct_item" | "enum_item" | "trait_item" | "type_item", _) => facts
+                .types
+                .extend(declared_type(&item, scope, &facts.macros)),
+            ("macro_definition", _) => facts.macros.push((name.to_owned(), node.extent())),
             ("function_item", _) => facts.functions.extend(function(&item, false)),
             ("const_item" | "static_item", _) => facts.constants.extend(constant(&item)),
             ("impl_item", body) => {
@@ -84,7 +85,11 @@ fn module(node: Node<'_>, scope: &[String], facts: &mut FileFacts) {
     }
 }
 
-fn declared_type(item: &Item<'_>, scope: &[String]) -> Option<TypeDecl> {
+fn declared_type(
+    item: &Item<'_>,
+    scope: &[String],
+    macros: &[(String, Extent)],
+) -> Option<TypeDecl> {
     let (node, name, body) = (item.node, item.node.field("name")?, item.node.field("body"));
     let parameters = node
         .children_in("type_parameters")
@@ -122,10 +127,14 @@ fn declared_type(item: &Item<'_>, scope: &[String]) -> Option<TypeDecl> {
                     flattened: false,
                 })
                 .collect();
-            ty.methods = live_items(body)
-                .iter()
-                .filter_map(|it| function(it, true))
-                .collect();
+            for member in live_items(body) {
+                match member.node.kind() {
+                    "macro_invocation" => ty
+                        .methods
+                        .extend(macros::methods(member.node, macros).into_iter().flatten()),
+                    _ => ty.methods.extend(function(&member, true)),
+                }
+            }
         }
         "enum_item" => {
             (ty.form, ty.variants) = (
@@ -250,7 +259,7 @@ fn spell_out(name: &str, wire: &mut Wire, naming: Option<Naming>) {
     }
 }
 
-fn function(item: &Item<'_>, is_of_trait: bool) -> Option<Function> {
+pub fn function(item: &Item<'_>, is_of_trait: bool) -> Option<Function> {
     let (node, name) = (item.node, item.node.field("name")?);
     let first = node.field("parameters")?.first();
     Some(Function {

@@ -2,6 +2,7 @@
 
 mod declarations;
 mod imports;
+mod macros;
 mod serializers;
 mod types;
 

@@ -1,0 +1,153 @@
+//! Reasons to think that an SDK has a hook which its list of hooks seems to lack. Such a hook is
+//! `unverified`, since the checker cannot tell.
+
+use std::collections::BTreeMap;
+
+use super::setting_line;
+use crate::reader::facts::Body;
+use crate::reader::file::{Author, Span};
+use crate::reader::infer::Candidate;
+use crate::reader::names::{is_for_handlers, without_role_words};
+use crate::reader::styles::{Member, Standing, Style};
+use crate::reader::surface::Surface;
+use crate::reader::unparsed;
+use crate::text::naming::{pascal, words};
+
+/// A member may have one of these before a hook's name, and still be that hook.
+const LOOSE_VERBS: &[&str] = &["create", "request", "list", "receive", "process"];
+
+/// Where the hook may be, and why that is not sure.
+pub type Doubt<'a> = (Span<'a>, String);
+
+pub struct Doubts<'s, 'a> {
+    surface: &'s Surface<'a>,
+    /// By hook, where its name stands without the first word. Only if no list was found.
+    shortened: BTreeMap<usize, Span<'a>>,
+    /// The public members of the list that stand for no hook, by the words of their names.
+    spare: BTreeMap<Vec<String>, &'s Member<'a>>,
+}
+
+impl<'s, 'a> Doubts<'s, 'a> {
+    pub fn new(surface: &'s Surface<'a>) -> Self {
+        let chosen = &surface.choice.chosen;
+        let lists = chosen.iter().map(|it| &it.listing);
+        let members = lists
+            .filter(|it| it.style.registers_by_member())
+            .flat_map(|it| &it.members)
+            .filter(|it| it.public && it.hook.is_none());
+        Self {
+            surface,
+            shortened: match chosen.is_empty() {
+                true => unparsed::without_first_word(surface.program, &surface.names),
+                false => BTreeMap::new(),
+            },
+            spare: members
+                .map(|it| (without_role_words(&words(&it.name)).to_vec(), it))
+                .collect(),
+        }
+    }
+
+    /// For a hook that the SDK has no part of.
+    pub fn of_missing(&self, hook: usize) -> Option<Doubt<'a>> {
+        self.mention_without_list(hook)
+            .or_else(|| Some(self.other_name(hook, *self.shortened.get(&hook)?)))
+            .or_else(|| self.member_with_other_verb(hook))
+            .or_else(|| self.stub_to_override(hook))
+            .or_else(|| self.handler_elsewhere(hook))
+    }
+
+    /// Code names the hook, in an SDK whose way of listing hooks was not recognised.
+    fn mention_without_list(&self, hook: usize) -> Option<Doubt<'a>> {
+        let Surface { choice, names, .. } = self.surface;
+        let is_doubtful = choice.is_doubtful(self.surface.wanted);
+        let files = (choice.files.iter()).filter(|it| is_doubtful && it.author == Author::Person);
+        let mut atoms = files.flat_map(|file| {
+            let atoms = file.facts().code.atoms.iter();
+            atoms.map(|atom| file.span(atom.extent))
+        });
+        let mention = atoms.find(|span| {
+            (names.find(span.text()))
+                .is_some_and(|(found, affix)| found == hook && affix.has_only_role_words())
+        })?;
+        let why = "the code names this hook, but no declaration that lists the hooks was found";
+        Some((mention, why.to_owned()))
+    }
+
+    /// `create_quote` may be `quote`, and `OrdersHandler` may be `listOrders`.
+    pub fn member_with_other_verb(&self, hook: usize) -> Option<Doubt<'a>> {
+        let all = words(&self.surface.names.wires()[hook]);
+        let own = without_role_words(&all);
+        let member = match own {
+            [verb, rest @ ..] if verb == "list" => self.spare.get(rest),
+            _ => (LOOSE_VERBS.iter())
+                .find_map(|verb| self.spare.get(&[&[verb.to_string()], own].concat())),
+        };
+        Some(self.other_name(hook, member?.at))
+    }
+
+    fn other_name(&self, hook: usize, name: Span<'a>) -> Doubt<'a> {
+        let line = setting_line(
+            "hook-names",
+            &self.surface.names.wires()[hook],
+            &pascal(without_role_words(&words(name.text()))),
+        );
+        let why = format!(
+            "cannot tell whether `{}` is this hook; if it is, add `{line}` to its [[sdk]]",
+            name.text()
+        );
+        (name, why)
+    }
+
+    /// The class that takes the other hooks' handlers has a method for this one which does nothing.
+    /// A method that does something may only be the SDK's way to fire the hook.
+    fn stub_to_override(&self, hook: usize) -> Option<Doubt<'a>> {
+        let list = &self.surface.choice.chosen.first()?.listing;
+        let class = list.decl.filter(|_| list.style == Style::Handlers)?;
+        let bases = self.surface.program.ancestors(class);
+        let is_of_class = |it: &Candidate<'a>| {
+            let decl = it.listing.decl;
+            it.listing.style == Style::Methods
+                && decl.is_some()
+                && (decl == Some(class) || bases.iter().any(|base| base.decl() == decl))
+        };
+        let stub = self.passed_over(hook, is_of_class).find(|member| {
+            let types = &member.at.file.facts().types;
+            (types.iter().flat_map(|it| &it.methods))
+                .any(|it| it.at == member.at.extent && it.body == Body::Trivial)
+        })?;
+        let why = format!(
+            "`{}` takes no handler for this hook, but users may be meant to override `{}`",
+            list.name, stub.name
+        );
+        Some((stub.at, why))
+    }
+
+    /// The list is one of payload types, and a type that is there for handlers takes one for the hook.
+    fn handler_elsewhere(&self, hook: usize) -> Option<Doubt<'a>> {
+        let list = &self.surface.choice.chosen.first()?.listing;
+        let takes_handlers = |it: &Candidate<'a>| {
+            list.style.lists_types()
+                && it.listing.style == Style::Handlers
+                && it.listing.standing == Standing::Offered
+                && is_for_handlers(&it.listing.name)
+        };
+        let member = self.passed_over(hook, takes_handlers).next()?;
+        let why = format!(
+            "no payload type has this hook's name, but `{}` in `{}` takes a handler for it",
+            member.name, member.owner
+        );
+        Some((member.at, why))
+    }
+
+    /// The members for a hook in those of the other listings that `wanted` picks.
+    fn passed_over(
+        &self,
+        hook: usize,
+        wanted: impl Fn(&Candidate<'a>) -> bool,
+    ) -> impl Iterator<Item = &'s Member<'a>> {
+        (self.surface.choice.others.iter())
+            .filter(move |it| it.hooks.contains(&hook) && wanted(it))
+            .flat_map(|it| it.listing.hooks())
+            .filter_map(move |(found, member)| (found == hook).then_some(member))
+    }
+}

@@ -1,0 +1,2 @@
+class ErrorEvent:
+    code: int
