@@ -93,6 +93,12 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
     if own_names.is_empty() && decl.ty.bases.len() < 2 {
         return Vec::new();
     }
+    // The handlers' names come first in `own_names`.
+    let own_handlers = all
+        .handlers
+        .iter()
+        .filter(|it| search.may_be_hook(&it.name))
+        .count();
     let mut declared_above = HashSet::new();
     let mut seen: HashSet<String> = all.names().map(key).collect();
     for ancestor in program.ancestors(decl) {
@@ -117,13 +123,18 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
         );
         seen.extend(new);
     }
-    let repeated = own_names
-        .iter()
-        .filter(|name| declared_above.contains(*name))
-        .count();
-    // It may offer as many members again, of its own, for those who extend it in turn.
-    let implements =
-        repeated * 2 > own_names.len() || (repeated > 2 && repeated * 3 > own_names.len());
+    let is_repetition = |names: &[String]| {
+        let repeated = names
+            .iter()
+            .filter(|it| declared_above.contains(*it))
+            .count();
+        // It may offer as many members again, of its own, for those who extend it in turn.
+        repeated * 2 > names.len() || (repeated > 2 && repeated * 3 > names.len())
+    };
+    let implements = is_repetition(&own_names);
+    // A class may override its base's methods just to call handlers that it newly takes.
+    let (own_handlers, _) = own_names.split_at(own_handlers);
+    let adds_handlers = own_handlers.len() > 2 && !is_repetition(own_handlers);
 
     let is_mostly = |flags: &mut dyn Iterator<Item = bool>| {
         flags.map(|it| if it { 1 } else { -1 }).sum::<i64>() >= 0
@@ -161,7 +172,7 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
     let takes = |it: &&Member| search.may_be_hook(&it.name) && it.public && it.kind != "getter";
     let is_hidden = program.lang == Lang::Go && !decl.ty.public;
     let of_handlers = match all.handlers.iter().any(|it| takes(&it)) && !is_hidden {
-        _ if implements => Standing::Working,
+        _ if implements && !adds_handlers => Standing::Working,
         true => Standing::Offered,
         false => Standing::Indirect,
     };
