@@ -13,9 +13,10 @@ use super::edits::{Edit, apply, removal};
 use super::hooks::MAX_SIBLINGS;
 use super::imports::identifiers;
 use super::members::field_key;
-use super::outline::{List, body_of};
+use super::outline::{Item, List, body_of};
 use super::sentences;
 use super::units::{Family, Hole, Unit};
+use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::{Carrier, fields_of};
 use crate::reader::facts::Extent;
 use crate::reader::file::File;
@@ -219,6 +220,16 @@ impl<'t> Context<'t> {
             .flat_map(|it| &it.fields)
             .map(|it| key(&it.name))
             .collect();
+        // A getter that the schema lacks is the sibling's own logic, though it reads like a field.
+        let is_computed = |name: &str, item: &Item| {
+            let is_spare = |it: &Compared| {
+                it.pairing
+                    .spare
+                    .iter()
+                    .any(|at| it.payload.fields[*at].name == name)
+            };
+            body_of(item.node()).is_some() && self.payloads_of(unit.owner).iter().any(is_spare)
+        };
         let list = List::of(unit.file(), body);
         let is_own = |index: &usize| {
             let item = &list.items[*index];
@@ -235,8 +246,8 @@ impl<'t> Context<'t> {
                     list.text(item).contains("this(")
                 }
                 Some(name)
-                    if !is_data
-                        && !fields.contains(&field_key(name).0)
+                    if (is_computed(name, item)
+                        || !is_data && !fields.contains(&field_key(name).0))
                         && self.surface.names.find(name).is_none() =>
                 {
                     let having = others

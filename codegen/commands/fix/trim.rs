@@ -64,7 +64,8 @@ pub fn trim<'t>(
                         owner != payload.decl()
                             && payload.fields.iter().any(|it| owner_of(it) == owner)
                     };
-                    let hides_inherited = twins.iter().any(|it| is_base(owner_of(it.field)));
+                    let hides_inherited = payload.decl().is_some()
+                        && twins.iter().any(|it| is_base(owner_of(it.field)));
                     is_copied || hides_inherited || context.faults(direction, property, field)
                 }
                 // A parameter that no sibling's schema has, such as a context, is there for every hook.

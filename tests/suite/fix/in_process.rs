@@ -156,3 +156,39 @@ fn a_type_in_a_file_of_its_own_is_imported_where_it_is_used() {
     let text = project.read("sdk/a/Hooks.java");
     assert!(text.contains("import a.types.IdleInput;"), "{text}{ran:?}");
 }
+
+#[test]
+fn a_destructured_parameter_keeps_the_fields_that_it_shares() {
+    let method = "  on%({room, door}: {room: string; door?: string}): void {}\n";
+    let text = format!("export class Hooks {{\n{}}}\n", each(method));
+    let (ran, project) = fixed("node", &[("index.ts", text)]);
+    let text = project.read("sdk/index.ts");
+    assert!(
+        text.contains("onIdle({room, why}: {room: string; why?: \"night\"})"),
+        "{text}{ran:?}"
+    );
+}
+
+#[test]
+fn one_events_override_and_a_helpers_parameters_stay_as_they_are() {
+    let order = "\n    @property\n    def is_reversed(self) -> bool:\n        return True\n";
+    let events = each(
+        "\n\n@dataclass\nclass %Event(HookEvent):\n    room: str\n    door: str | None = None\n",
+    );
+    let helper = "def fire_closed(room: str, door: str | None) -> ClosedEvent:\n    return ClosedEvent(room=room, door=door)\n";
+    let text = format!(
+        "class HookEvent:{}{}\n\n{helper}",
+        order.replace("True", "False"),
+        events.replacen("None = None\n", &format!("None = None\n{order}"), 1),
+    );
+    let (ran, project) = fixed("python", &[("events.py", text)]);
+    let text = project.read("sdk/events.py");
+    assert!(
+        text.contains("class IdleEvent") && text.contains("    note: str"),
+        "{text}{ran:?}"
+    );
+    assert!(
+        text.contains(helper) && text.matches("return True").count() == 1,
+        "{text}"
+    );
+}
