@@ -272,7 +272,7 @@ pub fn oddities<'t>(context: &Context<'t>, siblings: &[usize]) -> HashMap<usize,
                 by_wire
                     .entry(&property.wire)
                     .or_default()
-                    .push((compared.hook, &field.ty.expr));
+                    .push((compared.hook, field.ty.expr));
             }
         }
     }
