@@ -15,7 +15,7 @@ use super::names::{
 use crate::text::naming::{pascal, words};
 
 /// Words that may end a hook's name and say only how it arrives.
-const CARRIERS: &[&str] = &["notification", "message"];
+const CARRIERS: &[&str] = &["notification", "message", "data"];
 
 #[derive(Default)]
 pub struct Variants {

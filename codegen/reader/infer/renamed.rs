@@ -38,6 +38,10 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
     if style.lists_types() {
         return;
     }
+    // Any enum may have a name such as `StatusMessage`, so this one must have several hooks already.
+    if style == Style::Names && shares::is_habit(listing.hooks().count()) {
+        give(listing, 2, |it| variants.with_other_carrier(&it.name));
+    }
     give(listing, 2, |it| variants.reordered(&it.name));
     if listing.hooks().next().is_some() {
         let all: BTreeSet<String> = listing.members.iter().map(|it| key(&it.name)).collect();

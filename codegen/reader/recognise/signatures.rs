@@ -6,6 +6,18 @@ use crate::reader::resolve::{Callable, Program, Resolved, Typed};
 use crate::reader::styles::{Lead, title};
 use crate::schema::model::Direction;
 
+/// Generic types that deliver values one after another. `chan` is Go's channel.
+const STREAMS: &[&str] = &[
+    "chan",
+    "Receiver",
+    "UnboundedReceiver",
+    "ChannelReader",
+    "Observable",
+    "IObservable",
+    "Flux",
+    "Publisher",
+];
+
 /// What a member's declaration says about one hook.
 #[derive(Default, Clone)]
 pub struct Handling<'a> {
@@ -32,7 +44,13 @@ impl<'a> Handling<'a> {
     pub fn of(program: &'a Program, lead: &Lead<'a>) -> Self {
         match lead {
             Lead::Nothing => Self::default(),
-            Lead::Method(callable) => Self::of_callable(callable),
+            Lead::Method(callable) => match streamed(callable) {
+                Some(item) => Self {
+                    payload: Some(program.declaration_of(&item)),
+                    ..Self::default()
+                },
+                None => Self::of_callable(callable),
+            },
             Lead::Handler(ty) => Self::of_handler(program, ty),
             Lead::Payload(resolved) => match (
                 program.callable(resolved),
@@ -168,6 +186,24 @@ impl<'a> Own<'a> {
             affix,
         })
     }
+}
+
+/// The type of the events, if a method takes nothing and returns a stream of them, or a list of
+/// streams: `Opened() <-chan *OpenedEvent`.
+fn streamed<'a>(Callable { signature, context }: &Callable<'a>) -> Option<Typed<'a>> {
+    let mut returned = &signature.returns;
+    while let TypeExpr::Nullable(inner) | TypeExpr::List(inner) = returned {
+        returned = inner;
+    }
+    let TypeExpr::Named(_, arguments) = returned else {
+        return None;
+    };
+    let item = match arguments.first()? {
+        TypeExpr::Nullable(inner) => inner,
+        other => other,
+    };
+    (signature.parameters.is_empty() && STREAMS.contains(&returned.name()?))
+        .then(|| context.with(item))
 }
 
 fn arguments_of<'a>(ty: &Typed<'a>) -> Vec<Typed<'a>> {

@@ -101,7 +101,12 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
         .count();
     let mut declared_above = HashSet::new();
     let mut seen: HashSet<String> = all.names().map(key).collect();
-    for ancestor in program.ancestors(decl) {
+    let mut ancestors = program.ancestors(decl);
+    // Rust's `struct Client(Arc<Inner>)` wraps a type, and inherits only from its traits.
+    if program.lang == Lang::Rust && !own_names.is_empty() {
+        ancestors.retain(|it| it.decl().is_some_and(|it| it.ty.form == Form::Interface));
+    }
+    for ancestor in ancestors {
         let inherited = members_of(search, &ancestor);
         declared_above.extend(inherited.names().map(key));
         let new: HashSet<String> = inherited

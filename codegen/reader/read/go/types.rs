@@ -21,6 +21,7 @@ pub fn read(node: Option<Node<'_>>) -> TypeExpr {
         "slice_type" if node.field_text("element") == "byte" => TypeExpr::Bytes,
         "slice_type" | "array_type" => TypeExpr::list(read(node.field("element"))),
         "map_type" => TypeExpr::map(read(node.field("key")), read(node.field("value"))),
+        "channel_type" => TypeExpr::Named(vec!["chan".to_owned()], vec![read(node.field("value"))]),
         "function_type" => TypeExpr::Function(Box::new(signature(node))),
         "interface_type" if node.children().is_empty() => TypeExpr::Any,
         "struct_type" => {
@@ -51,7 +52,7 @@ pub fn read(node: Option<Node<'_>>) -> TypeExpr {
                     .into_iter()
                     .map(|it| read(Some(it)));
                 path(node).map_or_else(
-                    || TypeExpr::opaque("a channel or an interface without a name"),
+                    || TypeExpr::opaque("an interface without a name"),
                     |path| TypeExpr::Named(path, arguments.collect()),
                 )
             }

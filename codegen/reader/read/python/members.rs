@@ -106,7 +106,8 @@ pub fn read(body: Option<Node<'_>>, presence: Presence, ty: &mut TypeDecl) {
         match (node.kind(), node.field("type")) {
             ("assignment", _) if name.text() == "model_config" || name.text().starts_with("__") => {
             }
-            ("assignment", None) if ty.form == Form::Enum => {
+            // With a value, it is a member even if it has a type too: `OPEN: str = "open"`.
+            ("assignment", _) if ty.form == Form::Enum && node.field("right").is_some() => {
                 let wire = node
                     .field("right")
                     .and_then(operand)
