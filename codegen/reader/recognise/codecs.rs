@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::initializers::keyed_entries;
 use super::routines::{Routine, Routines};
 use crate::reader::facts::{Extent, Operand, Wire};
 use crate::reader::file::{Author, File, Span};
@@ -250,6 +251,12 @@ impl<'a> Normalisers<'a> {
                     .push((file.span(extent), direction));
             }
         }
+        for routine in &dispatchers {
+            for (name, extent, direction) in filled_in(routine) {
+                let spans = normalisers.detached.entry(name).or_default();
+                spans.push((routine.span.file.span(extent), direction));
+            }
+        }
         let mut level = dispatchers;
         if matches!(program.lang, Lang::Node | Lang::Python) {
             let is_minified =
@@ -386,6 +393,16 @@ fn called<'a>(program: &'a Program, file: &'a File, names: &HashSet<&str>) -> Ve
         .collect()
 }
 
+/// By the [`key`] of a type's name, the code in a routine that fills its members from keys. Node and
+/// Python need none of it, since there a rename holds for every payload.
+fn filled_in(routine: &Routine<'_>) -> Vec<(String, Extent, Option<Direction>)> {
+    if matches!(routine.span.file.lang, Lang::Node | Lang::Python) {
+        return Vec::new();
+    }
+    let entries = keyed_entries(routine.span).into_iter();
+    Vec::from_iter(entries.map(|(ty, extent)| (key(ty), extent, Some(Direction::Input))))
+}
+
 /// By the [`key`] of a type's name: functions such as `readOpened`, a constant with the type's own
 /// name, and a Rust macro call that starts with that name.
 fn detached_in(file: &File) -> Vec<(String, Extent, Option<Direction>)> {
@@ -402,6 +419,9 @@ fn detached_in(file: &File) -> Vec<(String, Extent, Option<Direction>)> {
             let core = &words[words.iter().take_while(|it| is_verb(it)).count()..];
             let core = &core[..core.len() - core.iter().rev().take_while(|it| is_verb(it)).count()];
             found.push((core.concat(), routine.span.extent, Some(direction)));
+            if direction == Direction::Input {
+                found.extend(filled_in(&routine));
+            }
         }
     }
     let twins = facts

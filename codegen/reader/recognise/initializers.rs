@@ -1,0 +1,35 @@
+//! Payloads that code fills in by hand, as in `new Joined { Room = raw.GetProperty("room").GetString() }`.
+
+use crate::reader::facts::{Entry, Extent, Operand, TableForm};
+use crate::reader::file::Span;
+
+/// Each entry of an object or struct literal in `code` that takes its value from a string key, with
+/// the name of the type that the literal builds.
+pub fn keyed_entries(code: Span<'_>) -> Vec<(&str, Extent)> {
+    let (file, facts) = (code.file, &code.file.facts().code);
+    let reads_key = |entry: &&Entry| {
+        let at = (facts.renames).partition_point(|it| it.extent.start < entry.extent.start);
+        facts.renames.get(at).is_some_and(|it| {
+            it.extent.start == entry.extent.start && matches!(it.from, Operand::Text(_))
+        })
+    };
+    let first = (facts.tables).partition_point(|it| it.extent.start < code.extent.start);
+    let literals = facts.tables[first..]
+        .iter()
+        .take_while(|it| it.extent.start < code.extent.end)
+        .filter(|it| it.form == TableForm::Literal);
+    let mut found = Vec::new();
+    for literal in literals {
+        let before = facts.atoms_in(Extent {
+            start: code.extent.start,
+            end: literal.extent.start,
+        });
+        // In `Joined input = new() { ... }`, the variable's name stands in between.
+        let mut names = before.iter().rev().take(2).map(|it| file.slice(it.extent));
+        if let Some(ty) = names.find(|it| it.starts_with(char::is_uppercase)) {
+            let entries = literal.entries.iter().filter(reads_key);
+            found.extend(entries.map(|it| (ty, it.extent)));
+        }
+    }
+    found
+}
