@@ -25,7 +25,7 @@ pub mod variants;
 
 use std::collections::{BTreeMap, HashSet};
 
-pub use self::recognise::{PayloadReader, recognise};
+pub use self::recognise::{PayloadReader, Routines, recognise};
 
 /// What is known about an SDK before it is read.
 #[derive(Debug, Default, Clone)]

@@ -126,7 +126,12 @@ impl Choice<'_> {
         };
         self.chosen
             .first()
-            .is_none_or(|it| self.reason != PINNED && is_chance(it))
+            .is_none_or(|it| !self.is_pinned() && is_chance(it))
+    }
+
+    /// Whether the config names the list, so that there is no doubt about it.
+    pub fn is_pinned(&self) -> bool {
+        self.reason == PINNED
     }
 
     fn score(&self) -> usize {

@@ -37,6 +37,12 @@ pub fn is_rare(count: usize, all: usize) -> bool {
     count * 4 <= all
 }
 
+/// Whether a file declares so many of the hooks that the list lacks, `count` of `lacking`, that the
+/// list may well have been misread.
+pub fn is_rival(count: usize, lacking: usize) -> bool {
+    count >= 4 && is_usual(count, lacking)
+}
+
 /// Whether so many hooks differ from the usual in the same way that it is on purpose.
 pub fn is_habit(count: usize) -> bool {
     count >= 3

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 
 use super::pairing::{Carrier, Conventions, Pairing, fields_of, pair, style};
-use super::{Verdicts, setting_line};
+use super::{Verdicts, doubts, setting_line};
 use crate::commands::check::finding::{Finding, Place, Rule, Severity, Unverified, enumerate};
 use crate::config::check::HandWritten;
 use crate::reader::facts::TypeExpr;
@@ -282,7 +282,8 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             .push(Unverified::new(None, None, None, message.to_owned()));
     }
     verdicts.unverified.extend(unread_payloads(model, surface));
-    let all = compare(model, surface, conventions);
+    let mut all = compare(model, surface, conventions);
+    doubts::payloads::doubt_if_all_miss(&mut all);
     // A serializer may add a constant itself, so one counts only if some type declares it.
     let carried = all
         .iter()

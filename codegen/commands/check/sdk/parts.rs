@@ -1,6 +1,6 @@
 //! Holds each hook to what the SDK has for its other hooks.
 
-use super::doubts::Doubts;
+use super::doubts::{Doubts, fired};
 use super::{Verdicts, setting_line};
 use crate::commands::check::finding::{Finding, Part, Place, Rule, Unverified, enumerate};
 use crate::commands::check::sdk::pairing::fields_of;
@@ -37,7 +37,10 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
         let doubt = match surface.hooks.get(&hook) {
             None => doubts.of_missing(hook),
             Some(it) if it.member.is_none() => doubts.member_with_other_verb(hook),
-            Some(_) => None,
+            Some(_) => match lacking[..] {
+                [(table, _)] if table.part == Part::Dispatch => fired::apart(surface, table, hook),
+                _ => None,
+            },
         };
         if let Some((at, why)) = doubt {
             let doubt = Unverified::new(Some(wire), None, Some(at.place()), why);

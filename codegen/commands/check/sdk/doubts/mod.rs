@@ -1,7 +1,11 @@
-//! Reasons to think that an SDK has a hook which its list of hooks seems to lack. Such a hook is
+//! Reasons to think that an SDK has a hook, or a part of one, which it seems to lack. Such a hook is
 //! `unverified`, since the checker cannot tell.
 
-use std::collections::BTreeMap;
+pub mod fired;
+pub mod payloads;
+mod rival;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::setting_line;
 use crate::reader::facts::Body;
@@ -11,6 +15,7 @@ use crate::reader::names::{is_for_handlers, without_role_words};
 use crate::reader::styles::{Member, Standing, Style};
 use crate::reader::surface::Surface;
 use crate::reader::unparsed;
+use crate::reader::variants::is_qualifier;
 use crate::text::naming::{pascal, words};
 
 /// A member may have one of these before a hook's name, and still be that hook.
@@ -25,25 +30,38 @@ pub struct Doubts<'s, 'a> {
     shortened: BTreeMap<usize, Span<'a>>,
     /// The public members of the list that stand for no hook, by the words of their names.
     spare: BTreeMap<Vec<String>, &'s Member<'a>>,
+    /// Those of them whose first word also starts a hook of the list, by the rest of their words.
+    prefixed: BTreeMap<Vec<String>, &'s Member<'a>>,
+    /// By hook, what is named after it in a file that has many of the hooks which the list lacks.
+    rivals: BTreeMap<usize, &'s Member<'a>>,
 }
 
 impl<'s, 'a> Doubts<'s, 'a> {
     pub fn new(surface: &'s Surface<'a>) -> Self {
         let chosen = &surface.choice.chosen;
         let lists = chosen.iter().map(|it| &it.listing);
-        let members = lists
-            .filter(|it| it.style.registers_by_member())
+        let (listed, spare): (Vec<_>, Vec<_>) = lists
+            .filter(|it| it.style.registers_by_member() || it.style == Style::TypeMap)
             .flat_map(|it| &it.members)
-            .filter(|it| it.public && it.hook.is_none());
+            .filter(|it| it.public)
+            .partition(|it| it.hook.is_some());
+        let core = |it: &Member| without_role_words(&words(&it.name)).to_vec();
+        let first_words =
+            BTreeSet::from_iter(listed.iter().flat_map(|it| core(it).into_iter().next()));
+        let spare = BTreeMap::from_iter(spare.into_iter().map(|it| (core(it), it)));
+        let prefixed = spare.iter().filter_map(|(name, member)| {
+            let (first, rest) = name.split_first()?;
+            (first_words.contains(first) && !is_qualifier(first)).then(|| (rest.to_vec(), *member))
+        });
         Self {
             surface,
             shortened: match chosen.is_empty() {
                 true => unparsed::without_first_word(surface.program, &surface.names),
                 false => BTreeMap::new(),
             },
-            spare: members
-                .map(|it| (without_role_words(&words(&it.name)).to_vec(), it))
-                .collect(),
+            prefixed: prefixed.collect(),
+            spare,
+            rivals: rival::members(surface),
         }
     }
 
@@ -54,6 +72,25 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .or_else(|| self.member_with_other_verb(hook))
             .or_else(|| self.stub_to_override(hook))
             .or_else(|| self.handler_elsewhere(hook))
+            .or_else(|| self.member_with_subject(hook))
+            .or_else(|| self.member_of_rival(hook))
+    }
+
+    /// Beside the hook `doorOpened`, `doorError` may be `error`.
+    fn member_with_subject(&self, hook: usize) -> Option<Doubt<'a>> {
+        let all = words(&self.surface.names.wires()[hook]);
+        let member = self.prefixed.get(without_role_words(&all))?;
+        Some(self.other_name(hook, member.at))
+    }
+
+    fn member_of_rival(&self, hook: usize) -> Option<Doubt<'a>> {
+        let member = self.rivals.get(&hook)?;
+        let why = format!(
+            "`{}` may be this hook: its file names {} hooks that seem to be missing, so the list of hooks may have been misread; set `declaration` in its [[sdk]] to settle it",
+            member.name,
+            self.rivals.len()
+        );
+        Some((member.at, why))
     }
 
     /// Code names the hook, in an SDK whose way of listing hooks was not recognised.

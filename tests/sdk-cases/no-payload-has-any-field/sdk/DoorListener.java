@@ -1,0 +1,7 @@
+public interface DoorListener {
+    void onOpened();
+
+    void onClosed();
+
+    void onLocked();
+}

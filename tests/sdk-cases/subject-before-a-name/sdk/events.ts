@@ -1,0 +1,6 @@
+export type HookEvents = {
+  doorOpened: [room: string];
+  lightChanged: [level: number];
+  doorError: [message: string];
+  bellTimeout: [];
+};
