@@ -119,7 +119,7 @@ impl File {
         Node::root(self.lang, self.tree(), &self.text)
     }
 
-    /// Whether its text or its path may name one of the hooks.
+    /// Whether its code or its path may name one of the hooks.
     pub fn may_name(&self, names: &HookNames) -> bool {
         let mut seen = self.names_seen.lock().expect("no search panics");
         let known = seen
@@ -127,8 +127,9 @@ impl File {
             .find(|(it, _)| *it == names.fingerprint)
             .map(|(_, it)| *it);
         known.unwrap_or_else(|| {
-            let occurs =
-                names.occur_in(&self.text) || names.occur_in(&self.relative.to_string_lossy());
+            let mut code = self.text.lines().filter(|it| !is_comment(self.lang, it));
+            let occurs = names.occur_in(&self.relative.to_string_lossy())
+                || (names.occur_in(&self.text) && code.any(|it| names.occur_in(it)));
             seen.push((names.fingerprint, occurs));
             occurs
         })
@@ -235,6 +236,15 @@ pub fn stem(path: &Path) -> &str {
     let name = path.file_name().and_then(|name| name.to_str());
     name.and_then(|name| name.split('.').next())
         .unwrap_or_default()
+}
+
+/// Whether a line plainly holds nothing but a comment.
+fn is_comment(lang: Lang, line: &str) -> bool {
+    let line = line.trim_start();
+    match lang {
+        Lang::Python => line.starts_with('#'),
+        _ => line.starts_with("//") || (line.starts_with("* ") && !line.contains("*/")),
+    }
 }
 
 fn author(relative: &Path, text: &str) -> Author {
