@@ -20,12 +20,15 @@ const STAGING_PREFIX: &str = ".hookgen-staging-";
 /// step, and after a failure nothing has changed.
 pub fn apply(generated: &Generated<'_>) -> Result<Plan> {
     let roots: BTreeSet<&Path> = generated.files.iter().map(|file| &*file.root).collect();
-    let plan = generated.plan()?;
-    refuse_foreign(&plan)?;
-    let is_tidy =
-        |root: &&Path| staging_folders(root).is_empty() && !root.join(lock::FILE_NAME).exists();
-    if plan.changes.is_empty() && roots.iter().all(is_tidy) {
-        return Ok(plan);
+    // A run that has nothing to do takes no locks. A first run always has something.
+    if roots.iter().all(|it| Path::new(".").join(it).exists()) {
+        let plan = generated.plan()?;
+        refuse_foreign(&plan)?;
+        let is_tidy =
+            |root: &&Path| staging_folders(root).is_empty() && !root.join(lock::FILE_NAME).exists();
+        if plan.changes.is_empty() && roots.iter().all(is_tidy) {
+            return Ok(plan);
+        }
     }
     let mut created = Vec::new();
     let outcome = lock_all(&roots, &mut created).and_then(|_locks| {
@@ -180,23 +183,22 @@ fn create_folders<'a>(
 }
 
 fn stage_and_commit(changes: &[Change]) -> Result<()> {
-    // A rename works only within one file system, so each output folder stages its own files.
-    let mut staging: BTreeMap<&Path, TempDir> = BTreeMap::new();
-    for root in changes
-        .iter()
-        .map(|change| change.root.as_path())
-        .collect::<BTreeSet<_>>()
-    {
+    // A rename works only within one file system, so each output folder stages its own files. It
+    // does so in batches, since threads that create files in one folder wait for each other.
+    const BATCH: usize = 128;
+    let batch_of = |index: usize| (changes[index].root.as_path(), index / BATCH);
+    let mut staging: BTreeMap<(&Path, usize), TempDir> = BTreeMap::new();
+    for batch @ (root, _) in BTreeSet::from_iter((0..changes.len()).map(batch_of)) {
         let folder = tempfile::Builder::new()
             .prefix(STAGING_PREFIX)
             .tempdir_in(Path::new(".").join(root));
         staging.insert(
-            root,
+            batch,
             folder.map_err(|cause| Error::io("write to", root, cause))?,
         );
     }
     let staged = |index: usize, age: &str| {
-        staging[changes[index].root.as_path()]
+        staging[&batch_of(index)]
             .path()
             .join(format!("{index}.{age}"))
     };
