@@ -20,11 +20,11 @@ pub fn protect<'l, 't: 'l>(
     context: &Context<'t>,
     target: &Target<'_, 't>,
     new: &NewField<'_, 't>,
-    is_fresh: bool,
     lists: impl Iterator<Item = &'l Rc<List<'t>>>,
     edits: &mut Edits<'t>,
 ) -> Result<BTreeSet<Extent>, String> {
-    let (mut spared, Some(owner)) = (BTreeSet::new(), target.owner.filter(|_| !is_fresh)) else {
+    let (mut spared, Some(owner)) = (BTreeSet::new(), target.owner.filter(|_| !target.is_fresh))
+    else {
         return Ok(BTreeSet::new());
     };
     let lang = owner.file.lang;

@@ -60,6 +60,18 @@ pub fn of_item<'t>(file: &'t File, item: &Item<'t>) -> Vec<Comment<'t>> {
             is_head: true,
         });
     }
+    // In Rust, a doc comment may also stand below the attributes.
+    let attributes = &file.text[item.code..range(item.node()).start.max(item.code)];
+    if let Some((first, last)) = attributes.find("/// ").zip(attributes.rfind("///"))
+        && !attributes[first..last].contains("#[")
+    {
+        found.push(Comment {
+            file,
+            range: item.code + first..line_end(&file.text, item.code + last),
+            subject: own,
+            is_head: true,
+        });
+    }
     let mut pending: Vec<(Node, Option<&str>)> = item.nodes.iter().map(|it| (*it, own)).collect();
     while let Some((node, around)) = pending.pop() {
         let tokens = node.tokens();

@@ -79,7 +79,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             };
             // Code that builds or checks a payload, and knows no wire name, can omit what is optional.
             let may_omit = !new.property.required
-                && (has_two_sides(unit) || is_if)
+                && (has_two_sides(unit) || is_if || !target.is_fresh)
                 && members.holes(unit).iter().all(|it| !it.is_string);
             (text.is_some() || !may_omit).then(|| Companion {
                 unit: unit.clone(),
@@ -129,7 +129,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
     }
 
     /// Whether code outside the payload's type takes the field from something that will not have
-    /// the new one, as in `Input(id=self._id)`. Parsed JSON, as in `Input(id=raw["id"])`, will.
+    /// the new one, as in `Input(id=self._id)`. Parsed JSON, as in `Input(id=raw["id"])`, will. So
+    /// will the parameters of a function that `fix` has just written.
     fn reads_another_object(
         &self,
         members: &Members<'_, 't>,
@@ -144,8 +145,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .chain([owner.span()]);
             own.any(|it| it.file.is(unit.file()) && it.extent.range().contains(&unit.item().code))
         };
-        is_statement(unit)
-            && holes.len() > 1
+        (!target.is_fresh || (is_statement(unit) && holes.len() > 1))
             && holes.iter().all(|it| !it.is_string)
             && target.owner.is_some_and(|it| !is_inside(it))
     }

@@ -32,6 +32,8 @@ pub struct Target<'c, 't> {
     pub is_inline: bool,
     pub direction: Direction,
     pub crosses_wire: bool,
+    /// Whether `fix` has just written it, so that nobody uses it yet.
+    pub is_fresh: bool,
     /// The fields that it has.
     pub locals: Vec<Donor<'c, 't>>,
 }
@@ -69,7 +71,12 @@ impl<'t> Context<'t> {
                     && it.home.contains('_')
                     && target.home.contains('_'));
             let needs = imports::carried(it.text(), it.file, target.file)?;
-            (is_at_home && it.ty.is_some()).then_some((*donor, it, needs))
+            // A property with a body needs a backing field, and a constructor that sets it.
+            let has_body = lang == Lang::Dotnet
+                && ["=>", "return "]
+                    .iter()
+                    .any(|mark| it.text().contains(mark));
+            (is_at_home && !has_body && it.ty.is_some()).then_some((*donor, it, needs))
         };
         let twins = donors.twins(property, direction);
         let is_portable =

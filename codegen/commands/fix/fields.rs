@@ -142,7 +142,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .first()
                 .is_some_and(|it| !starts_line(&home.file.text, it.start)),
             direction: compared.direction,
-            crosses_wire: payload.crosses_wire,
+            crosses_wire: payload.crosses_wire && !owner.is_some_and(is_plain_struct),
+            is_fresh,
             locals: self.locals(compared, &members),
         };
         let normaliser = self.normaliser.as_ref();
@@ -157,7 +158,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
         }
         let companions = self.companions(&members, &target, &new);
         let lists = companions.iter().map(|it| &it.unit.list).chain([&home]);
-        let spared = callers::protect(context, &target, &new, is_fresh, lists, edits)
+        let spared = callers::protect(context, &target, &new, lists, edits)
             .map_err(|reason| refuse(&reason))?;
         let decoded =
             owner.filter(|_| payload.crosses_wire && compared.direction == Direction::Input);
@@ -176,6 +177,12 @@ impl<'c, 't> FieldWriter<'c, 't> {
             {
                 edits.notes.push(note(file, literal));
             }
+        }
+        if !is_fresh && payload.crosses_wire && owner.is_some_and(is_plain_struct) {
+            edits.notes.push(Note {
+                reason: "it is declared, and the SDK's own code must now use it".to_owned(),
+                ..note(home.file, home.node)
+            });
         }
         for Companion { unit, slot, text } in companions {
             let is_literal = !is_fresh && unit.list.node.kind() == "field_initializer_list";
@@ -257,6 +264,11 @@ impl<'c, 't> FieldWriter<'c, 't> {
             components.or_else(|| body_of(node))?,
         )))
     }
+}
+
+/// Whether a type is a struct of Rust's that serde knows nothing of, so that only code can fill it.
+fn is_plain_struct(decl: Decl<'_>) -> bool {
+    decl.file.lang == Lang::Rust && decl.ty.serialization.library.is_none()
 }
 
 /// The types other than its own that declare a payload's fields, the most basic first.

@@ -42,7 +42,8 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 pub use self::patch::Change;
-use super::check::finding::{Finding, Place, Rule};
+use super::check::finding::{Finding, Place, Rule, Unverified};
+use super::check::sdk::pairing::fields_of;
 use super::check::unexcused;
 use crate::config::Config;
 use crate::config::check::HandWritten;
@@ -159,6 +160,35 @@ impl Selection<'_> {
             gaps.cloned().collect(),
             heeds_baseline,
         )
+    }
+
+    /// What the user has named, and `check` cannot tell to be there or not.
+    fn doubts(&self, sdk: &HandWritten, unverified: &[Unverified]) -> Vec<Left> {
+        let Request { hooks, fields, .. } = self.request;
+        let left = |it: &Unverified| {
+            let hook = self.model.hook(it.hook.as_ref()?)?;
+            let mut properties = hook
+                .payloads()
+                .flat_map(|(_, it)| fields_of(self.model, it));
+            let field = properties.find(|property| {
+                fields.contains(&property.wire)
+                    && it.field.as_ref().is_none_or(|it| *it == property.wire)
+            });
+            let is_named = (hooks.is_empty() || hooks.contains(&hook.wire))
+                && (field.is_some() || (fields.is_empty() && !hooks.is_empty()));
+            is_named.then(|| Left {
+                subject: Subject {
+                    hook: hook.wire.clone(),
+                    field: field.map(|it| it.wire.clone()).or(it.field.clone()),
+                },
+                place: it
+                    .place
+                    .clone()
+                    .unwrap_or_else(|| Place::new(&sdk.path, None)),
+                reason: format!("`check` cannot tell whether it is there: {}", it.message),
+            })
+        };
+        unverified.iter().filter_map(left).collect()
     }
 
     fn names_some(&self) -> bool {

@@ -43,7 +43,13 @@ impl<'c, 't> HookWriter<'c, 't> {
         let is_undeclared = |hole: &&Hole| {
             let name = &file.text[hole.leaf.clone()];
             let home = self.home_of(file, name);
+            // `a.on_stop = f` needs the field of that name, and not the method.
+            let is_field = file.text[..hole.leaf.start].ends_with('.')
+                && file.text[hole.leaf.end..].starts_with(" = ");
             let declares = |it: &&Unit| {
+                if is_field && it.item().node().field("parameters").is_some() {
+                    return false;
+                }
                 name_of(it.item().node()) == Some(name)
                     && home.is_none_or(|home| home.is(it.file()))
             };

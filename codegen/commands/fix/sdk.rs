@@ -9,7 +9,7 @@ use super::patch::{Change, only_inserts};
 use super::spelling::Speller;
 use super::workbench::Workbench;
 use super::{Left, Outcome, Selection, Subject};
-use crate::commands::check::finding::{Finding, Part, Place, Rule};
+use crate::commands::check::finding::{Finding, Part, Place, Rule, Unverified};
 use crate::commands::check::sdk::pairing::fields_of;
 use crate::commands::check::sdk::{compare, describe, fixable, types};
 use crate::config::check::HandWritten;
@@ -22,6 +22,8 @@ use crate::text::diagnostic::{Error, Result};
 /// What is known of an SDK before anything is written.
 struct Before {
     findings: Vec<Finding>,
+    /// The hooks and fields that may or may not be there.
+    unverified: Vec<Unverified>,
     speller: Speller,
     existing: BTreeSet<(usize, usize)>,
     obstacles: BTreeMap<Gap, Obstacle>,
@@ -70,7 +72,7 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
     let mut setback = None;
     if !bench.originals.is_empty() {
         let surface = describe(&bench.program, model, sdk)?;
-        let found = findings(model, sdk, &surface);
+        let (found, _) = findings(model, sdk, &surface);
         setback = harm(
             &bench,
             &before.findings,
@@ -147,6 +149,9 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
                 reason,
             }));
     }
+    outcome
+        .left
+        .extend(selection.doubts(sdk, &before.unverified));
     Ok(outcome)
 }
 
@@ -165,17 +170,25 @@ fn unfinished(
         })
     });
     let hooks = wanted.iter().filter(|(_, field)| field.is_none());
-    let without_output = hooks.filter_map(|gap| {
+    let payloads = hooks.flat_map(|gap| model.hooks[gap.0].payloads().map(move |it| (gap, it)));
+    let undeclared = payloads.filter_map(|(gap, (direction, object))| {
         let found = surface.hooks.get(&gap.0)?;
-        let has_properties = !fields_of(model, model.hooks[gap.0].output?).is_empty();
+        let is_lacking = match found.payload(direction) {
+            Seen::Known(_) => false,
+            Seen::Absent(name) => name.is_none(),
+            Seen::Unknown(_) => direction == Direction::Input,
+        };
         let place = found.member.as_ref()?.at.place();
-        (has_properties && matches!(found.output, Seen::Absent(None))).then(|| Left {
+        (is_lacking && !fields_of(model, object).is_empty()).then(|| Left {
             subject: Subject::of(model, gap),
             place,
-            reason: "its output is not declared, since no other hook shows how".to_owned(),
+            reason: format!(
+                "its {} is not declared, since no other hook shows how",
+                Part::from(direction).id()
+            ),
         })
     });
-    noted.chain(without_output).collect()
+    noted.chain(undeclared).collect()
 }
 
 impl Subject {
@@ -190,7 +203,7 @@ impl Subject {
 impl Before {
     /// `is_named` is set if the user has named what to write, and so knows that it is missing.
     fn of(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, is_named: bool) -> Self {
-        let findings = findings(model, sdk, surface);
+        let (findings, unverified) = findings(model, sdk, surface);
         let refusal = |finding: &Finding| {
             let reason = fixable::refusal(surface, finding, is_named)?;
             Some((
@@ -218,14 +231,22 @@ impl Before {
                 .filter(|_| !has_dispatch)
                 .map(|it| it.listing.at.place()),
             findings,
+            unverified,
         }
     }
 }
 
-fn findings(model: &Model, sdk: &HandWritten, surface: &Surface<'_>) -> Vec<Finding> {
+/// Also returns the doubts on whether something is there, without those on its type.
+fn findings(
+    model: &Model,
+    sdk: &HandWritten,
+    surface: &Surface<'_>,
+) -> (Vec<Finding>, Vec<Unverified>) {
     let mut verdicts = compare(model, sdk, surface);
+    let doubts = verdicts.unverified.len();
     types::check(model, sdk, surface, &mut verdicts);
-    verdicts.findings
+    verdicts.unverified.truncate(doubts);
+    (verdicts.findings, verdicts.unverified)
 }
 
 /// None for a finding of a kind that `fix` never writes.

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use super::comments::name_of;
 use super::context::Context;
 use super::hooks::{Convention, HookWriter, has_output};
 use super::imports::identifiers;
@@ -14,7 +15,7 @@ use crate::reader::facts::TypeExpr;
 use crate::reader::infer::shares;
 use crate::reader::names::key;
 use crate::reader::styles::Lead;
-use crate::reader::surface::{Field, Part, Source};
+use crate::reader::surface::{Field, Part, Seen, Source};
 use crate::schema::model::Direction;
 use crate::text::lang::Lang;
 
@@ -126,7 +127,7 @@ impl<'c, 't> HookWriter<'c, 't> {
             .map(|it| convention.forms[&it.owner].as_str())
             .max_by_key(rank)?;
         let usual = &alike[form];
-        let is_own_file = self.own_file(closest, hook).is_some();
+        let is_own_file = self.own_file(closest, hook).is_some() && !self.is_other_data(closest);
         let head = closest.text().split(['{', '\n']).next().unwrap_or_default();
         let own_types = || payloads(closest).filter(|it| it.is_own).map(|it| &it.name);
         let builds_otherwise = convention.forms[&closest.owner] != form
@@ -199,6 +200,20 @@ impl<'c, 't> HookWriter<'c, 't> {
         fitting
             .or(longer.into_iter().min_by_key(|it| length(it.owner)))
             .or(shorter)
+    }
+
+    /// Whether a unit is a type with fields that is none of its hook's payloads. Nothing tells which
+    /// fields its copy should have.
+    fn is_other_data(&self, unit: &Unit<'t>) -> bool {
+        let found = self.context.surface.hooks.get(&unit.owner).into_iter();
+        let mut payloads = found
+            .flat_map(|it| [&it.input, &it.output, &it.specific_output])
+            .filter_map(Seen::known);
+        let name = name_of(unit.item().node()).unwrap_or_default();
+        unit.file()
+            .types_named(name)
+            .any(|it| !it.fields.is_empty())
+            && !payloads.any(|it| unit.holds(it.at.file, it.at.extent.start))
     }
 
     /// Whether a sibling's handler is declared to return something, be it only a string.

@@ -10,8 +10,10 @@ use super::units::Unit;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::reader::facts::Presence;
+use crate::reader::file::Span;
 use crate::reader::resolve::Decl;
 use crate::reader::surface::{Field, Payload, Seen, Source};
+use crate::text::lang::Lang;
 
 /// Also takes a field whose type suits the sibling's property of the same name, and not this one.
 /// Returns whether there was such a field, which must then be added anew.
@@ -90,6 +92,25 @@ pub fn trim<'t>(
                 field.at.place(),
                 format!(
                     "the other hooks' payloads share a base that requires `{}`, which this hook lacks",
+                    field.name
+                ),
+            ));
+        }
+        let has_lifetime = |span: Span| {
+            span.text()
+                .lines()
+                .any(|it| it.contains('\'') && !it.contains("//") && !it.contains("'static"))
+        };
+        let (lost, kept): (Vec<_>, Vec<_>) = payload
+            .fields
+            .iter()
+            .filter(|it| context.sdk.lang == Lang::Rust && has_lifetime(it.span))
+            .partition(|it| is_unwanted(it));
+        if let (Some(field), None) = (lost.first(), kept.first()) {
+            return Err(Obstacle::new(
+                context.place_of_list(),
+                format!(
+                    "the closest sibling has a lifetime for its field `{}`, which this hook would not use",
                     field.name
                 ),
             ));

@@ -192,3 +192,71 @@ fn one_events_override_and_a_helpers_parameters_stay_as_they_are() {
         "{text}"
     );
 }
+
+#[test]
+fn a_property_with_a_backing_field_is_no_model() {
+    let text = format!(
+        "{}public class Hooks\n{{\n{}}}\n",
+        each(
+            "public class %Input\n{\n    private string _room, _door;\n    public string Room => _room;\n    public string Door { get { return _door; } }\n}\n\n"
+        ),
+        each("    public Action<%Input>? On% { get; set; }\n"),
+    );
+    let (ran, project) = fixed("dotnet", &[("Hooks.cs", text.clone())]);
+    assert!(ran.stdout.contains("no field that shows how"), "{ran:?}");
+    assert_eq!(project.read("sdk/Hooks.cs"), text);
+}
+
+#[test]
+fn a_call_of_the_old_constructor_stays() {
+    let text = format!(
+        "public class Hooks {{\n{}{}  void fireClosed(String room, String door) {{\n    onClosed(new ClosedInput(room, door));\n  }}\n}}\n",
+        each("  public record %Input(String room, String door) {}\n\n"),
+        each("  public void on%(%Input input) {}\n\n"),
+    );
+    let text = fixed("java", &[("Hooks.java", text)])
+        .1
+        .read("sdk/Hooks.java");
+    assert!(
+        text.contains("String note)") && text.contains("new ClosedInput(room, door)"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_copy_in_rust_has_no_spare_lifetime_and_none_of_a_siblings_prose() {
+    let sdk = |lifetime: &str, door: &str| {
+        let event = format!(
+            "#[derive(Debug)]\n/// About the one called @@x.\npub struct %Event{lifetime} {{\n    pub room: String,\n    pub door: Option<{door}>,\n}}\n\n"
+        );
+        let methods = each("    fn on_@@(&self, _event: %Event) {}\n");
+        [(
+            "lib.rs",
+            format!("{}pub trait Hooks {{\n{methods}}}\n", each(&event)),
+        )]
+    };
+    let (ran, _) = fixed("rust", &sdk("<'a>", "&'a str"));
+    assert!(
+        ran.stdout.contains("a lifetime for its field `door`"),
+        "{ran:?}"
+    );
+    let text = fixed("rust", &sdk("", "String")).1.read("sdk/lib.rs");
+    assert!(
+        text.contains("struct IdleEvent") && text.matches("About the one").count() == 3,
+        "{text}"
+    );
+}
+
+#[test]
+fn a_named_field_that_may_be_there_is_not_passed_over() {
+    let text = format!(
+        "class Hooks:{}",
+        each("\n    def on_@@(self, room, door=None, **kwargs):\n        pass\n")
+    );
+    let (_, project) = fixed("python", &[("hooks.py", text)]);
+    let ran = project.run("fix --schema schema.json --sdk python=sdk --field note");
+    assert!(
+        ran.status == 1 && ran.stdout.contains("`closed.note`: `check` cannot tell"),
+        "{ran:?}"
+    );
+}
