@@ -10,13 +10,13 @@ use super::imports::identifiers;
 use super::members::{Members, owner_of};
 use super::outline::{List, indent_at, range};
 use super::sentences;
-use super::units::{self, Family, Unit};
+use super::units::{self, Family, Hole, Unit};
 use crate::reader::facts::Extent;
 use crate::reader::infer::shares;
 use crate::reader::read::expressions::unwrapped;
 use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
-use crate::schema::model::Ty;
+use crate::schema::model::{Direction, Ty};
 use crate::text::lang::Lang;
 use crate::text::naming::{camel, words};
 
@@ -78,8 +78,11 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 None => self.borrowed_statement(family, target, new),
             };
             // Code that builds or checks a payload, and knows no wire name, can omit what is optional.
+            let is_decoded = target.crosses_wire
+                && target.direction == Direction::Input
+                && unit.list.node.kind().contains("argument");
             let may_omit = !new.property.required
-                && (has_two_sides(unit) || is_if || !target.is_fresh)
+                && (has_two_sides(unit) || is_if || !(target.is_fresh || is_decoded))
                 && members.holes(unit).iter().all(|it| !it.is_string);
             (text.is_some() || !may_omit).then(|| Companion {
                 unit: unit.clone(),
@@ -138,6 +141,10 @@ impl<'c, 't> FieldWriter<'c, 't> {
         target: &Target<'c, 't>,
     ) -> bool {
         let holes = members.holes(unit);
+        let is_variable =
+            |it: &Hole| !it.is_string && !unit.file().text[..it.leaf.start].ends_with('.');
+        let reads_variable =
+            holes.first().is_some_and(|it| it.is_string) && holes.iter().any(is_variable);
         let is_inside = |owner: Decl<'t>| {
             let methods = self.context.surface.program.methods(owner).into_iter();
             let mut own = methods
@@ -146,7 +153,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             own.any(|it| it.file.is(unit.file()) && it.extent.range().contains(&unit.item().code))
         };
         (!target.is_fresh || (is_statement(unit) && holes.len() > 1))
-            && holes.iter().all(|it| !it.is_string)
+            && (holes.iter().all(|it| !it.is_string) || (!target.is_fresh && reads_variable))
             && target.owner.is_some_and(|it| !is_inside(it))
     }
 
@@ -181,6 +188,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 let is_alike = unit.file().is(local.file())
                     && unit.item().node().kind() == local.item().node().kind()
                     && !has_own_value(&members, unit)
+                    && !self.reads_another_object(&members, unit, target)
                     && members.holes(unit).iter().any(|it| it.is_string)
                     && variables.all(|(at, _)| is_known(&text[at.range()]));
                 is_alike.then(|| self.copy(&members, family, unit, *donor, new))

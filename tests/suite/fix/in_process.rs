@@ -175,7 +175,7 @@ fn one_events_override_and_a_helpers_parameters_stay_as_they_are() {
     let events = each(
         "\n\n@dataclass\nclass %Event(HookEvent):\n    room: str\n    door: str | None = None\n",
     );
-    let helper = "def fire_closed(room: str, door: str | None) -> ClosedEvent:\n    return ClosedEvent(room=room, door=door)\n";
+    let helper = "def fire_closed(room: str, door: str | None) -> ClosedEvent:\n    values = {\"room\": room, \"door\": door}\n    return ClosedEvent(**values)\n";
     let text = format!(
         "class HookEvent:{}{}\n\n{helper}",
         order.replace("True", "False"),
