@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 
 use tree_sitter::Tree;
 
-use super::facts::{Atom, Constant, Extent, FileFacts, TypeDecl};
+use super::facts::{Atom, Constant, Extent, FileFacts, Import, Imported, TypeDecl};
 use super::names::HookNames;
 use super::read::revision::{Revision, edited_tree};
 use super::read::tree::Node;
@@ -45,6 +45,8 @@ struct Index {
     types: HashMap<String, Vec<usize>>,
     constants: HashMap<String, usize>,
     scopes: HashSet<Vec<String>>,
+    /// By alias. Those that import everything stand under the empty one.
+    imports: HashMap<String, Vec<usize>>,
 }
 
 /// Who wrote a file. Where two declarations compete, the earlier author here wins.
@@ -153,6 +155,13 @@ impl File {
                     .scopes
                     .extend((1..=ty.scope.len()).map(|length| ty.scope[..length].to_vec()));
             }
+            for (at, import) in self.facts().imports.iter().enumerate() {
+                let alias = match import.item {
+                    Imported::Everything => String::new(),
+                    _ => import.alias.clone(),
+                };
+                index.imports.entry(alias).or_default().push(at);
+            }
             index.constants.extend(
                 self.facts()
                     .constants
@@ -168,6 +177,12 @@ impl File {
     pub fn types_named(&self, name: &str) -> impl Iterator<Item = &TypeDecl> + use<'_> {
         let found = self.index().types.get(name).into_iter().flatten();
         found.map(move |at| &self.facts().types[*at])
+    }
+
+    /// The imports that give this name. For the empty name, those that import everything.
+    pub fn imports_of(&self, alias: &str) -> impl Iterator<Item = &Import> + use<'_> {
+        let found = self.index().imports.get(alias).into_iter().flatten();
+        found.map(move |at| &self.facts().imports[*at])
     }
 
     pub fn constant_named(&self, name: &str) -> Option<&Constant> {

@@ -119,5 +119,5 @@ fn is_import(unit: &Unit<'_>) -> bool {
 }
 
 fn is_imported(file: &File, name: &str) -> bool {
-    file.facts().imports.iter().any(|it| it.alias == name)
+    file.imports_of(name).next().is_some()
 }

@@ -193,7 +193,6 @@ impl<'a> Search<'a> {
     }
 
     fn through_imports(&self, file: &'a File, name: &str, depth: usize) -> Symbol<'a> {
-        let imports = &file.facts().imports;
         let take = |import: &Import, item: &str| {
             self.members(
                 self.module(file, &import.module, depth),
@@ -201,14 +200,10 @@ impl<'a> Search<'a> {
                 depth,
             )
         };
-        let by_name =
-            imports
-                .iter()
-                .filter(|it| it.alias == name)
-                .map(|import| match &import.item {
-                    Imported::Named(item) => take(import, item),
-                    _ => self.module(file, &import.module, depth),
-                });
+        let by_name = file.imports_of(name).map(|import| match &import.item {
+            Imported::Named(item) => take(import, item),
+            _ => self.module(file, &import.module, depth),
+        });
         // People's files first, so that a large generated one is parsed only if it must be.
         let mut globs: Vec<Symbol<'a>> = Vec::new();
         let mut found = Symbol::Undeclared;
@@ -222,7 +217,9 @@ impl<'a> Search<'a> {
         if matches!(found, Symbol::Outside) {
             return found;
         }
-        let everything = imports.iter().filter(|it| it.item == Imported::Everything);
+        let everything = file
+            .imports_of("")
+            .filter(|it| it.item == Imported::Everything);
         globs.extend(everything.map(|import| self.module(file, &import.module, depth)));
         globs.sort_by_key(|module| match module {
             Symbol::Module(file, _) => Some(file.author),
@@ -320,7 +317,7 @@ impl<'a> Search<'a> {
             }
         }
         let dotted = |text: &str| Vec::from_iter(text.split('.').map(str::to_owned));
-        if let Some(import) = file.facts().imports.iter().find(|it| it.alias == path[0]) {
+        if let Some(import) = file.imports_of(&path[0]).next() {
             let item = match &import.item {
                 Imported::Named(item) => vec![item.clone()],
                 _ => Vec::new(),
