@@ -15,7 +15,7 @@ mod spelling;
 pub mod tree;
 mod vocabulary;
 
-use tree_sitter::{Parser, Tree};
+use tree_sitter::{Parser, Range, Tree};
 
 pub use self::pieces::read_text;
 use self::revision::Revision;
@@ -81,6 +81,13 @@ pub fn parse(lang: Lang, text: &str, edited: Option<&Tree>) -> Tree {
     parser(lang)
         .parse(mended.as_deref().unwrap_or(text), edited)
         .expect("nothing cancels the parser")
+}
+
+/// Parses a part of `text` as if it were all of it. Positions stay those of `text`.
+fn parse_part(lang: Lang, text: &str, part: Range) -> Option<Tree> {
+    let mut parser = parser(lang);
+    parser.set_included_ranges(&[part]).ok()?;
+    parser.parse(text, None)
 }
 
 fn parser(lang: Lang) -> Parser {

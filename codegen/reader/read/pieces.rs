@@ -10,7 +10,7 @@ use regex::Regex;
 use tree_sitter::{Point, Range};
 
 use super::tree::{Node, advance};
-use super::{add_facts, parser, syntax};
+use super::{add_facts, parse_part, syntax};
 use crate::reader::facts::FileFacts;
 use crate::text::lang::Lang;
 
@@ -26,7 +26,7 @@ pub fn read_text(lang: Lang, text: &str) -> FileFacts {
 }
 
 fn read_pieces(lang: Lang, text: &str, piece_bytes: usize) -> FileFacts {
-    let (mended, mut parser) = (syntax(lang).mend(text), parser(lang));
+    let mended = syntax(lang).mend(text);
     let mut facts = FileFacts::default();
     let (mut start_byte, mut start_point, mut length) = (0, Point::default(), piece_bytes);
     while start_byte < text.len() {
@@ -38,12 +38,8 @@ fn read_pieces(lang: Lang, text: &str, piece_bytes: usize) -> FileFacts {
             start_point,
             end_point,
         };
-        parser
-            .set_included_ranges(&[piece])
-            .expect("one range is in order");
-        let tree = parser
-            .parse(mended.as_deref().unwrap_or(text), None)
-            .expect("nothing cancels the parser");
+        let tree = parse_part(lang, mended.as_deref().unwrap_or(text), piece)
+            .expect("the piece is in order, and nothing cancels the parser");
         let root = Node::root(lang, &tree, text);
         if end_byte == text.len() || (!tree.root_node().has_error() && ends_whole(root)) {
             add_facts(lang, root, None, &mut facts);

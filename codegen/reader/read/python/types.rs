@@ -1,9 +1,8 @@
 //! Python's type annotations and signatures.
 
-use tree_sitter::Parser;
-
 use crate::reader::facts::{Parameter, Signature, TypeExpr};
 use crate::reader::read::expressions::{last_name, path, string, unwrapped};
+use crate::reader::read::parse_part;
 use crate::reader::read::tree::Node;
 use crate::text::lang::Lang;
 
@@ -36,14 +35,8 @@ pub fn read(node: Option<Node<'_>>) -> TypeExpr {
 
 /// A forward reference, which is an annotation inside a string.
 fn quoted(node: Node<'_>) -> TypeExpr {
-    let mut parser = Parser::new();
-    parser
-        .set_language(&tree_sitter_python::LANGUAGE.into())
-        .expect("the grammar fits the library");
-    let content = node
-        .child("string_content")
-        .filter(|it| parser.set_included_ranges(&[it.range()]).is_ok());
-    match content.and_then(|_| parser.parse(node.source, None)) {
+    let content = node.child("string_content");
+    match content.and_then(|it| parse_part(Lang::Python, node.source, it.range())) {
         Some(tree) => read(Node::root(Lang::Python, &tree, node.source).first()),
         None => TypeExpr::Unstated,
     }

@@ -9,7 +9,7 @@ use tree_sitter::{Point, Range, Tree};
 
 use super::declarations::{function, live_items};
 use crate::reader::facts::{Extent, Function, TypeExpr};
-use crate::reader::read::parser;
+use crate::reader::read::parse_part;
 use crate::reader::read::tree::{Node, advance};
 use crate::text::lang::Lang;
 
@@ -86,7 +86,7 @@ fn groups(brackets: Node<'_>) -> Vec<Vec<Node<'_>>> {
     groups.filter(|it| !it.is_empty()).map(Vec::from).collect()
 }
 
-/// Parses a part of a file as if it were all of it. Positions stay those of the file.
+/// As [`parse_part`], for a part of which only the bytes are known.
 fn parse(source: &str, bytes: std::ops::Range<usize>) -> Option<Tree> {
     let start_point = advance(Point::default(), source.get(..bytes.start)?);
     let range = Range {
@@ -95,7 +95,5 @@ fn parse(source: &str, bytes: std::ops::Range<usize>) -> Option<Tree> {
         start_point,
         end_point: advance(start_point, source.get(bytes)?),
     };
-    let mut parser = parser(Lang::Rust);
-    parser.set_included_ranges(&[range]).ok()?;
-    parser.parse(source, None)
+    parse_part(Lang::Rust, source, range)
 }
