@@ -367,13 +367,9 @@ fn other_atoms<'t>(
     members: &Members<'_, 't>,
     unit: &Unit<'t>,
 ) -> impl Iterator<Item = (Extent, bool)> {
-    let (code, holes) = (unit.code(), members.holes(unit));
-    let extent = Extent {
-        start: code.start as u32,
-        end: code.end as u32,
-    };
-    let atoms = unit.file().facts().code.atoms_in(extent).iter();
-    atoms
+    let holes = members.holes(unit);
+    unit.atoms()
+        .map(|(it, _)| it)
         .filter(move |it| holes.iter().all(|hole| hole.leaf != it.extent.range()))
         .map(|it| (it.extent, it.is_string))
 }

@@ -18,7 +18,6 @@ use super::sentences;
 use super::units::{Family, Hole, Unit};
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::{Carrier, fields_of};
-use crate::reader::facts::Extent;
 use crate::reader::file::File;
 use crate::reader::names::{key, without_role_words};
 use crate::reader::surface::{Part, Source};
@@ -158,15 +157,10 @@ impl<'t> Context<'t> {
 
     /// Renames the hook in the strings that are sentences, such as messages of errors.
     fn in_messages(&self, unit: &Unit<'t>, to: &[String]) -> Vec<Edit> {
-        let (code, from) = (unit.code(), self.words(unit.owner));
-        let atoms = unit
-            .file()
-            .span(Extent {
-                start: code.start as u32,
-                end: code.end as u32,
-            })
-            .atoms();
-        let messages = atoms.filter(|(atom, text)| atom.is_string && text.contains(' '));
+        let from = self.words(unit.owner);
+        let messages = unit
+            .atoms()
+            .filter(|(atom, text)| atom.is_string && text.contains(' '));
         messages
             .map(|(atom, text)| (atom.extent.range(), renamed(text, &from, to, self.speller)))
             .collect()
@@ -183,14 +177,6 @@ impl<'t> Context<'t> {
                 && others.iter().all(|it| !it.text().contains(*name))
         };
         let own: BTreeSet<&str> = declared.filter(is_own).collect();
-        let code = unit.code();
-        let atoms = unit
-            .file()
-            .span(Extent {
-                start: code.start as u32,
-                end: code.end as u32,
-            })
-            .atoms();
         let rename = |name: &str| {
             self.speller.spell(
                 &[to, &words(name)[words(name).len() - 1..]].concat(),
@@ -198,7 +184,7 @@ impl<'t> Context<'t> {
                 0..name.len(),
             )
         };
-        atoms
+        unit.atoms()
             .filter(|(atom, name)| !atom.is_string && own.contains(name))
             .map(|(atom, name)| (atom.extent.range(), rename(name)))
             .collect()

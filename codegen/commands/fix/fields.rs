@@ -10,7 +10,7 @@ use super::donors::{Donor, Donors};
 use super::edits::{Edits, Insertion, Piece, breaks_around};
 use super::imports::Needs;
 use super::members::{Members, owner_of};
-use super::notes::Note;
+use super::notes::{HANDLED_BY_HAND, NOT_YET_USED, Note};
 use super::outline::{List, body_of, starts_line};
 use super::renames::Normaliser;
 use super::units::Unit;
@@ -162,27 +162,22 @@ impl<'c, 't> FieldWriter<'c, 't> {
             .map_err(|reason| refuse(&reason))?;
         let decoded =
             owner.filter(|_| payload.crosses_wire && compared.direction == Direction::Input);
-        let note = |file: &File, node: Node| {
-            Note {
+        let note = |file: &File, node: Node, reason: &str| Note {
             gap: (compared.hook, Some(property.wire.clone())),
             file: file.relative.clone(),
             at: node.extent().start as usize,
-            reason: "it is declared, but this code handles each field by hand, and none shows how to handle this one".to_owned(),
-        }
+            reason: reason.to_owned(),
         };
         for (file, literal) in context.decoding_literals(compared.hook, decoded) {
             if companions
                 .iter()
                 .all(|it| it.unit.list.node.extent() != literal.extent())
             {
-                edits.notes.push(note(file, literal));
+                edits.notes.push(note(file, literal, HANDLED_BY_HAND));
             }
         }
         if !is_fresh && payload.crosses_wire && owner.is_some_and(is_plain_struct) {
-            edits.notes.push(Note {
-                reason: "it is declared, and the SDK's own code must now use it".to_owned(),
-                ..note(home.file, home.node)
-            });
+            edits.notes.push(note(home.file, home.node, NOT_YET_USED));
         }
         for Companion { unit, slot, text } in companions {
             let is_literal = !is_fresh && unit.list.node.kind() == "field_initializer_list";
@@ -191,7 +186,9 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 _ if is_literal || unit.routine.is_some_and(|it| spared.contains(&it.extent())) => {
                 }
                 Some(text) => edits.add(&unit.list, slot, Piece { text, breaks }),
-                None => edits.notes.push(note(unit.file(), unit.list.node)),
+                None => edits
+                    .notes
+                    .push(note(unit.file(), unit.list.node, HANDLED_BY_HAND)),
             }
         }
         let (slot, breaks) = place(&home, &members, &new);

@@ -363,10 +363,13 @@ pub fn has_output(context: &Context<'_>, hook: usize) -> bool {
         })
 }
 
+pub fn is_entry_point(file: &File) -> bool {
+    matches!(file.stem(), "index" | "__init__" | "lib" | "mod")
+}
+
 /// Whether a unit is a name in the list of what the package's entry point exports.
 fn is_export(unit: &Unit<'_>) -> bool {
-    let is_entry_point = matches!(unit.file().stem(), "index" | "__init__" | "lib" | "mod");
-    is_entry_point
+    is_entry_point(unit.file())
         && !unit.is_top
         && matches!(
             unit.list.node.kind(),

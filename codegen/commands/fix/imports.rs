@@ -25,6 +25,10 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
         .filter(|it| !it.is_empty())
 }
 
+pub fn is_imported(file: &File, name: &str) -> bool {
+    file.imports_of(name).next().is_some()
+}
+
 fn need_of(import: &Import) -> Need {
     let name = if let Imported::Named(name) = &import.item {
         name
@@ -40,10 +44,8 @@ pub fn carried(text: &str, source: &File, target: &File) -> Option<Vec<Need>> {
         return Some(Vec::new());
     }
     let (lang, used) = (target.lang, HashSet::<&str>::from_iter(identifiers(text)));
-    let is_known = |name: &str| {
-        target.facts().imports.iter().any(|it| it.alias == name)
-            || target.types_named(name).next().is_some()
-    };
+    let is_known =
+        |name: &str| is_imported(target, name) || target.types_named(name).next().is_some();
     let shares_scope =
         matches!(lang, Lang::Go | Lang::Java | Lang::Dotnet) && source.folder() == target.folder();
     if !shares_scope

@@ -13,6 +13,9 @@ use crate::reader::file::File;
 use crate::reader::infer::shares;
 use crate::schema::model::Origin;
 
+pub const NOT_YET_USED: &str = "it is declared, and the SDK's own code must now use it";
+pub const HANDLED_BY_HAND: &str = "it is declared, but this code handles each field by hand, and none shows how to handle this one";
+
 pub struct Note {
     pub gap: Gap,
     /// From the SDK's folder.
@@ -50,13 +53,11 @@ pub fn unfollowed<'t>(context: &Context<'t>, fresh: &BTreeSet<usize>, edits: &mu
     // The code that answers the runtime rightly lacks a hook that the SDK fires itself.
     let sent = fresh.iter().copied();
     let sent = Vec::from_iter(sent.filter(|it| context.model.hooks[*it].origin == Origin::Runtime));
+    let Some(first) = sent.first() else {
+        return;
+    };
     // Another part of the SDK may have events of the same names, and nothing to do with the hooks.
-    let homes = Vec::from_iter(
-        sent.iter()
-            .take(1)
-            .flat_map(|it| context.layout().units_of(*it))
-            .map(Unit::file),
-    );
+    let homes = Vec::from_iter(context.layout().units_of(*first).map(Unit::file));
     let is_related = |file: &File| {
         let mut names = file
             .facts()
@@ -67,13 +68,7 @@ pub fn unfollowed<'t>(context: &Context<'t>, fresh: &BTreeSet<usize>, edits: &mu
         homes.iter().any(|it| it.is(file))
             || names.any(|name| homes.iter().any(|it| it.types_named(name).next().is_some()))
     };
-    for file in context
-        .surface
-        .choice
-        .files
-        .iter()
-        .filter(|_| !sent.is_empty())
-    {
+    for file in &context.surface.choice.files {
         let named_in = |range| {
             let holes = context.layout().holes(file, range);
             (

@@ -1,7 +1,8 @@
 //! Makes sure that a new hook's code uses no name that nothing declares, and imports none in vain.
 
 use super::comments::name_of;
-use super::hooks::{Convention, HookWriter, list_key};
+use super::hooks::{Convention, HookWriter, is_entry_point, list_key};
+use super::imports::is_imported;
 use super::units::{Hole, Unit};
 use crate::reader::facts::Extent;
 use crate::reader::file::{Author, File};
@@ -104,7 +105,7 @@ pub fn is_needless_import(
 ) -> bool {
     let file = template.file();
     let is_for_others = convention.exports
-        || matches!(file.stem(), "index" | "__init__" | "lib" | "mod")
+        || is_entry_point(file)
         || file.facts().imports.iter().any(|it| {
             let is_passed_on = it.exported && file.lang != Lang::Python;
             is_passed_on && it.extent.range().contains(&template.item().code)
@@ -116,8 +117,4 @@ pub fn is_needless_import(
 fn is_import(unit: &Unit<'_>) -> bool {
     let mut imports = unit.file().facts().imports.iter();
     imports.any(|it| it.extent.range().contains(&unit.item().code))
-}
-
-fn is_imported(file: &File, name: &str) -> bool {
-    file.imports_of(name).next().is_some()
 }

@@ -5,6 +5,7 @@ use std::fs;
 
 use super::attempt::{Attempt, Gap};
 use super::context::Obstacle;
+use super::notes::NOT_YET_USED;
 use super::patch::{Change, only_inserts};
 use super::spelling::Speller;
 use super::workbench::Workbench;
@@ -122,10 +123,9 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
                         )
                     }),
             ),
-            (None, Some(place)) if field.is_some() => Some(Obstacle::new(
-                place.clone(),
-                "it is declared, and the SDK's own code must now use it",
-            )),
+            (None, Some(place)) if field.is_some() => {
+                Some(Obstacle::new(place.clone(), NOT_YET_USED))
+            }
             (None, Some(place)) => Some(Obstacle::new(
                 place.clone(),
                 "it is declared, and only you know where the SDK should fire it",

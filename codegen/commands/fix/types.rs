@@ -30,7 +30,7 @@ impl TypeWriter<'_> {
     }
 
     pub fn imported(&mut self, module: &str, name: &str) -> String {
-        let is_known = self.file.facts().imports.iter().any(|it| it.alias == name);
+        let is_known = imports::is_imported(self.file, name);
         match self.file.lang {
             Lang::Rust if !is_known => return format!("{module}::{name}"),
             Lang::Dotnet => self.needs.push((module.to_owned(), String::new())),

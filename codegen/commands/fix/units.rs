@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::edits::Insertion;
 use super::outline::{Item, List, body_of, declared_name, range};
+use crate::reader::facts::{Atom, Extent};
 use crate::reader::file::File;
 use crate::reader::names::Affix;
 use crate::reader::read::tree::Node;
@@ -243,6 +244,12 @@ impl<'t> Unit<'t> {
 
     pub fn text(&self) -> &'t str {
         self.list.text(self.item())
+    }
+
+    /// The identifiers and strings of its code, each with its text.
+    pub fn atoms(&self) -> impl Iterator<Item = (&'t Atom, &'t str)> + use<'t> {
+        let (start, end) = (self.item().code as u32, self.item().end as u32);
+        self.file().span(Extent { start, end }).atoms()
     }
 
     pub fn holds(&self, file: &File, at: u32) -> bool {
