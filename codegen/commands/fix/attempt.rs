@@ -4,6 +4,8 @@
 //! 2. Missing fields are added, while the copied ones can still show the style.
 //! 3. The copied fields that do not belong are taken out, and those of a wrong type are added anew.
 //! 4. Java's records get their `@param` tags, new files lose their unused imports, and Go is aligned.
+//!
+//! If a sibling proves too special to be copied, it all starts over with the next closest.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -30,6 +32,9 @@ use crate::text::lang::Lang;
 /// A hook, by its index, and one of its properties or none for the hook itself.
 pub type Gap = (usize, Option<String>);
 
+/// How many siblings are tried as the model of one hook.
+const MAX_MODELS: usize = 4;
+
 pub struct Attempt<'a> {
     pub model: &'a Model,
     pub sdk: &'a HandWritten,
@@ -40,34 +45,49 @@ pub struct Attempt<'a> {
     /// The payloads that the SDK had before.
     pub existing: &'a BTreeSet<(usize, usize)>,
     pub obstacles: BTreeMap<Gap, Obstacle>,
+    /// For each hook, why each sibling that was tried could not be its model.
+    pub failed_models: BTreeMap<usize, Vec<Obstacle>>,
 }
 
 impl Attempt<'_> {
-    /// Returns false if a hook turned out to be impossible after parts of it had been written.
+    /// Whether a hook, or a part of it, is to be written and has not been given up.
+    pub fn is_writing(&self, hook: usize) -> bool {
+        self.wanted.contains(&(hook, None)) && !self.obstacles.contains_key(&(hook, None))
+    }
+
+    /// Records that a hook's model has failed. After the last one, the hook is given up, for the
+    /// reason that the closest sibling gave.
+    pub fn reject_model(&mut self, hook: usize, obstacle: Obstacle) {
+        let failures = self.failed_models.entry(hook).or_default();
+        let is_final = obstacle.is_final;
+        failures.push(obstacle);
+        if is_final || failures.len() == MAX_MODELS {
+            self.obstacles.insert((hook, None), failures[0].clone());
+        }
+    }
+
+    /// Returns false if a hook's model failed after parts of it had been written.
     pub fn run(&mut self, bench: &mut Workbench) -> Result<bool> {
-        let hooks = BTreeSet::from_iter(
-            self.wanted
-                .iter()
-                .filter(|it| it.1.is_none() && !self.obstacles.contains_key(it))
-                .map(|it| it.0),
-        );
+        let hooks = self.wanted.iter().map(|(hook, _)| *hook);
+        let hooks = BTreeSet::from_iter(hooks.filter(|it| self.is_writing(*it)));
         if !hooks.is_empty() {
             self.round(bench, |attempt, context, edits| {
                 let writer = HookWriter::new(context);
                 for hook in &hooks {
-                    if let Err(obstacle) = writer.write(*hook, edits) {
-                        attempt.obstacles.insert((*hook, None), obstacle);
+                    while attempt.is_writing(*hook) {
+                        let passed_over = attempt.failed_models.get(hook).map_or(0, Vec::len);
+                        match writer.write(*hook, passed_over, edits) {
+                            Ok(()) => break,
+                            Err(obstacle) => attempt.reject_model(*hook, obstacle),
+                        }
                     }
                 }
             })?;
         }
-        let fresh = BTreeSet::from_iter(
-            hooks
-                .into_iter()
-                .filter(|it| !self.obstacles.contains_key(&(*it, None))),
-        );
+        let fresh = BTreeSet::from_iter(hooks.into_iter().filter(|it| self.is_writing(*it)));
+        let mut failed = BTreeMap::new();
         self.round(bench, |attempt, context, edits| {
-            attempt.add_fields(context, &fresh, edits);
+            failed = attempt.add_fields(context, &fresh, edits);
             export(context, fresh.iter().copied(), edits);
             notes::unfollowed(context, &fresh, edits);
         })?;
@@ -79,20 +99,21 @@ impl Attempt<'_> {
                     let is_copy = |payload: &Payload| attempt.is_copy(context, *hook, payload);
                     match trim(context, &donors, *hook, is_copy, edits) {
                         Ok(took_needed) => lacks_fields |= took_needed,
-                        Err(obstacle) => _ = attempt.obstacles.insert((*hook, None), obstacle),
+                        Err(obstacle) => _ = failed.insert(*hook, obstacle),
                     }
                 }
             })?;
         }
-        if fresh
-            .iter()
-            .any(|it| self.obstacles.contains_key(&(*it, None)))
-        {
-            return Ok(false);
-        } else if lacks_fields {
+        if failed.is_empty() && lacks_fields {
             self.round(bench, |attempt, context, edits| {
-                attempt.add_fields(context, &fresh, edits)
+                failed = attempt.add_fields(context, &fresh, edits);
             })?;
+        }
+        if !failed.is_empty() {
+            for (hook, obstacle) in failed {
+                self.reject_model(hook, obstacle);
+            }
+            return Ok(false);
         }
         if bench.changes().any(|(_, it)| record_tags::may_need(it)) {
             self.round(bench, |attempt, context, edits| {
@@ -104,9 +125,7 @@ impl Attempt<'_> {
             })?;
         }
         tidy(bench);
-        Ok(fresh
-            .iter()
-            .all(|it| !self.obstacles.contains_key(&(*it, None))))
+        Ok(true)
     }
 
     fn round(
@@ -145,18 +164,19 @@ impl Attempt<'_> {
         is_its_own && !self.existing.contains(&(hook, usize::from(is_output)))
     }
 
+    /// Returns why each of the `fresh` hooks that cannot get a field is impossible.
     fn add_fields<'t>(
         &mut self,
         context: &Context<'t>,
         fresh: &BTreeSet<usize>,
         edits: &mut Edits<'t>,
-    ) {
+    ) -> BTreeMap<usize, Obstacle> {
         let copies = context
             .all_payloads()
             .filter(|it| fresh.contains(&it.hook) && self.is_copy(context, it.hook, &it.payload));
         let copies = BTreeSet::from_iter(copies.map(|it| (it.hook, it.direction as usize)));
         let mut writer = FieldWriter::new(context, fresh, &copies);
-        let mut failures = Vec::new();
+        let mut failed = BTreeMap::new();
         for compared in context.all_payloads() {
             let is_copy = copies.contains(&(compared.hook, compared.direction as usize));
             let mut properties =
@@ -180,10 +200,16 @@ impl Attempt<'_> {
                 // `**kwargs` may hold anything in a sibling, and holds nothing yet in a new hook.
                 let has_only_rest =
                     compared.payload.ty.is_none() && compared.payload.opaque.is_empty();
+                // The copy will not be written, so the place is that of the list of hooks.
+                let mut fail = |reason: &str| {
+                    let reason =
+                        format!("its field `{}` cannot be written: {reason}", property.wire);
+                    let obstacle = || Obstacle::new(context.place_of_list(), reason);
+                    failed.entry(compared.hook).or_insert_with(obstacle);
+                };
                 let is_absent = match carrier {
                     Carrier::Unknown(reason) if is_copy && !has_only_rest => {
-                        let obstacle = Obstacle::new(context.place_of_list(), reason);
-                        failures.push(((compared.hook, None), obstacle, property));
+                        fail(reason);
                         false
                     }
                     Carrier::Unknown(_) => is_copy,
@@ -194,30 +220,18 @@ impl Attempt<'_> {
                     && is_selected(compared.hook)
                     && let Err(obstacle) = writer.write(compared, property, is_selected, edits)
                 {
-                    failures.push((
-                        if fresh.contains(&compared.hook) {
-                            (compared.hook, None)
-                        } else {
-                            subject(compared.hook)
-                        },
-                        obstacle,
-                        property,
-                    ));
+                    match fresh.contains(&compared.hook) {
+                        true => fail(&obstacle.reason),
+                        false => {
+                            let gap = subject(compared.hook);
+                            self.obstacles.entry(gap).or_insert(obstacle);
+                        }
+                    }
                 }
             }
         }
         writer.finish(edits);
-        for (subject, mut obstacle, property) in failures {
-            if subject.1.is_none() {
-                // The copy in which it was found will not be written.
-                obstacle.place = context.place_of_list();
-                obstacle.reason = format!(
-                    "its field `{}` cannot be written: {}",
-                    property.wire, obstacle.reason
-                );
-            }
-            self.obstacles.entry(subject).or_insert(obstacle);
-        }
+        failed
     }
 }
 

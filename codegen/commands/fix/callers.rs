@@ -9,7 +9,7 @@ use super::declare::{NewField, Target};
 use super::edits::{Edits, Insertion, Piece, indent_step};
 use super::outline::{Item, List, body_of};
 use crate::reader::facts::{Extent, Form};
-use crate::reader::file::Author;
+use crate::reader::file::{Author, File};
 use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
 use crate::text::lang::Lang;
@@ -60,9 +60,6 @@ pub fn protect<'l, 't: 'l>(
     for (list, routine) in overloads {
         keep_constructor(context, owner, list, routine, new, edits)?;
     }
-    if lang == Lang::Rust {
-        fill_literals(context, owner, new, edits);
-    }
     Ok(spared)
 }
 
@@ -85,20 +82,32 @@ fn keep_constructor<'t>(
         .or_else(|| body_of(declaration))
         .filter(|_| is_java)
         .ok_or_else(refusal)?;
-    if !routine.kind().contains("record")
-        && routine
+    let has_modifier = |it: &&str| {
+        routine
             .child("modifiers")
-            .is_some_and(|it| it.has_token("private"))
+            .is_some_and(|all| all.has_token(it))
+    };
+    let access = match ["public", "protected", "private"]
+        .into_iter()
+        .find(has_modifier)
     {
-        return Ok(());
-    }
-    let parameter = |it: &Item<'t>| Some((it.node().field_text("type"), name_of(it.node())?));
-    let parameters: Vec<(&str, &str)> = list
-        .items
-        .iter()
-        .map(parameter)
-        .collect::<Option<_>>()
-        .ok_or_else(refusal)?;
+        _ if routine.kind().contains("record") => "public ".to_owned(),
+        Some("private") => return Ok(()),
+        Some(access) => format!("{access} "),
+        None => String::new(),
+    };
+    let names: Option<Vec<_>> = list.items.iter().map(|it| name_of(it.node())).collect();
+    let names = names.ok_or_else(refusal)?;
+    let parameter = |(item, name): (&Item<'t>, &&str)| {
+        let is_kept = |it: &Node| it.text().ends_with("Nullable") || it.text() == "final";
+        let modifiers = item.node().child("modifiers").map(Node::tokens);
+        let kept = modifiers
+            .into_iter()
+            .flatten()
+            .filter(is_kept)
+            .map(Node::text);
+        Vec::from_iter(kept.chain([item.node().field_text("type"), name])).join(" ")
+    };
     let nothing = match new.ty.as_str() {
         "boolean" => "false",
         "int" | "long" | "double" | "float" => "0",
@@ -117,11 +126,11 @@ fn keep_constructor<'t>(
             Insertion::Before(0)
         });
     let head = format!(
-        "/** Leaves out what was added later. */\npublic {}({}) {{\n{}this({}",
+        "/** Leaves out what was added later. */\n{access}{}({}) {{\n{}this({}",
         owner.name(),
-        Vec::from_iter(parameters.iter().map(|(ty, name)| format!("{ty} {name}"))).join(", "),
+        Vec::from_iter(list.items.iter().zip(&names).map(parameter)).join(", "),
         indent_step(&owner.file.text).unwrap_or("    "),
-        Vec::from_iter(parameters.iter().map(|(_, name)| *name)).join(", "),
+        names.join(", "),
     );
     // Several new fields share one constructor.
     match edits
@@ -134,7 +143,7 @@ fn keep_constructor<'t>(
         None => {
             let text = format!(
                 "{head}{}{nothing});\n}}",
-                if parameters.is_empty() { "" } else { ", " }
+                if names.is_empty() { "" } else { ", " }
             );
             edits.add(&members, slot, Piece { text, breaks: 2 });
         }
@@ -143,12 +152,14 @@ fn keep_constructor<'t>(
 }
 
 /// Gives the field a default value wherever the SDK builds the struct, since Rust demands each field.
-fn fill_literals<'t>(
+/// Returns those literals, without the ones in tests and in the struct's own constructors.
+pub fn fill_literals<'t>(
     context: &Context<'t>,
     owner: Decl<'t>,
     new: &NewField<'_, 't>,
     edits: &mut Edits<'t>,
-) {
+) -> Vec<(&'t File, Node<'t>)> {
+    let mut filled = Vec::new();
     let (program, opening) = (context.surface.program, format!("{} {{", owner.name()));
     let own_methods = Vec::from_iter(
         program
@@ -210,6 +221,12 @@ fn fill_literals<'t>(
                     breaks: 1,
                 },
             );
+            // The reader records nothing of a test's code.
+            let is_test = file.span(literal.extent()).atoms().next().is_none();
+            if !is_test && !is_method(name) {
+                filled.push((file, literal));
+            }
         }
     }
+    filled
 }

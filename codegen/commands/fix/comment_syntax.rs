@@ -39,6 +39,15 @@ pub fn fresh(lang: Lang, text: &str) -> String {
         + "\n"
 }
 
+/// The docstring that follows a field in Python, with a line break before it.
+pub fn docstring(text: &str) -> String {
+    let parts = Parts {
+        summary: wrapped(Lang::Python, text, "    "),
+        ..Parts::of("\"\"\"a\"\"\"")
+    };
+    format!("\n{}", parts.write(""))
+}
+
 /// Text from the schema as lines in which nothing ends the comment or is taken as markup.
 pub(super) fn wrapped(lang: Lang, text: &str, indent: &str) -> String {
     let is_hidden = |it: char| {

@@ -38,6 +38,8 @@ pub struct Context<'t> {
 pub struct Obstacle {
     pub place: Place,
     pub reason: String,
+    /// Whether it would be the same with any other sibling as the model.
+    pub is_final: bool,
 }
 
 impl<'t> Context<'t> {
@@ -83,11 +85,7 @@ impl<'t> Context<'t> {
 
     /// Where the SDK lists its hooks.
     pub fn place_of_list(&self) -> Place {
-        let list = self.surface.choice.chosen.first();
-        list.map_or_else(
-            || Place::new(&self.sdk.path, None),
-            |it| it.listing.at.place(),
-        )
+        place_of_list(self.sdk, self.surface)
     }
 
     pub fn wire(&self, hook: usize) -> &'t str {
@@ -106,8 +104,15 @@ impl Obstacle {
         Self {
             place,
             reason: reason.into(),
+            is_final: false,
         }
     }
+}
+
+/// Where an SDK lists its hooks, or else its folder.
+pub fn place_of_list(sdk: &HandWritten, surface: &Surface<'_>) -> Place {
+    let list = surface.choice.chosen.first();
+    list.map_or_else(|| Place::new(&sdk.path, None), |it| it.listing.at.place())
 }
 
 /// Whether a name can stand between quotes in any of the languages as it is.

@@ -20,6 +20,7 @@ use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::{Carrier, fields_of};
 use crate::reader::file::File;
 use crate::reader::names::{key, without_role_words};
+use crate::reader::read::tree::Node;
 use crate::reader::surface::{Part, Source};
 use crate::schema::model::Direction;
 use crate::text::lang::Lang;
@@ -155,14 +156,26 @@ impl<'t> Context<'t> {
         )
     }
 
-    /// Renames the hook in the strings that are sentences, such as messages of errors.
+    /// Renames the hook in the strings that are more than a name: sentences, such as messages of
+    /// errors, and the text between the values of an interpolated string.
     fn in_messages(&self, unit: &Unit<'t>, to: &[String]) -> Vec<Edit> {
         let from = self.words(unit.owner);
-        let messages = unit
-            .atoms()
-            .filter(|(atom, text)| atom.is_string && text.contains(' '));
-        messages
-            .map(|(atom, text)| (atom.extent.range(), renamed(text, &from, to, self.speller)))
+        let is_text = |it: Node| {
+            it.kind().contains("string")
+                && (it.kind().ends_with("_content") || it.kind().ends_with("_fragment"))
+        };
+        let is_name = |it: &Node| {
+            !it.text().contains(' ') && unit.file().span(it.extent()).atoms().next().is_some()
+        };
+        let texts = unit.item().nodes.iter().flat_map(|it| it.find(is_text));
+        texts
+            .filter(|it| !is_name(it))
+            .map(|it| {
+                (
+                    it.extent().range(),
+                    renamed(it.text(), &from, to, self.speller),
+                )
+            })
             .collect()
     }
 

@@ -5,9 +5,10 @@ use super::comments::{self, Wording};
 use super::context::Context;
 use super::donors::{Declaration, Donor, Donors};
 use super::edits::{Edit, apply, reindent};
+use super::hooks::MAX_SIBLINGS;
 use super::imports::{self, Need};
 use super::members::{holes_of, owner_of};
-use super::outline::indent_at;
+use super::outline::{indent_at, line_end};
 use super::presence::with_wire_name;
 use super::renames;
 use super::sentences;
@@ -18,6 +19,7 @@ use crate::reader::file::File;
 use crate::reader::names::{key, most_common};
 use crate::reader::read::syntax;
 use crate::reader::resolve::Decl;
+use crate::reader::surface::Source;
 use crate::schema::model::{Direction, Field, Ty};
 use crate::text::lang::Lang;
 use crate::text::naming::words;
@@ -111,6 +113,7 @@ impl<'t> Context<'t> {
             };
         }
         let is_derived = !target.crosses_wire
+            || self.conventions.any_spelling
             || self.derives(target, name.trim_start_matches("r#"), &property.wire);
         // An interface and a `TypedDict` are the parsed JSON itself, so their keys are the wire's.
         let is_raw =
@@ -122,8 +125,7 @@ impl<'t> Context<'t> {
             .filter(|it| is_raw && direction == Direction::Input && key(it) == key(&name));
         let is_twins_rename = is_twins_rename || renamed_to.is_some();
         name = renamed_to.unwrap_or(name);
-        let mut needs_rename =
-            is_raw && !is_derived && !is_twins_rename && !self.conventions.any_spelling;
+        let mut needs_rename = is_raw && !is_derived && !is_twins_rename;
         if needs_rename
             && (!can_rename
                 || direction == Direction::Output
@@ -237,11 +239,16 @@ impl<'t> Context<'t> {
         if let Some(doc) = about.as_deref().filter(|_| {
             !has_comment && !is_twin && !target.home.contains("param") && !target.is_inline
         }) {
-            let doc = match lang {
-                Lang::Go => sentences::go_sentence(&name, doc),
-                _ => doc.to_owned(),
-            };
-            text.insert_str(0, &comment_syntax::fresh(lang, &doc));
+            match lang {
+                Lang::Python if self.has_field_docstrings() => {
+                    text += &comment_syntax::docstring(doc);
+                }
+                Lang::Go => {
+                    let sentence = sentences::go_sentence(&name, doc);
+                    text.insert_str(0, &comment_syntax::fresh(lang, &sentence));
+                }
+                _ => text.insert_str(0, &comment_syntax::fresh(lang, doc)),
+            }
         }
         needs.retain(|(_, name)| {
             name.is_empty() || imports::identifiers(&text).any(|it| it == name)
@@ -311,6 +318,17 @@ impl<'t> Context<'t> {
             it.rewrite(&words(&donor.field.name), new, &[], wording, self.speller)
         })
         .collect()
+    }
+
+    /// Whether Python's payloads document fields in a string after them, and not in a comment before.
+    fn has_field_docstrings(&self) -> bool {
+        let payloads = self.all_payloads().take(MAX_SIBLINGS);
+        let mut fields = payloads.flat_map(|it| it.payload.fields.iter().take(MAX_SIBLINGS));
+        fields.any(|it| {
+            let text = &it.at.file.text;
+            let rest = &text[line_end(text, it.at.extent.end as usize)..];
+            matches!(it.source, Source::Declared(..)) && rest.trim_start().starts_with("\"\"\"")
+        })
     }
 
     /// A name of several words that shows how the target's fields are spelled.

@@ -10,7 +10,7 @@ use super::donors::{Donor, Donors};
 use super::edits::{Edits, Insertion, Piece, breaks_around};
 use super::imports::Needs;
 use super::members::{Members, owner_of};
-use super::notes::{HANDLED_BY_HAND, NOT_YET_USED, Note};
+use super::notes::{HANDLED_BY_HAND, LEFT_EMPTY, Note};
 use super::outline::{List, body_of, starts_line};
 use super::renames::Normaliser;
 use super::units::Unit;
@@ -176,8 +176,12 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 edits.notes.push(note(file, literal, HANDLED_BY_HAND));
             }
         }
-        if !is_fresh && payload.crosses_wire && owner.is_some_and(is_plain_struct) {
-            edits.notes.push(note(home.file, home.node, NOT_YET_USED));
+        if let Some(owner) = owner.filter(|it| !is_fresh && it.file.lang == Lang::Rust) {
+            let filled = callers::fill_literals(context, owner, &new, edits).into_iter();
+            let inputs = filled.filter(|_| compared.direction == Direction::Input);
+            edits
+                .notes
+                .extend(inputs.map(|(file, it)| note(file, it, LEFT_EMPTY)));
         }
         for Companion { unit, slot, text } in companions {
             let is_literal = !is_fresh && unit.list.node.kind() == "field_initializer_list";
@@ -191,7 +195,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
                     .push(note(unit.file(), unit.list.node, HANDLED_BY_HAND)),
             }
         }
-        let (slot, breaks) = place(&home, &members, &new);
+        let library = owner.and_then(|it| context.surface.payloads.serialization_of(it).library);
+        let (slot, breaks) = place(&home, &members, &new, library == Some("pydantic"));
         edits.indent_like(new.donor.field.at.file);
         edits.add(
             &home,
@@ -243,11 +248,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
 
     /// The list in which the fields are declared.
     fn home(&self, members: &Members<'_, 't>, owner: Option<Decl<'t>>) -> Option<Rc<List<'t>>> {
-        // A method with a serializer's annotation is a field too, and no model for one.
-        let is_model = |it: &&Unit<'t>| {
-            members.is_declaration(it) && it.item().node().kind() != "method_declaration"
-        };
-        if let Some(unit) = members.units.iter().rfind(is_model) {
+        if let Some(unit) = members.plain_declarations().next_back() {
             return Some(unit.list.clone());
         }
         let (decl, context) = (owner?, self.context);
@@ -283,19 +284,19 @@ fn bases_of<'t>(compared: &Compared<'t, 't>) -> Vec<Decl<'t>> {
     owners
 }
 
-/// Where the declaration goes, and how many line breaks stand before it.
+/// Where the declaration goes, and how many line breaks stand before it. `takes_keywords` is set
+/// for a Python class that is never built by position.
 fn place<'t>(
     home: &List<'t>,
     members: &Members<'_, 't>,
     new: &NewField<'_, 't>,
+    takes_keywords: bool,
 ) -> (Insertion, usize) {
-    let declarations =
-        Vec::from_iter(members.units.iter().filter(|it| {
-            members.is_declaration(it) && it.list.node.extent() == home.node.extent()
-        }));
+    let is_at_home = |it: &&Unit| it.list.node.extent() == home.node.extent();
+    let declarations = Vec::from_iter(members.plain_declarations().filter(is_at_home));
     let has_default = |it: &&&Unit| it.text().contains(" = ") || it.text().contains("?:");
     // What has no default must come before what has.
-    let is_ordered = home.is_parameters() || home.file.lang == Lang::Python;
+    let is_ordered = home.is_parameters() || (home.file.lang == Lang::Python && !takes_keywords);
     let first_default = declarations
         .iter()
         .find(has_default)

@@ -94,7 +94,7 @@ impl<'c, 't> HookWriter<'c, 't> {
             } else {
                 present.len()
             };
-            let exports = is_export(first);
+            let exports = is_export(first, shares::is_usual(count, all));
             let is_usual = count == all || shares::is_nearly_all(count, all) || exports;
             (series.is_some() || is_usual).then(|| Convention {
                 family,
@@ -123,10 +123,15 @@ impl<'c, 't> HookWriter<'c, 't> {
         }
     }
 
-    /// Writes all that `hook` lacks, or nothing.
-    pub fn write(&self, hook: usize, edits: &mut Edits<'t>) -> Result<(), Obstacle> {
+    /// Writes all that `hook` lacks, or nothing. For `passed_over`, see [`Self::ranked`].
+    pub fn write(
+        &self,
+        hook: usize,
+        passed_over: usize,
+        edits: &mut Edits<'t>,
+    ) -> Result<(), Obstacle> {
         let context = self.context;
-        let ranked = self.ranked(hook);
+        let ranked = self.ranked(hook, passed_over);
         if !is_plain_name(context.wire(hook)) {
             return Err(Obstacle::new(
                 Place::new(&context.sdk.path, None),
@@ -367,17 +372,17 @@ pub fn is_entry_point(file: &File) -> bool {
     matches!(file.stem(), "index" | "__init__" | "lib" | "mod")
 }
 
-/// Whether a unit is a name in the list of what the package's entry point exports.
-fn is_export(unit: &Unit<'_>) -> bool {
+/// Whether a unit is a name in the list of what the package's entry point exports. One that few
+/// hooks have, so that `is_usual` is not set, counts only if it names a payload or a handler.
+fn is_export(unit: &Unit<'_>, is_usual: bool) -> bool {
+    let is_part = |word: &str| {
+        word == "handler" || word != "event" && direction_of([word].into_iter()).is_some()
+    };
     is_entry_point(unit.file())
         && !unit.is_top
         && matches!(
             unit.list.node.kind(),
             "export_clause" | "import_from_statement" | "list" | "use_list"
         )
-        && unit
-            .role
-            .0
-            .words()
-            .any(|it| it != "event" && direction_of([it].into_iter()).is_some() || it == "handler")
+        && (is_usual || unit.role.0.words().any(is_part))
 }

@@ -275,6 +275,14 @@ impl<'t> Members<'_, 't> {
             .map(|(_, it)| it.leaf.start)
     }
 
+    /// The declarations, without the getters that count as fields and are no model for one.
+    pub fn plain_declarations(&self) -> impl DoubleEndedIterator<Item = &Unit<'t>> {
+        let is_plain = |it: &&Unit<'t>| {
+            self.is_declaration(it) && !it.item().node().kind().starts_with("method_")
+        };
+        self.units.iter().filter(is_plain)
+    }
+
     pub fn is_declaration(&self, unit: &Unit<'t>) -> bool {
         let at = self.fields[unit.owner].at;
         unit.holds(at.file, at.extent.start)

@@ -35,9 +35,10 @@ mod templates;
 mod trim;
 mod types;
 mod units;
+mod verify;
 mod workbench;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
@@ -48,7 +49,7 @@ use super::check::unexcused;
 use crate::config::Config;
 use crate::config::check::HandWritten;
 use crate::output;
-use crate::schema::model::{Kind, Model};
+use crate::schema::model::{Hook, Kind, Model};
 use crate::text::diagnostic::{Error, Result, suggest};
 use crate::text::lang::Lang;
 
@@ -189,6 +190,37 @@ impl Selection<'_> {
             })
         };
         unverified.iter().filter_map(left).collect()
+    }
+
+    /// Each property that the user has named, if the SDK lacks every hook that has it.
+    fn fields_without_hooks(&self, sdk: &HandWritten, findings: &[Finding]) -> Result<Vec<Left>> {
+        let Request { hooks, fields, .. } = self.request;
+        let missing = findings.iter().filter(|it| it.rule == Rule::MissingHook);
+        let missing = BTreeMap::from_iter(missing.filter_map(|it| Some((it.hook.as_ref()?, it))));
+        let mut left = Vec::new();
+        for field in *fields {
+            let has_it = |hook: &&Hook| {
+                let mut properties = hook
+                    .payloads()
+                    .flat_map(|(_, it)| fields_of(self.model, it));
+                (hooks.is_empty() || hooks.contains(&hook.wire))
+                    && properties.any(|it| it.wire == *field)
+            };
+            let owners = self.model.hooks.iter().filter(has_it);
+            let all: Option<_> = owners
+                .map(|it| missing.get(&it.wire).copied().cloned())
+                .collect();
+            let unwaived = unexcused(self.config, self.model, sdk, all.unwrap_or_default(), false)?;
+            left.extend(unwaived.into_iter().map(|it| Left {
+                subject: Subject {
+                    hook: it.hook.unwrap_or_default(),
+                    field: Some(field.clone()),
+                },
+                place: it.place,
+                reason: "the SDK lacks the whole hook; run `fix` without --field".to_owned(),
+            }));
+        }
+        Ok(left)
     }
 
     fn names_some(&self) -> bool {

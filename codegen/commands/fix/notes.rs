@@ -13,7 +13,9 @@ use crate::reader::file::File;
 use crate::reader::infer::shares;
 use crate::schema::model::Origin;
 
+pub const NOT_YET_FIRED: &str = "it is declared, and only you know where the SDK should fire it";
 pub const NOT_YET_USED: &str = "it is declared, and the SDK's own code must now use it";
+pub const LEFT_EMPTY: &str = "it is declared, but this code builds the payload and leaves it empty";
 pub const HANDLED_BY_HAND: &str = "it is declared, but this code handles each field by hand, and none shows how to handle this one";
 
 pub struct Note {

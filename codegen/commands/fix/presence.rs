@@ -1,5 +1,9 @@
 //! How each language says that a field is optional, and what it is called on the wire.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::context::Context;
 use super::declare::Target;
 use super::donors::Donor;
@@ -8,8 +12,6 @@ use super::types::{TypeWriter, bare, boxed};
 use crate::reader::resolve::Decl;
 use crate::schema::model::{Field, Ty};
 use crate::text::lang::Lang;
-use regex::Regex;
-use std::sync::LazyLock;
 
 impl<'t> Context<'t> {
     /// `core` as the type of this property. `old` is the type of the field that is copied.
@@ -97,6 +99,13 @@ impl<'t> Context<'t> {
         static VALUE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r"(?s)\s*=[^=>][^\n]*?(;?)$").expect("the pattern is valid")
         });
+        static SKIPS_NULL: LazyLock<Regex> = LazyLock::new(|| {
+            let attribute = r"JsonIgnore\([^)]*WhenWritingNull\)";
+            Regex::new(&format!(
+                r"\[(?:property: )?{attribute}\]\s*|{attribute}, |, {attribute}"
+            ))
+            .expect("the pattern is valid")
+        });
         let is_optional = !property.required;
         let (text, core) = (format!("{head}{tail}"), bare(self.sdk.lang, ty));
         let without_value = || format!("{head}{}", VALUE.replace(tail, "$1"));
@@ -163,7 +172,11 @@ impl<'t> Context<'t> {
                 }
             }
             Lang::Dotnet => {
-                let plain = without_value().replace("};", "}");
+                let mut plain = without_value().replace("};", "}");
+                // System.Text.Json throws if a value type that cannot be null has this attribute.
+                if !ty.ends_with('?') {
+                    plain = SKIPS_NULL.replace(&plain, "").into_owned();
+                }
                 let is_value_type = matches!(
                     core,
                     "bool" | "int" | "long" | "double" | "JsonElement" | "DateTimeOffset"

@@ -1,16 +1,18 @@
 //! Mends one SDK in memory, and makes sure that the result is no worse than before.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use super::attempt::{Attempt, Gap};
-use super::context::Obstacle;
-use super::notes::NOT_YET_USED;
-use super::patch::{Change, only_inserts};
+use super::context::{Obstacle, place_of_list};
+use super::notes::{NOT_YET_FIRED, NOT_YET_USED};
+use super::patch::Change;
 use super::spelling::Speller;
+use super::verify::{harm, new_findings};
 use super::workbench::Workbench;
 use super::{Left, Outcome, Selection, Subject};
 use crate::commands::check::finding::{Finding, Part, Place, Rule, Unverified};
+use crate::commands::check::sdk::fields::conventions;
 use crate::commands::check::sdk::pairing::fields_of;
 use crate::commands::check::sdk::{compare, describe, fixable, types};
 use crate::config::check::HandWritten;
@@ -29,8 +31,12 @@ struct Before {
     existing: BTreeSet<(usize, usize)>,
     obstacles: BTreeMap<Gap, Obstacle>,
     is_sent: bool,
-    /// Where the hooks are listed, if the SDK's own code fires them.
-    fired_in_process: Option<Place>,
+    /// Where the hooks are listed.
+    list: Place,
+    /// Whether the SDK's own code builds the payloads.
+    builds_payloads: bool,
+    /// Whether the SDK's own code calls each handler, with no table to add to.
+    fires_hooks: bool,
 }
 
 pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Result<Outcome> {
@@ -65,23 +71,41 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
         is_waived: &is_waived,
         existing: &before.existing,
         obstacles: before.obstacles.clone(),
+        failed_models: BTreeMap::new(),
     };
-    while !possible.is_empty() && !attempt.run(&mut bench)? {
-        bench.reset();
-    }
-    let mut after = before.findings.clone();
-    let mut setback = None;
-    if !bench.originals.is_empty() {
+    let (mut after, mut setback) = (before.findings.clone(), None);
+    while !possible.is_empty() {
+        if !attempt.run(&mut bench)? {
+            bench.reset();
+            continue;
+        } else if bench.originals.is_empty() {
+            break;
+        }
         let surface = describe(&bench.program, model, sdk)?;
         let (found, _) = findings(model, sdk, &surface);
-        setback = harm(
-            &bench,
-            &before.findings,
-            &found,
-            &is_waived,
-            model,
-            before.is_sent,
+        let is_excused = |it: &Finding| {
+            it.rule == Rule::MissingField
+                && subject(model, it)
+                    .is_some_and(|(hook, field)| is_waived(hook, &field.unwrap_or_default()))
+        };
+        let new = Vec::from_iter(
+            new_findings(&before.findings, &found, before.is_sent).filter(|it| !is_excused(it)),
         );
+        // A fault in one new hook need not keep the others from being written.
+        let faulty = BTreeMap::from_iter(new.iter().rev().filter_map(|it| {
+            let hook = hook_of(model, it)?;
+            attempt.is_writing(hook).then_some((hook, it))
+        }));
+        if !faulty.is_empty() {
+            for (hook, finding) in faulty {
+                let reason = format!("a copy of a sibling would be faulty: {}", finding.message);
+                attempt.reject_model(hook, Obstacle::new(before.list.clone(), reason));
+            }
+            drop(surface);
+            bench.reset();
+            continue;
+        }
+        setback = harm(&bench, new.first().copied());
         if setback.is_none() {
             outcome.changes = bench
                 .changes()
@@ -97,6 +121,7 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
             outcome.left = unfinished(model, &bench, &surface, &wanted);
             after = found;
         }
+        break;
     }
     let remaining = BTreeMap::from_iter(
         after
@@ -106,44 +131,27 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
     for it @ (hook, field) in &wanted {
         let declared = &model.hooks[*hook];
         let name = Subject::of(model, it);
-        let obstacle = match (remaining.get(it), &before.fired_in_process) {
-            (Some(finding), _) => Some(
-                attempt
-                    .obstacles
-                    .get(it)
-                    .or(setback.as_ref())
-                    .cloned()
-                    .unwrap_or_else(|| {
-                        Obstacle::new(
-                            finding.place.clone(),
-                            format!(
-                                "the other hooks do not show how to mend this: {}",
-                                finding.message
-                            ),
-                        )
-                    }),
-            ),
-            (None, Some(place)) if field.is_some() => {
-                Some(Obstacle::new(place.clone(), NOT_YET_USED))
+        let obstacle = match remaining.get(it) {
+            Some(finding) => {
+                let known = attempt.obstacles.get(it).or(setback.as_ref()).cloned();
+                known.or_else(|| {
+                    let gap = &finding.message;
+                    let reason = format!("the other hooks do not show how to mend this: {gap}");
+                    Some(Obstacle::new(finding.place.clone(), reason))
+                })
             }
-            (None, Some(place)) => Some(Obstacle::new(
-                place.clone(),
-                "it is declared, and only you know where the SDK should fire it",
-            )),
-            (None, None) if declared.origin == Origin::Sdk && field.is_none() => {
-                Some(Obstacle::new(
-                    Place::new(&sdk.path, None),
-                    "it is declared, and only you know where the SDK should fire it",
-                ))
-            }
-            (None, None) => None,
+            None if field.is_some() => before
+                .builds_payloads
+                .then(|| Obstacle::new(before.list.clone(), NOT_YET_USED)),
+            None => (before.fires_hooks || declared.origin == Origin::Sdk)
+                .then(|| Obstacle::new(before.list.clone(), NOT_YET_FIRED)),
         };
         outcome
             .written
             .extend((!remaining.contains_key(it)).then(|| name.clone()));
         outcome
             .left
-            .extend(obstacle.map(|Obstacle { place, reason }| Left {
+            .extend(obstacle.map(|Obstacle { place, reason, .. }| Left {
                 subject: name,
                 place,
                 reason,
@@ -152,6 +160,9 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
     outcome
         .left
         .extend(selection.doubts(sdk, &before.unverified));
+    outcome
+        .left
+        .extend(selection.fields_without_hooks(sdk, &before.findings)?);
     Ok(outcome)
 }
 
@@ -217,19 +228,23 @@ impl Before {
                 .filter(|direction| it.payload(*direction).known().is_some());
             known.map(|direction| (*hook, direction as usize))
         });
-        let has_dispatch = surface.payloads.wire_evidence.is_some()
-            || surface.series.iter().any(|it| it.part == Part::Dispatch);
+        let list = surface.choice.chosen.first().map(|it| &it.listing);
+        let has_table = surface.series.iter().any(|it| it.part == Part::Dispatch);
+        let (_, is_other_casing) = conventions(model, sdk, surface);
+        let is_decoded = surface.payloads.wire_evidence.is_some() && !is_other_casing;
+        let builds_payloads = list.is_some() && !has_table && !is_decoded;
+        // A serializer can pick a payload's type by a tag, but it calls no handler.
+        let lacks_caller = !has_table
+            && surface.payloads.evidence_is_weak
+            && list.is_some_and(|it| it.style.registers_by_member());
         Self {
             speller: Speller::new(sdk.lang, &surface.choice.files),
             existing: payloads.collect(),
             is_sent: surface.payloads.wire_evidence.is_some(),
             obstacles: findings.iter().filter_map(refusal).collect(),
-            fired_in_process: surface
-                .choice
-                .chosen
-                .first()
-                .filter(|_| !has_dispatch)
-                .map(|it| it.listing.at.place()),
+            list: place_of_list(sdk, surface),
+            builds_payloads,
+            fires_hooks: builds_payloads || lacks_caller,
             findings,
             unverified,
         }
@@ -251,70 +266,13 @@ fn findings(
 
 /// None for a finding of a kind that `fix` never writes.
 fn subject(model: &Model, finding: &Finding) -> Option<Gap> {
-    let hook = model
-        .hooks
-        .binary_search_by(|it| {
-            it.wire
-                .as_str()
-                .cmp(finding.hook.as_deref().unwrap_or_default())
-        })
-        .ok()?;
+    let hook = hook_of(model, finding)?;
     finding.rule.is_gap().then(|| (hook, finding.field.clone()))
 }
 
-/// Why the new text must not be written, if there is a reason.
-fn harm(
-    bench: &Workbench,
-    before: &[Finding],
-    after: &[Finding],
-    is_waived: &dyn Fn(usize, &str) -> bool,
-    model: &Model,
-    is_sent: bool,
-) -> Option<Obstacle> {
-    let refuse = |place: Place, why: &str| {
-        Some(Obstacle::new(
-            place,
-            format!("nothing was written to this SDK, since {why}"),
-        ))
-    };
-    for (old, new) in bench.changes() {
-        if new.facts().damage.len() > old.map_or(0, |it| it.facts().damage.len()) {
-            return refuse(
-                Place::new(&new.path, None),
-                "this file would no longer parse",
-            );
-        } else if old.is_some_and(|old| !only_inserts(&old.text, &new.text)) {
-            return refuse(
-                Place::new(&new.path, None),
-                "this file would lose some of its text",
-            );
-        }
-    }
-    let known = HashSet::<_>::from_iter(before.iter().map(|it| (it.rule, &it.hook, &it.field)));
-    let shared = HashSet::<_>::from_iter(before.iter().map(|it| (it.rule, &it.field)));
-    let is_new = |it: &&Finding| match it.rule {
-        // A copy drops zero values, inherits spare fields and stays unexported as its siblings do.
-        Rule::LossyOutput => false,
-        Rule::UnknownField | Rule::UnexportedType if shared.contains(&(it.rule, &it.field)) => {
-            false
-        }
-        Rule::FieldType if !is_sent && shared.contains(&(it.rule, &it.field)) => false,
-        Rule::MissingField
-            if subject(model, it)
-                .is_some_and(|(hook, field)| is_waived(hook, &field.unwrap_or_default())) =>
-        {
-            false
-        }
-        _ => !known.contains(&(it.rule, &it.hook, &it.field)),
-    };
-    let finding = after.iter().find(is_new)?;
-    refuse(
-        Place {
-            line: None,
-            ..finding.place.clone()
-        },
-        &format!("the result would have a new finding: {}", finding.message),
-    )
+fn hook_of(model: &Model, finding: &Finding) -> Option<usize> {
+    let wire = finding.hook.as_ref()?;
+    model.hooks.binary_search_by(|it| it.wire.cmp(wire)).ok()
 }
 
 /// A change as it goes to the disk, which must still hold what was read.

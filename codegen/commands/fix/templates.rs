@@ -20,8 +20,9 @@ use crate::schema::model::Direction;
 use crate::text::lang::Lang;
 
 impl<'c, 't> HookWriter<'c, 't> {
-    /// The siblings, the closest first.
-    pub(super) fn ranked(&self, hook: usize) -> Vec<usize> {
+    /// The siblings, the closest first. The `passed_over` closest ones have failed as models, and
+    /// come after the others that are alike in having an output or none.
+    pub(super) fn ranked(&self, hook: usize, passed_over: usize) -> Vec<usize> {
         let context = self.context;
         let properties = |hook: usize| {
             let payloads = context
@@ -67,6 +68,10 @@ impl<'c, 't> HookWriter<'c, 't> {
                 ),
             )
         });
+        let is_alike = |a: &usize, b: &usize| has_output(context, *a) == has_output(context, *b);
+        if let Some(alike) = ranked.chunk_by_mut(is_alike).next() {
+            alike.rotate_left(passed_over % alike.len());
+        }
         ranked
     }
 

@@ -88,13 +88,14 @@ pub fn trim<'t>(
             is_inherited && it.presence == Presence::Required && donors.property_of(it).is_some()
         };
         if let Some(field) = spare.clone().find(is_demanded) {
-            return Err(Obstacle::new(
-                field.at.place(),
-                format!(
-                    "the other hooks' payloads share a base that requires `{}`, which this hook lacks",
-                    field.name
-                ),
-            ));
+            let reason = format!(
+                "the other hooks' payloads share a base that requires `{}`, which this hook lacks",
+                field.name
+            );
+            return Err(Obstacle {
+                is_final: donors.is_everywhere(field),
+                ..Obstacle::new(field.at.place(), reason)
+            });
         }
         let has_lifetime = |span: Span| {
             span.text()

@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::edits::Insertion;
-use super::outline::{Item, List, body_of, declared_name, range};
+use super::outline::{Item, List, body_of, declared_name, line_end, range};
 use crate::reader::facts::{Atom, Extent};
 use crate::reader::file::File;
+use crate::reader::infer::shares;
 use crate::reader::names::Affix;
 use crate::reader::read::tree::Node;
 
@@ -176,6 +177,15 @@ fn identify(
         // An entry whose key is the hook's wire name.
         (None, Owners::Hooks) if first.is_string && first.affix.is_empty() && is_entry(node) => {
             role(first, "")
+        }
+        // One whose key is a constant, and whose code has another hook's name by chance.
+        (None, Owners::Hooks) if is_entry(node) && !is_one(holes) => {
+            let label = item.code..line_end(&list.file.text, item.code);
+            let in_label = within(holes, label);
+            let own = holes.iter().filter(|it| it.owner == first.owner).count();
+            role(first, "").filter(|_| {
+                !in_label.is_empty() && is_one(in_label) && shares::is_most(own, holes.len())
+            })
         }
         _ => role(first, "").filter(|_| is_one(holes)),
     }

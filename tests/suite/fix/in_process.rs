@@ -7,7 +7,7 @@ use crate::sdks::Project;
 use crate::support::{Ran, scratch};
 
 /// Runs `fix` for a schema that adds the hook `idle` and the property `closed.note`.
-fn fixed(lang: &str, files: &[(&str, String)]) -> (Ran, Project) {
+pub(super) fn fixed(lang: &str, files: &[(&str, String)]) -> (Ran, Project) {
     let text = json!({"type": "string"});
     let hook = |properties| json!({"input": {"type": "object", "required": ["room"], "properties": properties}});
     let hooks = json!({

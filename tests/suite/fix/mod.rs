@@ -4,6 +4,7 @@ mod by_hand;
 mod command;
 mod comments;
 mod in_process;
+mod odd_siblings;
 mod rebuilt;
 mod styles;
 

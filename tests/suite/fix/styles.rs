@@ -160,7 +160,7 @@ fn nothing_is_written_where_the_result_would_have_a_new_finding() {
     let before = files(project.dir(), "java");
     let ran = project.run("fix --schema schema.json --sdk java=java");
     assert!(
-        ran.status == 1 && ran.stdout.contains("nothing was written to this SDK"),
+        ran.status == 1 && ran.stdout.contains("a copy of a sibling would be faulty"),
         "{ran:?}"
     );
     assert_eq!(files(project.dir(), "java"), before);

@@ -1,0 +1,132 @@
+//! SDKs whose siblings have something that a copy must not take over.
+
+use super::each;
+use super::in_process::fixed;
+
+fn assert_has(text: &str, expected: &[&str]) {
+    for part in expected {
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    }
+}
+
+#[test]
+fn the_next_sibling_is_the_model_where_the_closest_cannot_be() {
+    let types =
+        each("pub struct %Input {\n    pub room: String,\n    pub door: Option<String>,\n}\n\n");
+    let methods = each("    fn on_@@(&self, _input: %Input) {}\n");
+    let text = format!("{types}pub trait Hooks {{\n{methods}}}\n");
+    // Whichever sibling is the closest, the test meets it once.
+    for odd in ["Opened", "Moved", "Closed"] {
+        let head = format!("pub struct {odd}Input {{\n");
+        let special = format!("pub enum {odd}Cause {{}}\n\n{head}    pub cause: {odd}Cause,\n");
+        let (ran, project) = fixed("rust", &[("lib.rs", text.replace(&head, &special))]);
+        let text = project.read("sdk/lib.rs");
+        assert!(
+            text.contains("fn on_idle(") && !text.contains("IdleCause"),
+            "{text}{ran:?}"
+        );
+    }
+}
+
+#[test]
+fn a_case_is_copied_with_its_interpolated_messages_and_no_attribute_that_would_throw() {
+    let skip = "    [JsonIgnore(Condition = JsonIgnoreCondition.WhenWritingNull)]\n";
+    let types = each(&format!(
+        "public record %Input\n{{\n{skip}    [JsonPropertyName(\"door\")]\n    public string? Door {{ get; set; }}\n}}\n\n"
+    ));
+    let cases = each(
+        "            case Kind.%:\n                Log($\"% came: {raw}\");\n                On%?.Invoke(Read<%Input>(raw));\n                break;\n",
+    );
+    let text = format!(
+        "using System.Text.Json.Serialization;\n\n{types}public enum Kind\n{{\n{}}}\n\npublic class Hooks\n{{\n{}\n    void Run(Kind kind, string raw)\n    {{\n        switch (kind)\n        {{\n{cases}        }}\n    }}\n}}\n",
+        each("    %,\n"),
+        each("    public Action<%Input>? On% { get; set; }\n"),
+    );
+    let (_, project) = fixed("dotnet", &[("Hooks.cs", text)]);
+    let text = project.read("sdk/Hooks.cs");
+    assert_has(
+        &text,
+        &["case Kind.Idle:\n                Log($\"Idle came: {raw}\");"],
+    );
+    assert_has(&text, &[&format!("{skip}    [JsonPropertyName(\"note\")]")]);
+    assert!(
+        !text.contains(&format!("{skip}    [JsonPropertyName(\"room\")]")),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_pydantic_model_keeps_its_tag_first_and_is_exported_like_the_others() {
+    let types = each(
+        "\n\nclass %Event(BaseModel):\n    type: Literal[\"@@\"] = \"@@\"\n    room: str\n    \"\"\"Where.\"\"\"\n    door: str | None = None\n",
+    );
+    let events = format!(
+        "from typing import Literal\n\nfrom pydantic import BaseModel\n{types}\n\nEvent = OpenedEvent | MovedEvent | ClosedEvent\n"
+    );
+    let entry = format!("from .events import (\n{})\n", each("    %Event,\n"));
+    let (_, project) = fixed("python", &[("events.py", events), ("__init__.py", entry)]);
+    assert_has(
+        &project.read("sdk/events.py"),
+        &["class IdleEvent(BaseModel):\n    type: Literal[\"idle\"] = \"idle\"\n"],
+    );
+    assert_has(&project.read("sdk/__init__.py"), &["    IdleEvent,\n"]);
+}
+
+#[test]
+fn a_kept_constructor_is_as_visible_as_it_was() {
+    let class = "  final class %Input {\n    private final String room;\n    private final String door;\n\n    %Input(String room, @Nullable final String door) {\n      this.room = room;\n      this.door = door;\n    }\n\n    public String getRoom() {\n      return room;\n    }\n\n    public String getDoor() {\n      return door;\n    }\n  }\n\n";
+    let text = format!(
+        "public interface Hooks {{\n{}{}}}\n",
+        each(class),
+        each("  default void on%(%Input input) {}\n")
+    );
+    let (_, project) = fixed("java", &[("Hooks.java", text)]);
+    assert_has(
+        &project.read("sdk/Hooks.java"),
+        &[
+            "*/\n    ClosedInput(String room, @Nullable final String door) {\n      this(room, door, null);",
+        ],
+    );
+}
+
+#[test]
+fn a_field_stands_with_the_fields_and_not_after_a_getter() {
+    let class = "export class %Input {\n  room: string;\n  door?: string;\n\n  get hasDoor(): boolean {\n    return true;\n  }\n}\n\n";
+    let methods = each("  on%?(input: %Input): void;\n");
+    let text = format!("{}export interface Hooks {{\n{methods}}}\n", each(class));
+    let (_, project) = fixed("node", &[("index.ts", text)]);
+    assert_has(
+        &project.read("sdk/index.ts"),
+        &["  door?: string;\n  note?: string;\n"],
+    );
+}
+
+#[test]
+fn a_payload_that_code_builds_and_a_method_that_nothing_calls_are_listed() {
+    let types = each(
+        "#[derive(Serialize)]\npub struct %Input {\n    pub room: String,\n    pub door: Option<String>,\n}\n\n",
+    );
+    let methods = each("    fn on_@@(&self, _input: %Input) {}\n");
+    let text = format!(
+        "{types}pub trait Hooks {{\n{methods}}}\n\nfn shut(room: String) -> ClosedInput {{\n    ClosedInput {{ room, door: None }}\n}}\n"
+    );
+    let (ran, project) = fixed("rust", &[("lib.rs", text)]);
+    assert_has(&project.read("sdk/lib.rs"), &["door: None, note: None }"]);
+    assert_has(
+        &ran.stdout,
+        &["leaves it empty", "where the SDK should fire it"],
+    );
+}
+
+#[test]
+fn a_field_that_only_a_missing_hook_has_is_listed() {
+    let methods = each("  on%?(input: { room: string; door?: string }): void;\n");
+    let (_, project) = fixed("node", &[]);
+    project.write(
+        "sdk/index.ts",
+        format!("export interface Hooks {{\n{methods}}}\n"),
+    );
+    let ran = project.run("fix --schema schema.json --sdk node=sdk --field why");
+    assert_eq!(ran.status, 1, "{ran:?}");
+    assert_has(&ran.stdout, &["`idle.why`: the SDK lacks the whole hook"]);
+}
