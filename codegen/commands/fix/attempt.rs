@@ -3,10 +3,11 @@
 //! 1. Each missing part of a hook is copied from a sibling, with the sibling's fields.
 //! 2. Missing fields are added, while the copied ones can still show the style.
 //! 3. The copied fields that do not belong are taken out, and those of a wrong type are added anew.
-//! 4. Java's records get their `@param` tags, new files lose their unused imports, and Go is aligned.
+//! 4. Java's records get their `@param` tags, unused imports and `pass` go, and Go is aligned.
 //!
 //! If a sibling proves too special to be copied, it all starts over with the next closest.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ use super::fields::FieldWriter;
 use super::hooks::HookWriter;
 use super::patch::new_ranges;
 use super::spelling::Speller;
-use super::trim::trim;
+use super::trim::{needless_passes, trim};
 use super::workbench::Workbench;
 use super::{align, imports, notes, record_tags};
 use crate::commands::check::sdk::describe;
@@ -241,13 +242,15 @@ fn tidy(bench: &mut Workbench) {
         if before.is_none() {
             edits.replace(file, imports::unused(file));
         }
-        if file.lang == Lang::Go {
-            let new = new_ranges(before.map_or("", |it| &it.text), &file.text);
-            let is_new = |it: Range<usize>| {
-                new.get(new.partition_point(|new| new.end <= it.start))
-                    .is_some_and(|new| new.start < it.end)
-            };
-            edits.replace(file, align::align(file, file.root(), is_new));
+        let new = LazyCell::new(|| new_ranges(before.map_or("", |it| &it.text), &file.text));
+        let is_new = |it: Range<usize>| {
+            new.get(new.partition_point(|new| new.end <= it.start))
+                .is_some_and(|new| new.start < it.end)
+        };
+        match file.lang {
+            Lang::Go => edits.replace(file, align::align(file, file.root(), is_new)),
+            Lang::Python => edits.replace(file, needless_passes(file, is_new)),
+            _ => {}
         }
     }
     let finished = edits.finish();

@@ -114,6 +114,14 @@ fn keep_constructor<'t>(
         _ => "null",
     };
     let members = Rc::new(List::of(owner.file, body));
+    let types_of =
+        |list: &List<'t>| Vec::from_iter(list.items.iter().map(|it| it.node().field_text("type")));
+    let grown = [types_of(list), vec![&new.ty]].concat();
+    let constructors = body.children_of("constructor_declaration").into_iter();
+    let mut signatures = constructors.filter_map(|it| it.field("parameters"));
+    if signatures.any(|it| types_of(&List::of(owner.file, it)) == grown) {
+        return Err("with one more parameter, two of its constructors would clash".to_owned());
+    }
     let after = members
         .items
         .iter()

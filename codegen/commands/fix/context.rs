@@ -28,6 +28,8 @@ pub struct Context<'t> {
     pub has_specific_outputs: bool,
     /// What [`Context::declaration`] has found, by the place of the field's name.
     pub declarations: RefCell<HashMap<(*const File, Extent), Option<Declaration<'t>>>>,
+    /// What `Context::marks_null` has found.
+    pub marks_null: OnceCell<bool>,
     /// By hook, each of its payloads beside the schema's object.
     compared: BTreeMap<usize, Vec<Compared<'t, 't>>>,
     layout: OnceCell<Layout<'t>>,
@@ -67,6 +69,7 @@ impl<'t> Context<'t> {
                 .values()
                 .any(|it| it.specific_output.known().is_some()),
             declarations: RefCell::default(),
+            marks_null: OnceCell::new(),
             layout: OnceCell::new(),
         }
     }

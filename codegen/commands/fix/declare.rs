@@ -1,5 +1,6 @@
 //! Writes the declaration of a new field, as a copy of one that the SDK has.
 
+use super::attributes;
 use super::comment_syntax;
 use super::comments::{self, Wording};
 use super::context::Context;
@@ -206,6 +207,11 @@ impl<'t> Context<'t> {
             property,
         );
         edits.push((model.ty.clone()?, ty.clone()));
+        if !is_twin {
+            let peers = target.locals.iter().chain(donors.some());
+            let peers = Vec::from_iter(peers.filter_map(|it| self.declaration(it.field)));
+            edits.extend(attributes::unshared(&model, &peers));
+        }
         let about = sentences::about_field(self.model, property, &ty);
         let described = self.describe(&model, donor, &name_words, &name, about.clone());
         let has_comment = !described.is_empty();
@@ -219,20 +225,26 @@ impl<'t> Context<'t> {
                 .max(donor.field.at.extent.end as usize)
                 .min(item.end),
         };
-        let (in_head, in_tail) = edits
+        let (mut in_head, in_tail): (Vec<_>, _) = edits
             .into_iter()
             .partition(|(at, _): &Edit| at.start < split);
         let indent = indent_at(source, item.start);
-        let head = reindent(
-            &apply(&source[item.start..split], item.start, in_head),
-            indent,
-            "",
-        );
+        // A comment has no room among fields that stand on one line.
+        let start = if target.is_inline {
+            item.code
+        } else {
+            item.start
+        };
+        in_head.retain(|(at, _): &Edit| at.start >= start);
+        let head = reindent(&apply(&source[start..split], start, in_head), indent, "");
         let tail = reindent(&apply(&source[split..item.end], split, in_tail), indent, "");
         let mut text = match is_same {
             true => head + &tail,
             false => self.with_presence((&head, &tail), &name, &ty, target, property),
         };
+        if lang == Lang::Go && !is_twin {
+            text = attributes::go_tag(&text, donor.field, &name_words, self.speller);
+        }
         if wants_string && !model.names_wire {
             text = with_wire_name(lang, text, target, &property.wire, &mut writer)?;
         }

@@ -2,20 +2,24 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::context::Context;
+use super::hooks::MAX_SIBLINGS;
 use super::members::holes_of;
 use super::outline::{Item, range};
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::commands::check::sdk::types::faults;
+use crate::reader::facts::Presence;
 use crate::reader::file::File;
 use crate::reader::infer::shares;
 use crate::reader::read::tree::Node;
 use crate::reader::shape::{Shape, Shapes};
 use crate::reader::surface::{self, Source};
-use crate::schema::model::{Direction, Field, Ty};
+use crate::schema::model::{Direction, Doc, Field, Ty};
 use crate::text::lang::Lang;
+use crate::text::source::Span;
 
 /// How many fields of one name, or of one type, are kept to choose from.
 const MAX_ALIKE: usize = 12;
@@ -114,6 +118,16 @@ impl<'c, 't> Donors<'c, 't> {
                 }
             }
         }
+        if donors.some.is_empty() {
+            let own = context
+                .all_payloads()
+                .filter(|it| !fresh.contains(&it.hook));
+            let stand_ins = own.flat_map(|compared| {
+                let fields = compared.payload.fields.iter();
+                fields.filter_map(|it| Donor::stand_in(context, compared, it))
+            });
+            donors.some.extend(stand_ins.take(MAX_SIBLINGS));
+        }
         donors
     }
 
@@ -187,6 +201,14 @@ impl<'c, 't> Donors<'c, 't> {
         shares::is_most(having.get(field.name.as_str()).copied().unwrap_or(0), *all)
     }
 
+    /// Whether fewer than two hooks have a field of this name.
+    pub fn is_unique(&self, field: &surface::Field<'_>) -> bool {
+        self.counts
+            .0
+            .get(field.name.as_str())
+            .is_none_or(|it| *it < 2)
+    }
+
     pub fn has_wire(&self, wire: &str) -> bool {
         self.by_wire.contains_key(wire)
     }
@@ -206,7 +228,53 @@ impl<'c, 't> Donors<'c, 't> {
     }
 }
 
-impl Donor<'_, '_> {
+impl<'c, 't> Donor<'c, 't> {
+    /// A field that the schema does not list, if it is ordinary enough to show how one is written.
+    /// Its property has no name, and tells only whether the field is required.
+    pub fn stand_in(
+        context: &Context<'t>,
+        compared: &'c Compared<'t, 't>,
+        field: &'c surface::Field<'t>,
+    ) -> Option<Self> {
+        static UNLISTED: LazyLock<[Field; 2]> = LazyLock::new(|| {
+            [false, true].map(|required| Field {
+                wire: String::new(),
+                name: String::new(),
+                ty: Ty::Any,
+                required,
+                constant: None,
+                doc: Doc::default(),
+                span: Span {
+                    file: 0,
+                    start: 0,
+                    end: 0,
+                },
+                alias: None,
+                combine: None,
+            })
+        });
+        let donor = Self {
+            compared,
+            field,
+            property: &UNLISTED[usize::from(field.presence == Presence::Required)],
+            direction: compared.direction,
+        };
+        let is_scalar = |it: &Shape| {
+            matches!(
+                it,
+                Shape::Null | Shape::Bool | Shape::Integer | Shape::Number | Shape::String
+            )
+        };
+        let shapes = Shapes::of_field(&context.surface.payloads, field, donor.direction);
+        let is_ordinary = donor.is_plain()
+            && field.public
+            && field.via.is_none()
+            && matches!(field.source, Source::Declared(..))
+            && !(compared.payload.crosses_wire && field.wire_names.is_empty())
+            && shapes.all.iter().all(is_scalar);
+        is_ordinary.then_some(donor)
+    }
+
     /// Whether nothing outside its declaration, and no converter, takes part in encoding it.
     pub fn is_plain(&self) -> bool {
         let has_converter =

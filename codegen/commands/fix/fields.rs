@@ -243,7 +243,11 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 direction: compared.direction,
             })
         };
-        members.fields.iter().filter_map(donor).collect()
+        let stand_in = |it: &&'c surface::Field<'t>| Donor::stand_in(self.context, compared, it);
+        match Vec::from_iter(members.fields.iter().filter_map(donor)) {
+            listed if listed.is_empty() => members.fields.iter().filter_map(stand_in).collect(),
+            listed => listed,
+        }
     }
 
     /// The list in which the fields are declared.

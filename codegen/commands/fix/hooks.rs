@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
+use super::attributes::is_deprecated;
 use super::context::{Context, Obstacle, is_plain_name};
 use super::edits::{Edit, Edits, Insertion, Piece, apply, breaks_around, reindent};
 use super::outline::indent_at;
@@ -43,6 +44,8 @@ pub struct HookWriter<'c, 't> {
     pub context: &'c Context<'t>,
     pub conventions: Vec<Convention<'c, 't>>,
     pub siblings: Vec<usize>,
+    /// Those with a declaration that an attribute marks as deprecated, as it would mark a copy.
+    pub deprecated: BTreeSet<usize>,
     /// Each sibling's properties for which most of the others have a field of another type.
     pub oddities: HashMap<usize, Vec<&'t str>>,
 }
@@ -119,6 +122,9 @@ impl<'c, 't> HookWriter<'c, 't> {
             context,
             conventions: layout.families.iter().filter_map(convention).collect(),
             oddities: oddities(context, &siblings),
+            deprecated: (siblings.iter().copied())
+                .filter(|it| layout.units_of(*it).any(|it| is_deprecated(it.text())))
+                .collect(),
             siblings,
         }
     }

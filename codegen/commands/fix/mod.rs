@@ -5,6 +5,7 @@
 
 mod align;
 mod attempt;
+mod attributes;
 mod callers;
 mod comment_syntax;
 mod comments;

@@ -9,7 +9,9 @@ use super::declare::Target;
 use super::donors::Donor;
 use super::imports;
 use super::types::{TypeWriter, bare, boxed};
+use crate::reader::file::File;
 use crate::reader::resolve::Decl;
+use crate::reader::surface;
 use crate::schema::model::{Field, Ty};
 use crate::text::lang::Lang;
 
@@ -77,7 +79,9 @@ impl<'t> Context<'t> {
             {
                 format!("*{core}")
             }
-            Lang::Dotnet if may_be_null => format!("{core}?"),
+            Lang::Dotnet if may_be_null && (is_value_type(core) || self.marks_null()) => {
+                format!("{core}?")
+            }
             Lang::Java if is_optional && old.starts_with("Optional<") => {
                 format!("Optional<{}>", boxed(core))
             }
@@ -174,16 +178,13 @@ impl<'t> Context<'t> {
             Lang::Dotnet => {
                 let mut plain = without_value().replace("};", "}");
                 // System.Text.Json throws if a value type that cannot be null has this attribute.
-                if !ty.ends_with('?') {
+                if property.required && !ty.ends_with('?') {
                     plain = SKIPS_NULL.replace(&plain, "").into_owned();
                 }
-                let is_value_type = matches!(
-                    core,
-                    "bool" | "int" | "long" | "double" | "JsonElement" | "DateTimeOffset"
-                );
                 match plain.ends_with('}') {
                     _ if is_optional => plain.replace(" required ", " "),
-                    true if !is_value_type
+                    true if !is_value_type(core)
+                        && self.marks_null()
                         && !ty.ends_with('?')
                         && !plain.contains(" required ") =>
                     {
@@ -202,11 +203,37 @@ impl<'t> Context<'t> {
         }
     }
 
+    /// Whether C# has nullable reference types on, without which `string?` does not compile cleanly.
+    /// They are off if no file has one, and a payload has a string that nothing sets.
+    fn marks_null(&self) -> bool {
+        *self.marks_null.get_or_init(|| {
+            let is_unset = |it: &surface::Field| {
+                let text = it.span.text();
+                text.contains("public string ") && text.ends_with("set; }")
+            };
+            let has_mark =
+                |it: &File| it.text.contains("string?") || it.text.contains("#nullable enable");
+            !self
+                .all_payloads()
+                .flat_map(|it| &it.payload.fields)
+                .any(is_unset)
+                || self.surface.program.files.iter().any(has_mark)
+        })
+    }
+
     pub(super) fn is_dictionary(&self, owner: Option<Decl<'t>>) -> bool {
         owner.is_some_and(|it| {
             self.surface.payloads.serialization_of(it).library == Some("TypedDict")
         })
     }
+}
+
+/// Whether one of the types that `fix` writes in C# is a struct.
+fn is_value_type(ty: &str) -> bool {
+    matches!(
+        ty,
+        "bool" | "int" | "long" | "double" | "JsonElement" | "DateTimeOffset"
+    )
 }
 
 /// Adds the attribute or the tag that gives a field its wire name.

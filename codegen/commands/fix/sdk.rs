@@ -18,6 +18,7 @@ use crate::commands::check::sdk::{compare, describe, fixable, types};
 use crate::config::check::HandWritten;
 use crate::reader::file::File;
 use crate::reader::resolve::Program;
+use crate::reader::styles::Style;
 use crate::reader::surface::{Seen, Surface};
 use crate::schema::model::{Direction, Model, Origin};
 use crate::text::diagnostic::{Error, Result};
@@ -233,10 +234,10 @@ impl Before {
         let (_, is_other_casing) = conventions(model, sdk, surface);
         let is_decoded = surface.payloads.wire_evidence.is_some() && !is_other_casing;
         let builds_payloads = list.is_some() && !has_table && !is_decoded;
-        // A serializer can pick a payload's type by a tag, but it calls no handler.
+        // A serializer can pick a variant of a union by its tag, but it calls no handler.
         let lacks_caller = !has_table
             && surface.payloads.evidence_is_weak
-            && list.is_some_and(|it| it.style.registers_by_member());
+            && list.is_some_and(|it| it.style != Style::Union);
         Self {
             speller: Speller::new(sdk.lang, &surface.choice.files),
             existing: payloads.collect(),

@@ -49,6 +49,7 @@ impl<'c, 't> HookWriter<'c, 't> {
             (
                 has_output(context, *sibling) != has_output(context, hook),
                 *sibling >= context.surface.wanted,
+                self.deprecated.contains(sibling),
                 required
                     .filter(|it| !it.family.members.contains_key(sibling))
                     .count(),
@@ -89,6 +90,12 @@ impl<'c, 't> HookWriter<'c, 't> {
                 .iter()
                 .filter_map(|it| convention.family.members.get(it)),
         );
+        if members
+            .iter()
+            .any(|it| !self.deprecated.contains(&it.owner))
+        {
+            members.retain(|it| !self.deprecated.contains(&it.owner));
+        }
         if members
             .iter()
             .any(|it| has_output(context, it.owner) == makes_output)

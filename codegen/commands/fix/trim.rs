@@ -1,16 +1,19 @@
 //! Takes from a hook's new types the fields that came with the copy, and that the hook does not have.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::context::{Context, Obstacle};
 use super::donors::Donors;
-use super::edits::{Edits, removal};
+use super::edits::{Edit, Edits, removal};
 use super::members::owner_of;
+use super::outline::{Item, List, range};
 use super::units::Unit;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::reader::facts::Presence;
-use crate::reader::file::Span;
+use crate::reader::file::{File, Span};
+use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
 use crate::reader::surface::{Field, Payload, Seen, Source};
 use crate::text::lang::Lang;
@@ -45,6 +48,8 @@ pub fn trim<'t>(
     payloads.extend(unpaired.map(|it| (it, None)));
     for (payload, compared) in payloads.into_iter().filter(|(it, _)| is_copy(it)) {
         let is_carrier = |it: &Carrier, field: &Field<'t>| matches!(it, Carrier::Field(at) if std::ptr::eq(&payload.fields[*at], field));
+        let holds_payload =
+            |it: &Field| payload.ty.is_some() && matches!(it.source, Source::Parameter);
         let is_unwanted = |field: &Field<'t>| {
             let is_it = |it: &Carrier| is_carrier(it, field);
             let carried = compared.and_then(|it| {
@@ -70,9 +75,10 @@ pub fn trim<'t>(
                         && twins.iter().any(|it| is_base(owner_of(it.field)));
                     is_copied || hides_inherited || context.faults(direction, property, field)
                 }
-                // A parameter that no sibling's schema has, such as a context, is there for every hook.
+                // A parameter that several siblings have and no schema, such as a context, stays.
                 None => {
                     donors.property_of(field).is_some()
+                        || (donors.is_unique(field) && !holds_payload(field))
                         || (payload.ty.is_some() && !donors.is_everywhere(field))
                 }
             }
@@ -155,4 +161,23 @@ pub fn trim<'t>(
         }
     }
     Ok(took_needed)
+}
+
+/// Removes the `pass` from each new class in Python that has gained a field.
+pub fn needless_passes(file: &File, is_new: impl Fn(Range<usize>) -> bool) -> Vec<Edit> {
+    let of_class = |class: Node| {
+        let body = class.field("body")?;
+        let pass = body
+            .child("pass_statement")
+            .filter(|it| is_new(range(*it)))?;
+        let list = List::of(file, body);
+        let is_field = |it: &Item| it.node().child("assignment").is_some();
+        let index = list
+            .items
+            .iter()
+            .position(|it| it.code == range(pass).start)?;
+        (list.items.iter().any(is_field)).then(|| removal(&list, &BTreeSet::from([index])))
+    };
+    let classes = file.root().find_kind("class_definition").into_iter();
+    classes.filter_map(of_class).flatten().collect()
 }

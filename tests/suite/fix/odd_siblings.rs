@@ -1,7 +1,11 @@
 //! SDKs whose siblings have something that a copy must not take over.
 
+use serde_json::json;
+
 use super::each;
 use super::in_process::fixed;
+use crate::sdks::Project;
+use crate::support::scratch;
 
 fn assert_has(text: &str, expected: &[&str]) {
     for part in expected {
@@ -129,4 +133,80 @@ fn a_field_that_only_a_missing_hook_has_is_listed() {
     let ran = project.run("fix --schema schema.json --sdk node=sdk --field why");
     assert_eq!(ran.status, 1, "{ran:?}");
     assert_has(&ran.stdout, &["`idle.why`: the SDK lacks the whole hook"]);
+}
+
+#[test]
+fn each_key_of_a_go_tag_names_the_new_field_or_is_left_out() {
+    let types = each(
+        "type %Input struct {\n\tRoom string `json:\"room\"`\n\tDoor string `json:\"door,omitempty\" yaml:\"door\" validate:\"uuid\"`\n}\n\n",
+    );
+    let text = format!(
+        "package rooms\n\n{types}type Hooks struct {{\n{}}}\n",
+        each("\tOn% func(%Input)\n")
+    );
+    let (_, project) = fixed("go", &[("hooks.go", text)]);
+    let field = "Note string `json:\"note,omitempty\" yaml:\"note,omitempty\"`\n";
+    assert_has(&project.read("sdk/hooks.go"), &[field]);
+}
+
+#[test]
+fn a_deprecation_or_a_validator_is_not_copied() {
+    let types = each(
+        "public class %Input\n{\n    public string Room { get; set; }\n    [Obsolete(\"gone\")]\n    [MaxLength(3)]\n    public string Door { get; set; }\n}\n\n",
+    );
+    let text = format!(
+        "{types}public class Hooks\n{{\n{}}}\n",
+        each("    public Action<%Input> On% { get; set; }\n")
+    );
+    for odd in ["Opened", "Moved", "Closed"] {
+        let head = format!("public class {odd}Input");
+        let text = text.replace(&head, &format!("[Obsolete]\n{head}"));
+        let text = fixed("dotnet", &[("Hooks.cs", text)])
+            .1
+            .read("sdk/Hooks.cs");
+        // No `string?` either, since this SDK has nullable reference types off.
+        assert_has(
+            &text,
+            &[
+                "}\n\npublic class IdleInput",
+                "set; }\n    public string Note {",
+            ],
+        );
+        assert_eq!(text.matches("MaxLength").count(), 3, "{text}");
+    }
+}
+
+#[test]
+fn fields_that_the_schema_does_not_list_show_the_style() {
+    let types = each("\n\n@dataclass\nclass %Event(Event):\n    pass\n");
+    let text = format!(
+        "from dataclasses import dataclass\n\n\n@dataclass\nclass Event:\n    serial: int\n{types}"
+    );
+    let hook = |properties| json!({"input": {"type": "object", "properties": properties}});
+    let (none, idle) = (hook(json!({})), hook(json!({"why": {"type": "string"}})));
+    let hooks = json!({"opened": none, "moved": none, "closed": none, "idle": idle});
+    let project = Project(scratch());
+    project.write("schema.json", json!({"x-hooks": hooks}).to_string());
+    project.write("sdk/events.py", text);
+    project.run("fix --schema schema.json --sdk python=sdk");
+    let text = project.read("sdk/events.py");
+    let without_pass = "class IdleEvent(Event):\n    why: str | None = None\n";
+    assert!(text.ends_with(without_pass), "{text}");
+}
+
+#[test]
+fn a_parameter_that_one_sibling_has_is_not_copied() {
+    let methods = each("  on%?(room: string, door?: string, @@Code?: number): void;\n");
+    let text = format!("export interface Hooks {{\n{methods}}}\n").replace("edCode", "Code");
+    let text = fixed("node", &[("index.ts", text)]).1.read("sdk/index.ts");
+    assert_has(&text, &["onIdle?(room: string, why?: \"night\"): void;"]);
+}
+
+#[test]
+fn a_field_that_would_make_two_constructors_clash_is_left() {
+    let class = "  final class %Input {\n    public String room;\n    public String door;\n\n    %Input(String room, String door) {\n      this.room = room;\n      this.door = door;\n    }\n\n    %Input(String room, String door, String unused) {\n      this.room = room;\n      this.door = door;\n    }\n  }\n\n";
+    let methods = each("  default void on%(%Input input) {}\n");
+    let text = format!("public interface Hooks {{\n{}{methods}}}\n", each(class));
+    let (ran, _) = fixed("java", &[("Hooks.java", text)]);
+    assert_has(&ran.stdout, &["`closed.note`: with one more parameter"]);
 }
