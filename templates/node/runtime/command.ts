@@ -69,7 +69,7 @@ export abstract class Dispatcher {
     // The next turn keeps the event loop alive, so that this fires again for a later handler.
     const stall = () => setImmediate(() => controllers.at(-1)?.abort(new Error(NEVER_SETTLES)));
     const end = () => setTimeout(() => process.exit(), GRACE).unref();
-    stdout.write = stderr.write.bind(stderr);
+    const restore = divert(stdout, stderr);
     process.on("uncaughtException", crash).on("beforeExit", stall);
     const { status, printed } = await this.#answer({ stdin, stdout, stderr }, controllers, write);
     process.exitCode = status;
@@ -80,7 +80,7 @@ export abstract class Dispatcher {
       process.once("uncaughtException", end);
     } else {
       process.off("uncaughtException", crash);
-      stdout.write = write;
+      restore();
     }
   }
 
@@ -154,6 +154,31 @@ interface Ending {
 }
 
 type Write = (text: string, encoding: "utf8", done: (error?: Error | null) => void) => unknown;
+
+/** Sends what is written or piped to `stdout` to `stderr`. Gives the function that undoes this. */
+function divert(stdout: Writable, stderr: Writable): () => void {
+  const real = { write: stdout.write.bind(stdout), end: stdout.end.bind(stdout) };
+  // A writer that was told to wait listens on stdout. A broken stderr must not keep it waiting.
+  const resume = () => stdout.emit("drain");
+  stderr.on("drain", resume).on("error", resume);
+  stdout.write = stderr.write.bind(stderr);
+  // `pipeline` ends its destination and waits for that, but the answer still needs the real stream.
+  stdout.end = (...given: unknown[]) => {
+    const [chunk, encoding] = given.filter((argument) => typeof argument !== "function");
+    const done = given.find((argument) => typeof argument === "function");
+    stderr.write(chunk ?? "", encoding as BufferEncoding, () => {
+      (done as (() => void) | undefined)?.();
+      stdout.emit("finish");
+      stdout.emit("close");
+    });
+    return stdout;
+  };
+  return () => {
+    Object.assign(stdout, real);
+    stderr.off("drain", resume).off("error", resume);
+    resume();
+  };
+}
 
 /** Writes a line and waits until it is out. Gives the error, if it could not be written. */
 function print(

@@ -1,4 +1,6 @@
 // A command hook whose tool arguments are optional. With an argument, its guard has little time.
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { HookDispatcher, overlay, readAs } from "copilot-hooks";
@@ -8,6 +10,13 @@ async function guard({ toolArgs }: PreToolUseInput): Promise<PreToolUseOutput | 
   const { filePath } = readAs<{ filePath?: string }>(toolArgs);
   if (filePath === "slow") await sleep(90_000);
   if (filePath === "old") return { modifiedArgs: overlay(toolArgs, { filePath: "new" }) };
+  if (filePath === "piped") {
+    // Each chunk is more than a pipe holds, so the writer has to wait.
+    const chunk = "piped\n".repeat(200_000);
+    await pipeline(Readable.from([chunk, chunk]), process.stdout);
+    await new Promise<void>((resolve) => process.stdout.end("ended\n", resolve));
+    return { decision: "deny" };
+  }
   if (filePath !== "secret") return undefined;
   // An upload that nobody awaits fails after the answer, and leaves the process busy.
   void sleep(90_000);
