@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import atexit
+import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -38,6 +39,18 @@ async def guard(call: PreToolUseInput) -> PreToolUseOutput | None:
             return PreToolUseOutput(modified_args=overlay(call.tool_args, args))
         case "slow":
             await asyncio.get_running_loop().run_in_executor(pool, time.sleep, 90)
+        case "unchecked":
+            # The guard gives up on a check, whose thread goes on.
+            try:
+                await asyncio.wait_for(asyncio.to_thread(time.sleep, 90), 0.01)
+            except TimeoutError:
+                return PreToolUseOutput(decision=Decision.DENY)
+        case "long":
+            # Signals keep arriving while the answer is written.
+            signal.signal(signal.SIGALRM, lambda *_: None)
+            signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)
+            atexit.register(signal.setitimer, signal.ITIMER_REAL, 0)
+            return PreToolUseOutput(reason="x" * 10_000_000)
     return None
 
 
