@@ -172,6 +172,26 @@ fn keeps_every_rule(lang: Lang) {
 }
 in_every_language!(keeps_every_rule);
 
+/// In these two languages a handler gets the host's own objects, which it can change.
+mod an_sdk_hook_gets_the_input_as_it_arrived {
+    crate::in_every_language!(an_sdk_hook_gets_the_input_as_it_arrived: node, python);
+}
+
+fn an_sdk_hook_gets_the_input_as_it_arrived(lang: Lang) {
+    let input =
+        json!({"type": "object", "properties": {"args": {"type": "object"}}, "required": ["args"]});
+    let model = support::model(&json!({"x-hooks": {
+        "call": {"input": input},
+        "sent": {"input": input, "origin": "sdk"},
+    }}));
+    let source = support::read(match lang {
+        Lang::Node => "tests/consumers/node/sdk-hook.ts",
+        _ => "tests/consumers/python/sdk_hook.py",
+    });
+    let program = support::build(lang, &model, source).unwrap_or_else(|it| panic!("{it}"));
+    assert_eq!(support::run(&mut program.command()).trim(), "as it arrived");
+}
+
 fn sabotage_is_caught(lang: Lang) {
     let (model, target) = (canonical(), support::target(lang));
     let mut build = Build::new(

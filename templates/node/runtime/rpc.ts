@@ -124,8 +124,9 @@ export abstract class Dispatcher<State> {
     const context = (signal?: AbortSignal) =>
       withSignal((session ??= this.#sessionOf(params)), signal);
     const outcomes: Outcome[] = [];
+    const readers = routes.length + (this.#listenersShare(own(params, "input")) ? 1 : 0);
     for (const [index, next] of routes.entries()) {
-      const input = () => inputFor(index, routes.length, inputOf(params));
+      const input = () => inputFor(index, readers, inputOf(params));
       const outcome = await invoke(next, input, context);
       if (outcome instanceof HookError) report(this.#onFailure, outcome);
       outcomes.push(outcome);
@@ -159,6 +160,12 @@ export abstract class Dispatcher<State> {
   ): this {
     this.#listeners.set(route(hook, handler, options));
     return this;
+  }
+
+  /** Whether a listener reads a part of `input` that a handler could change before it. */
+  #listenersShare(input: unknown): boolean {
+    const isShared = ({ wire }: Field) => typeof own(input, wire) === "object";
+    return this.#listeners.all().some(({ hook }) => fieldsOf(hook.input).some(isShared));
   }
 
   /** Finds or opens the request's session. A request that names none gets one that is not kept. */

@@ -156,10 +156,11 @@ class Dispatcher:
         routes = self._handlers.of(hook_type)
         outputs: list[object] = []
         refusal = context = None
+        readers = len(routes) + self._listeners_share(request.get("input"))
         for number, (hook, handler) in enumerate(routes, 1):
             code = _INVALID_PARAMS
             try:
-                is_last = number == len(routes)
+                is_last = number == readers
                 data = _codec.properties(request if is_last else copy_of(request))
                 session_id = _codec.take(data, "sessionId", _codec.string)
                 payload = _codec.take(data, "input", hook.read)
@@ -197,6 +198,14 @@ class Dispatcher:
     def close_session(self, session_id: str) -> None:
         """Free a session's state. Handlers still running cannot bring it back."""
         self._sessions.pop(session_id, None)
+
+    def _listeners_share(self, data: object) -> bool:
+        """Tell whether a listener reads a part of an input that a handler could change."""
+        listeners = self._listeners.all()
+        if not listeners or not isinstance(data, dict):
+            return False
+        keys = (key for hook, _ in listeners for key in hook.copied or ())
+        return any(isinstance(data.get(key), (dict, list)) for key in keys)
 
     def _context(self, session_id: object) -> HookContext:
         if not isinstance(session_id, str):
