@@ -78,6 +78,21 @@ def collections_can_be_read() -> None:
         raise AssertionError(key)
 
 
+def payloads_and_their_enums_can_be_read() -> None:
+    @dataclass
+    class Record:
+        decision: PermissionDecision
+        output: PreToolUseOutput
+
+    output = {"suppressOutput": True, "added": None}
+    given = {"decision": "later", "output": output}
+    record = read_as(Record, given)
+    assert not record.decision.is_known
+    assert record.output.suppress_output
+    assert overlay(None, record) == given
+    assert overlay({"a": 1}, record.output) == {"a": 1, "suppressOutput": True}
+
+
 def enums_can_be_listed_and_payloads_are_dataclasses() -> None:
     assert sorted(PermissionDecision.known_values()) == ["allow", "ask", "deny"]
     assert [it.upper() for it in PermissionDecision] == ["ALLOW", "DENY", "ASK"]
@@ -136,6 +151,7 @@ async def a_second_handler_replaces_the_first() -> None:
 async def main() -> None:
     a_test_calls_a_decorated_handler()
     collections_can_be_read()
+    payloads_and_their_enums_can_be_read()
     enums_can_be_listed_and_payloads_are_dataclasses()
     await a_logger_does_not_undo_a_guard()
     await a_handler_that_hangs_is_cancelled_and_denies()

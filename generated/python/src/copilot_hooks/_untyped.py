@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from . import _codec
-from ._values import JsonObject, JsonValue, PayloadError, Unset
+from ._values import JsonObject, JsonValue, OpenEnum, PayloadError, Unset
 
 _T = TypeVar("_T")
 
@@ -31,7 +31,7 @@ def read_as(cls: type[_T], value: JsonValue | Unset) -> _T:
 
     Keys are the names of its fields, and other properties are passed over. A field can
     be a JSON scalar, a list, a tuple, a dict, a `Sequence`, a `Mapping`, a union, a
-    `Literal`, a `NewType`, an enum or another such class.
+    `Literal`, a `NewType`, an enum, a payload of this package or another such class.
     """
     return typing.cast("_T", _read(cls, value))
 
@@ -104,6 +104,10 @@ def _choose(choices: list[tuple[object, object]], value: object) -> object:
 
 
 def _read_class(cls: type, value: object) -> object:
+    if issubclass(cls, OpenEnum):
+        return cls.unknown(_codec.string(value))
+    if _is_payload(cls):
+        return typing.cast("Any", cls).from_dict(value)
     if dataclasses.is_dataclass(cls):
         required = {
             field.name: field.default is field.default_factory  # Both are MISSING.
@@ -137,14 +141,21 @@ def _is_required(hint: object, *, otherwise: bool) -> bool:
     return otherwise
 
 
+def _is_payload(cls: type) -> bool:
+    """Tell a payload of this package, whose fields are not named as on the wire."""
+    return cls.__module__ == f"{__package__}._types"
+
+
 def _fields(instance: object) -> JsonObject:
+    if _is_payload(type(instance)):
+        return dict(typing.cast("Any", instance).to_dict())
     fields = dataclasses.fields(typing.cast("Any", instance))
     return {it.name: getattr(instance, it.name) for it in fields}
 
 
 def _write(value: object) -> JsonValue:
     if dataclasses.is_dataclass(value):
-        return overlay(None, value)
+        return _fields(value) if _is_payload(type(value)) else overlay(None, value)
     if isinstance(value, dict):
         return {key: _write(item) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
