@@ -36,7 +36,8 @@ func ReadJSONAs[T any](value any) (T, error) {
 
 // OverlayJSON returns the object to send in place of original: its properties,
 // with those of changed over them. Properties that changed does not encode are
-// kept, and those that it encodes as null are removed.
+// kept, and those that it encodes as null are removed. Keys match exactly, except
+// that a struct's field without a tag matches in any case.
 func OverlayJSON(original, changed any) (map[string]any, error) {
 	original, err := hookgenReparse(original)
 	if err != nil {
@@ -53,9 +54,10 @@ func OverlayJSON(original, changed any) (map[string]any, error) {
 	merged := map[string]any{}
 	kept, _ := original.(map[string]any)
 	maps.Copy(merged, kept)
+	untagged := hookgenUntagged(reflect.TypeOf(changed))
 	for key, change := range changes {
 		// A field Command without a tag is read from "command", so it goes back there.
-		if _, exact := kept[key]; !exact {
+		if _, exact := kept[key]; !exact && untagged[key] {
 			for old := range kept {
 				if _, own := changes[old]; !own && strings.EqualFold(old, key) {
 					key = old
@@ -67,6 +69,21 @@ func OverlayJSON(original, changed any) (map[string]any, error) {
 		}
 	}
 	return merged, nil
+}
+
+// hookgenUntagged returns the names of the fields without a tag, if t is a struct
+// or points to one.
+func hookgenUntagged(t reflect.Type) map[string]bool {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	names := map[string]bool{}
+	if t.Kind() == reflect.Struct {
+		for _, f := range hookgenBindings(t, nil) {
+			names[f.name] = names[f.name] || f.key == ""
+		}
+	}
+	return names
 }
 
 // hookgenReparse returns any value, such as a [Nullable], as parsed JSON.

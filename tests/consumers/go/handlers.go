@@ -134,6 +134,21 @@ func argumentsAreReadAsTheToolReadsThem() {
 	expect(fmt.Sprint(read.Env), "map[ID:9007199254740993 id:1]")
 }
 
+func onlyAFieldWithoutATagIsWrittenInAnyCase() {
+	type tagged struct {
+		Proxy string `json:"proxy"`
+	}
+	overlay := func(changed any) string {
+		merged, err := hooks.OverlayJSON(map[string]any{"PROXY": "a"}, changed)
+		expect(err, nil)
+		return fmt.Sprint(merged)
+	}
+	expect(overlay(map[string]any{"proxy": "b"}), "map[PROXY:a proxy:b]")
+	expect(overlay(map[string]any{"proxy": nil}), "map[PROXY:a]")
+	expect(overlay(tagged{"b"}), "map[PROXY:a proxy:b]")
+	expect(overlay(&struct{ Proxy string }{"b"}), "map[PROXY:b]")
+}
+
 func aSecondHandlerReplacesTheFirst() {
 	var d hooks.Dispatcher
 	d.OnPreToolUse(guard)
@@ -150,5 +165,6 @@ func main() {
 	aSetHandsItsTimeoutDownButLiftsNone()
 	includingNilPanicsAtOnce()
 	argumentsAreReadAsTheToolReadsThem()
+	onlyAFieldWithoutATagIsWrittenInAnyCase()
 	aSecondHandlerReplacesTheFirst()
 }
