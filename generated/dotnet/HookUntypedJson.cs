@@ -9,6 +9,7 @@ using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
 using System.Text.Json;
+using System.Text.Json.Serialization;
 using System.Text.Json.Serialization.Metadata;
 
 namespace Copilot.Hooks;
@@ -68,6 +69,10 @@ public static class HookUntypedJson
     public static JsonElement Overlay<T>(this JsonElement? original, T changed, JsonTypeInfo<T> typeInfo) =>
         Overlay(original.GetValueOrDefault(), changed, typeInfo);
 
+    /// <summary>The object that an input property holds, where the schema declares it as a map. An absent one gives <see langword="null"/>.</summary>
+    public static JsonElement? ToObjectElement(this IReadOnlyDictionary<string, JsonElement>? properties) =>
+        properties is null ? null : HookCodec.Parse(HookCodec.Encode(properties, HookCodec.PutAnyMap));
+
     /// <summary>The properties of an object, for an output property that the schema declares as a map.</summary>
     public static Dictionary<string, JsonElement> ToPropertyMap(this JsonElement json)
     {
@@ -92,7 +97,12 @@ public static class HookUntypedJson
     [RequiresUnreferencedCode(Reflection)]
     private static void RequireParameters(JsonTypeInfo typeInfo)
     {
-        if (typeInfo.Type.GetConstructors() is not [var constructor])
+        // Only the compiler can declare this method, and it does so in each record class.
+        bool isRecord = typeInfo.Type.GetMethod("<Clone>$") is not null;
+        ConstructorInfo[] marked = Array.FindAll(
+            typeInfo.Type.GetConstructors(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic),
+            candidate => isRecord && candidate.IsDefined(typeof(JsonConstructorAttribute), inherit: false));
+        if ((marked.Length > 0 ? marked : typeInfo.Type.GetConstructors()) is not [var constructor])
         {
             return;
         }
@@ -103,9 +113,13 @@ public static class HookUntypedJson
             parameter => !parameter.HasDefaultValue && nullability.Create(parameter).WriteState != NullabilityState.Nullable);
         foreach (JsonPropertyInfo property in typeInfo.Properties)
         {
-            if (property is { Set: not null, IsExtensionData: false, AttributeProvider: MemberInfo member })
+            if (property is { IsExtensionData: false, AttributeProvider: MemberInfo member }
+                && (property.Set is not null || (isRecord && property.Get is not null))
+                && Array.Exists(required, parameter => member.Name.Equals(parameter.Name, StringComparison.OrdinalIgnoreCase)))
             {
-                property.IsRequired |= Array.Exists(required, parameter => member.Name.Equals(parameter.Name, StringComparison.OrdinalIgnoreCase));
+                // A required property must have a setter, though the constructor takes the value.
+                property.Set ??= static (_, _) => { };
+                property.IsRequired = true;
             }
         }
     }

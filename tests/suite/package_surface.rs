@@ -8,7 +8,9 @@ use crate::in_every_language;
 use crate::support;
 
 /// The names of what packages have gained beside the schema's types.
-pub const YOUNGER_NAMES: [&str; 15] = [
+pub const YOUNGER_NAMES: [&str; 17] = [
+    "BindingFlags",
+    "ConstructorInfo",
     "Duration",
     "HookCombiner",
     "HookHandlerOverloads",

@@ -15,7 +15,8 @@ const LIBRARY: &[(&str, &str)] = &[
         "System",
         "Action< ArgumentNullException ArgumentOutOfRangeException Array Console DateTimeOffset \
          Exception Func< IDisposable InvalidOperationException Math Memory< Obsolete \
-         ReadOnlyMemory< ReadOnlySpan< Span< StringComparison TimeSpan TimeoutException Type",
+         ReadOnlyMemory< ReadOnlySpan< Span< StringComparison TimeSpan TimeoutException Type \
+         UnauthorizedAccessException",
     ),
     ("System.Buffers", "ArrayPool< IBufferWriter<"),
     ("System.Collections", "IEnumerable IEnumerator"),
@@ -37,7 +38,7 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     (
         "System.Reflection",
-        "MemberInfo NullabilityInfoContext NullabilityState ParameterInfo",
+        "BindingFlags ConstructorInfo MemberInfo NullabilityInfoContext NullabilityState ParameterInfo",
     ),
     ("System.Text", "Encoding StringBuilder"),
     (
@@ -48,7 +49,7 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     (
         "System.Text.Json.Serialization",
-        "JsonConverter JsonConverter<",
+        "JsonConstructorAttribute JsonConverter JsonConverter<",
     ),
     (
         "System.Text.Json.Serialization.Metadata",

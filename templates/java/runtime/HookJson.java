@@ -134,6 +134,16 @@ public final class HookJson {
     return properties;
   }
 
+  /**
+   * Makes an object of an input property that the schema declares as a map.
+   *
+   * @param properties the object's properties
+   * @return a new object, to pass to {@code readAs} or {@code overlay}
+   */
+  public static JsonNode fromMap(Map<String, JsonNode> properties) {
+    return NODES.objectNode().setAll(properties);
+  }
+
   /** Parses a value that the schema spells out. */
   static JsonNode constant(String text) {
     try {

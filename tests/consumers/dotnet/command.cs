@@ -1,4 +1,6 @@
 // A command hook whose tool arguments are optional. With an argument, its guard has little time.
+using System.Text.Json.Serialization;
+
 using Copilot.Hooks;
 
 HookDispatcher hooks = new HookDispatcher()
@@ -12,7 +14,13 @@ static async Task<PreToolUseOutput?> GuardAsync(PreToolUseInput input, Cancellat
 {
     FileArgs file = input.ToolArgs.ReadAs<FileArgs>();
     await Task.Delay(file.FilePath == "slow" ? Timeout.Infinite : 0, cancellationToken);
-    return file.FilePath switch
+    string path = file.FilePath switch
+    {
+        "two constructors" => input.ToolArgs.ReadAs<LinkArgs>().Target,
+        "no setter" => input.ToolArgs.ReadAs<MoveArgs>().Target,
+        _ => file.FilePath,
+    };
+    return path switch
     {
         "secret" => new() { Decision = Decision.Deny },
         "old" => new() { ModifiedArgs = input.ToolArgs.Overlay(file with { FilePath = "new" }) },
@@ -21,3 +29,17 @@ static async Task<PreToolUseOutput?> GuardAsync(PreToolUseInput input, Cancellat
 }
 
 internal sealed record FileArgs(string FilePath, string? Encoding, int? Limit = null);
+
+[method: JsonConstructor]
+internal sealed record LinkArgs(string Target)
+{
+    public LinkArgs(Uri target)
+        : this(target.LocalPath)
+    {
+    }
+}
+
+internal sealed record MoveArgs(string Target)
+{
+    public string Target { get; } = Target;
+}

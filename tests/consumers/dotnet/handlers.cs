@@ -13,6 +13,10 @@ var testContext = new HookContext("test");
 Expect("test", testContext.SessionId);
 Expect("""{"modifiedArgs":{"command":"nice ls","description":"kept"}}""", Guard(PreToolUseInput.FromJson(Event("ls")), testContext, default).ToJson());
 
+// A property that the schema declares as a map is read as an object.
+IReadOnlyDictionary<string, JsonElement> map = PreToolUseInput.FromJson(Event("ls")).ToolArgs.ToPropertyMap();
+Expect("ls", map.ToObjectElement().ReadAs(Json.Default.BashArgs).Command);
+
 // A logger does not undo a guard. Without a timeout, one that hangs would hold back the deny.
 var logged = new List<string>();
 HookDispatcher audit = new HookDispatcher()

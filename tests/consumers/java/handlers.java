@@ -35,6 +35,7 @@ final class Main {
 
   public static void main(String[] args) throws Exception {
     aTestCallsAHandler();
+    aMapIsReadAsAnObject();
     aLoggerDoesNotUndoAGuard();
     aFutureThatHangsIsCancelledAndDenies();
     aThreadThatBlocksIsInterruptedAndDenies();
@@ -48,6 +49,11 @@ final class Main {
     expect(
         guard(PreToolUseInput.fromJson(event("ls")), context).modifiedArgs().orElseThrow(),
         JSON.valueToTree(Map.of("command", "nice ls", "description", "kept")));
+  }
+
+  static void aMapIsReadAsAnObject() {
+    Map<String, JsonNode> map = HookJson.toMap(event("ls").get("toolArgs"));
+    expect(HookJson.readAs(HookJson.fromMap(map), BashArgs.class), new BashArgs("ls", "sh"));
   }
 
   static void aLoggerDoesNotUndoAGuard() {
