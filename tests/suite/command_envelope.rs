@@ -1,5 +1,6 @@
 //! The packages of the Claude Code schema, in process and as real processes.
 
+use std::fs::File;
 use std::io::{Seek, Write};
 use std::process::Output;
 use std::time::{Duration, Instant};
@@ -19,14 +20,41 @@ fn model() -> Model {
     load::file(&root().join("schema/claude-code.schema.json")).unwrap()
 }
 
+/// A file to give a process as its stdin.
+fn holding(bytes: impl AsRef<[u8]>) -> File {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(bytes.as_ref()).unwrap();
+    file.rewind().unwrap();
+    file
+}
+
+/// The program with a stderr that nobody reads, and with a closed one.
+#[cfg(unix)]
+fn without_a_stderr(
+    program: &hookgen::internal::languages::program::Program,
+) -> [std::process::Command; 2] {
+    let mut unread = program.command();
+    unread.stderr(std::io::pipe().unwrap().1);
+    let mut closed = std::process::Command::new("sh");
+    closed
+        .args(["-c", r#"exec "$@" 2>&-"#, "sh"])
+        .arg(unread.get_program())
+        .args(unread.get_args())
+        .envs(
+            unread
+                .get_envs()
+                .filter_map(|(key, value)| Some((key, value?))),
+        );
+    closed.current_dir(unread.get_current_dir().unwrap());
+    [unread, closed]
+}
+
 fn answers_as_the_protocol_expects(lang: Lang) {
     let model = model();
     let program = support::test_program(lang, &model);
     assert_passes(&program, &model, &derive(&model).unwrap());
 
     let run_on_bytes = |handler: Value, stdin: &[u8]| {
-        let mut file = tempfile::tempfile().unwrap();
-        file.write_all(stdin).and_then(|()| file.rewind()).unwrap();
         let mut command = program.command();
         command
             .arg(
@@ -39,7 +67,7 @@ fn answers_as_the_protocol_expects(lang: Lang) {
             status,
             stdout,
             stderr,
-        } = command.stdin(file).output().unwrap();
+        } = command.stdin(holding(stdin)).output().unwrap();
         let printed =
             (!stdout.is_empty()).then(|| serde_json::from_slice::<Value>(&stdout).unwrap());
         (
@@ -97,6 +125,17 @@ fn answers_as_the_protocol_expects(lang: Lang) {
         let (status, printed, stderr) = run(handler, &event);
         assert_eq!((status, &printed), (0, closed), "{stderr}");
         assert!(stderr.contains(cause), "{stderr}");
+    }
+    #[cfg(unix)]
+    for mut command in without_a_stderr(&program) {
+        let handlers = json!([
+            {"print": "stray", "onError": null},
+            {"hang": true, "timeout": 20},
+        ]);
+        command.arg(json!({"PreToolUse": handlers}).to_string());
+        let output = command.stdin(holding(&event)).output().unwrap();
+        let printed = serde_json::from_slice(&output.stdout).ok();
+        assert_eq!((output.status.code(), &printed), (Some(0), closed));
     }
     if lang == Lang::Node {
         // Nothing keeps this process alive, so it would end with the promise unsettled.
@@ -184,15 +223,11 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         if let Some(tool_args) = tool_args {
             event["toolArgs"] = tool_args;
         }
-        let mut stdin = tempfile::tempfile().unwrap();
-        write!(stdin, "{event}")
-            .and_then(|()| stdin.rewind())
-            .unwrap();
         let start = Instant::now();
         let output = program
             .command()
             .args(arguments)
-            .stdin(stdin)
+            .stdin(holding(event.to_string()))
             .output()
             .unwrap();
         let [stdout, stderr] =
@@ -219,6 +254,28 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         !stderr.contains("after 60000 ms") && stderr.contains("timed out"),
         "{stderr}"
     );
+
+    if lang == Lang::Node {
+        let (answer, stderr) = run(Some(json!({"filePath": "piped"})), &[]);
+        assert_eq!(answer, json!({"decision": "deny"}), "{stderr:.400}");
+        assert!(stderr.contains("piped") && stderr.contains("ended"));
+    }
+    if lang == Lang::Python {
+        let (answer, stderr) = run(Some(json!({"filePath": "unchecked"})), &["hurry"]);
+        assert_eq!(answer, json!({"decision": "deny"}), "{stderr}");
+        if cfg!(unix) {
+            let (answer, stderr) = run(Some(json!({"filePath": "long"})), &[]);
+            let length = answer["reason"].as_str().map(str::len);
+            assert_eq!(length, Some(10_000_000), "{stderr}");
+        }
+    }
+    if lang == Lang::Dotnet {
+        for record in ["two constructors", "no setter"] {
+            let read = |key: &str| run(Some(json!({"filePath": record, key: "secret"})), &[]).0;
+            assert_eq!(read("target"), json!({"decision": "deny"}), "{record}");
+            assert_eq!(read("other"), failed, "{record}");
+        }
+    }
 
     // Go reads what is missing as zero, and Node knows no types when it runs.
     let mut unreadable = vec![Some(json!("secret"))];

@@ -136,7 +136,7 @@ public sealed partial class HookDispatcher
     }
 
     // It takes no token, because a canceled handler's onError output must still get out.
-    private static async Task<IOException?> TryWriteLineAsync(Stream stream, byte[] line)
+    private static async Task<Exception?> TryWriteLineAsync(Stream stream, byte[] line)
     {
         try
         {
@@ -145,13 +145,14 @@ public sealed partial class HookDispatcher
             await stream.FlushAsync().ConfigureAwait(false);
             return null;
         }
-        catch (IOException exception)
+        catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
         {
+            // The second is what a closed descriptor gives.
             return exception;
         }
     }
 
-    private static Task<IOException?> PrintAsync(HookFailure failure, Stream stderr) => TryWriteLineAsync(stderr, Encoding.UTF8.GetBytes(failure.Message));
+    private static Task<Exception?> PrintAsync(HookFailure failure, Stream stderr) => TryWriteLineAsync(stderr, Encoding.UTF8.GetBytes(failure.Message));
 
     // A failure that nothing answers goes to standard error, even if a callback hears of it.
     private async Task<int> RefuseAsync(HookFailure failure, Stream stderr)
