@@ -40,3 +40,14 @@ fn the_cause_and_its_line_are_named() {
         assert!(ran.status == 2 && is_named, "{text}\n{}", ran.stderr);
     }
 }
+
+#[test]
+fn a_property_that_is_indented_too_little_is_named() {
+    let text = "x-hooks:\n  a:\n    input:\n      type: object\n      properties:\n        b: {type: string}\n      cwd:\n        type: string\n      example: {type: string}\n";
+    let dir = scratch();
+    write(dir.path(), [("a.yaml", text)]);
+    let ran = hookgen(dir.path(), &["gen", "--schema", "a.yaml", "--out", "out"]);
+    let is_named = ran.stderr.contains("a.yaml:7:") && ran.stderr.contains("into `properties`");
+    assert!(ran.status == 0 && is_named, "{ran:?}");
+    assert!(!ran.stderr.contains("`example`"), "{ran:?}");
+}

@@ -77,6 +77,23 @@ pub fn near_miss(key: &str, keywords: &[&'static str]) -> Option<&'static str> {
         .find(|keyword| strsim::osa_distance(&key, &squash(keyword)) <= 1)
 }
 
+/// Whether an unknown keyword holds a schema, as a property does that is indented too little in YAML.
+fn is_stray_property(key: &str, value: &Json) -> bool {
+    const HOLD_A_SCHEMA_OR_ANY_VALUE: &[&str] = &[
+        "additionalItems",
+        "contentSchema",
+        "definitions",
+        "discriminator",
+        "example",
+        "unevaluatedItems",
+        "unevaluatedProperties",
+    ];
+    let ty = value.get("type").and_then(Json::as_str);
+    (ty.is_some_and(|it| TYPES.contains(&it)) || value.get("$ref").and_then(Json::as_str).is_some())
+        && !key.starts_with("x-")
+        && !HOLD_A_SCHEMA_OR_ANY_VALUE.contains(&key)
+}
+
 impl Loader<'_> {
     /// Reports what is wrong with the keywords of one schema, not looking into its subschemas.
     pub(super) fn check_keywords(&mut self, schema: &Json) {
@@ -116,6 +133,7 @@ impl Loader<'_> {
         // Any other file may come from another tool, which has `x-` keywords of its own.
         let is_ours = key_span.file == 0;
         let misplaced = format!("`{key}` has no meaning here");
+        let ignored = format!("unknown keyword `{key}` is ignored");
         let into_hook = "move it into the hook, beside `input`";
         let near_name = near_miss(key, &["x-name"]).filter(|_| key.starts_with(['x', 'X']));
         let is_schema = ["type", "properties", "$ref"]
@@ -141,11 +159,10 @@ impl Loader<'_> {
             .or(near_miss(key, STRUCTURAL))
             .or(near_miss(key, &["x-combine"]))
         {
-            self.warn(
-                *key_span,
-                format!("unknown keyword `{key}` is ignored"),
-                format!("did you mean `{near}`?"),
-            );
+            self.warn(*key_span, ignored, format!("did you mean `{near}`?"));
+        } else if is_ours && is_stray_property(key, value) {
+            let help = "if it is a property, move it into `properties`";
+            self.warn(*key_span, ignored, help);
         }
     }
 
