@@ -43,6 +43,11 @@ pub fn is_rival(count: usize, lacking: usize) -> bool {
     count >= 4 && is_usual(count, lacking)
 }
 
+/// Whether a table lacks so many of `all` hooks, `count`, that it may serve only the others.
+pub fn is_partial(count: usize, all: usize) -> bool {
+    count >= 4 && !is_rare(count, all)
+}
+
 /// Whether so many hooks differ from the usual in the same way that it is on purpose.
 pub fn is_habit(count: usize) -> bool {
     count >= 3

@@ -7,13 +7,39 @@ use super::Doubt;
 use crate::reader::Routines;
 use crate::reader::facts::{Extent, Fallthrough};
 use crate::reader::file::{File, Span};
+use crate::reader::infer::shares;
 use crate::reader::surface::{Series, Surface};
 
 /// A table that lacks more hooks than this is not searched around, since each costs a pass over a file.
 const MAX_LACKING: usize = 8;
 
-/// Where code uses a hook's handler, in the file of the handler or of the `table` that lacks it.
+/// Why a hook that has all but its entry in `table` may be fired all the same.
 pub fn apart<'a>(surface: &Surface<'a>, table: &Series<'a>, hook: usize) -> Option<Doubt<'a>> {
+    by_other_code(surface, table, hook).or_else(|| with_many_others(surface, table, hook))
+}
+
+/// A handler or two may be forgotten. A table that lacks many probably serves one source of events.
+/// A table that decodes a list of types has no such excuse, since nothing else makes those types.
+fn with_many_others<'a>(
+    surface: &Surface<'a>,
+    table: &Series<'a>,
+    hook: usize,
+) -> Option<Doubt<'a>> {
+    let (listed, all) = (table.members.len(), surface.hooks.len());
+    let style = surface.choice.chosen.first()?.listing.style;
+    let lacking = all.saturating_sub(listed + table.exempt.len());
+    if !style.registers_by_member() || !shares::is_partial(lacking, all) {
+        return None;
+    }
+    let why = format!(
+        "it lacks {}, but that table has only {listed} of {all} hooks, so other code may fire the rest",
+        table.describe(&surface.names.wires()[hook])
+    );
+    Some((table.members.values().next()?.at, why))
+}
+
+/// Where code uses a hook's handler, in the file of the handler or of the `table` that lacks it.
+fn by_other_code<'a>(surface: &Surface<'a>, table: &Series<'a>, hook: usize) -> Option<Doubt<'a>> {
     if surface.hooks.len().saturating_sub(table.members.len()) > MAX_LACKING {
         return None;
     }
@@ -35,11 +61,18 @@ pub fn apart<'a>(surface: &Surface<'a>, table: &Series<'a>, hook: usize) -> Opti
                 !for_all.contains(it.name) && surface.names.find(it.name).is_none()
             })
         };
+        let entry = table.last().map(|it| it.at).filter(|it| it.file.is(file));
+        let dispatcher = entry.and_then(|it| routines.around(it.extent));
+        let is_beside_table = |used: &Span<'a>| {
+            dispatcher.is_some_and(|it| it.span.extent.contains(used.extent))
+                && is_called(*used)
+                && !is_in_entry(file, used.extent)
+        };
         let atoms = file.facts().code.atoms.iter().filter(|it| !it.is_string);
         let mut uses = atoms
             .map(|it| file.span(it.extent))
             .filter(|it| it.text() == member.name);
-        uses.find(|it| is_in_default(file, it.extent) || is_apart(it))
+        uses.find(|it| is_in_default(file, it.extent) || is_apart(it) || is_beside_table(it))
     };
     let used = in_file(table.last()?.at.file).or_else(|| in_file(member.at.file))?;
     let why = format!(
@@ -48,6 +81,22 @@ pub fn apart<'a>(surface: &Surface<'a>, table: &Series<'a>, hook: usize) -> Opti
         member.name
     );
     Some((used, why))
+}
+
+/// Whether a name is called with arguments, as a handler is and its getter is not.
+fn is_called(name: Span<'_>) -> bool {
+    let rest = &name.file.text[name.extent.end as usize..];
+    let arguments = rest.trim_start_matches(['?', '.']).strip_prefix('(');
+    arguments.is_some_and(|it| !it.starts_with(')'))
+}
+
+/// Whether code runs for a key, which may be a misspelt one.
+fn is_in_entry(file: &File, code: Extent) -> bool {
+    let tables = file.facts().code.tables.iter();
+    let mut entries = tables
+        .filter(|it| it.extent.contains(code))
+        .flat_map(|it| &it.entries);
+    entries.any(|it| it.extent.contains(code))
 }
 
 /// Whether code runs for the keys that a table does not list.
