@@ -75,6 +75,8 @@ pub const RECEIVER_WORDS: &[&str] = &[
     "interceptors",
     "middleware",
 ];
+/// Words for a type that holds handlers, and is not one itself.
+pub const HOLDER_WORDS: &[&str] = &["plugin", "events", "monitor"];
 /// Words that say what a member is for, and so are no part of a hook's own name.
 const ROLE_WORDS: &[&str] = &[
     "on", "handle", "add", "set", "get", "with", "register", "event", "async", "sync", "i",
@@ -109,8 +111,7 @@ pub fn is_for_handlers(type_name: &str) -> bool {
     words(type_name).iter().any(|word| match word.as_str() {
         // These are as often what an SDK is about.
         "function" | "func" | "fn" | "consumer" | "consumers" => false,
-        "plugin" | "events" => true,
-        word => [HANDLER_WORDS, HOOK_WORDS, RECEIVER_WORDS]
+        word => [HANDLER_WORDS, HOOK_WORDS, RECEIVER_WORDS, HOLDER_WORDS]
             .iter()
             .any(|list| list.contains(&word)),
     })

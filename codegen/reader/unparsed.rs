@@ -10,7 +10,7 @@ use super::file::{Author, File, Span};
 use super::infer::shares;
 use super::names::HookNames;
 use super::resolve::Program;
-use super::variants::tail;
+use super::variants::without_word;
 use crate::text::naming::words;
 
 /// By hook, where its name stands without the first word, as `BeforeSend` does for `readBeforeSend`.
@@ -21,7 +21,7 @@ pub fn without_first_word<'a>(
 ) -> BTreeMap<usize, Span<'a>> {
     let mut hooks: BTreeMap<String, Vec<usize>> = BTreeMap::new();
     for (hook, wire) in names.wires().iter().enumerate() {
-        if let Some(rest) = tail(&words(wire)) {
+        if let Some(rest) = without_word(&words(wire), 0) {
             hooks.entry(rest.join("_")).or_default().push(hook);
         }
     }

@@ -1,4 +1,4 @@
-//! A hook's name with its words changed: in another order, with an `-ing`, without its first word,
+//! A hook's name with its words changed: in another order, with an `-ing`, without one of its words,
 //! or without the noun that the type around it supplies. These are weaker than a spelling of the
 //! name itself, so they count only for a member of a listing, and only for a hook that the listing
 //! has in no other way.
@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::names::{
-    Affix, HANDLER_WORDS, HOOK_WORDS, RECEIVER_WORDS, is_for_handlers, is_role_word,
+    Affix, HANDLER_WORDS, HOLDER_WORDS, HOOK_WORDS, RECEIVER_WORDS, is_for_handlers, is_role_word,
     without_role_words,
 };
 use crate::text::naming::{pascal, words};
@@ -27,8 +27,8 @@ pub struct Variants {
     sums: HashSet<u64>,
     /// The hooks by a noun in their name, and the rest of that name.
     by_rest: HashMap<(String, String), Vec<usize>>,
-    /// The hooks by the [`tail`] of their name.
-    by_tail: HashMap<String, Vec<usize>>,
+    /// The hooks by their name [`without_word`], each with the position of that word.
+    by_abridged: HashMap<String, Vec<(usize, usize)>>,
     /// The hooks by their name [`without_carrier`].
     by_subject: HashMap<String, Vec<usize>>,
     /// The words of the hooks' names, in the singular.
@@ -43,12 +43,9 @@ impl Variants {
             variants.words.push(name.to_vec());
             let subject = without_carrier(name).concat();
             variants.by_subject.entry(subject).or_default().push(hook);
-            if let Some(rest) = tail(name) {
-                variants
-                    .by_tail
-                    .entry(rest.concat())
-                    .or_default()
-                    .push(hook);
+            for (at, rest) in (0..name.len()).filter_map(|at| Some((at, without_word(name, at)?))) {
+                let hooks = variants.by_abridged.entry(rest.concat()).or_default();
+                hooks.push((hook, at));
             }
             if name.len() < 2 {
                 continue;
@@ -83,13 +80,7 @@ impl Variants {
     /// Whether source may declare a type with a [shortened](Self::shortened) member. It parses nothing.
     pub fn may_be_declared_in(&self, source: &str) -> bool {
         static DECLARATION: LazyLock<Regex> = LazyLock::new(|| {
-            let words = [
-                HANDLER_WORDS,
-                HOOK_WORDS,
-                RECEIVER_WORDS,
-                &["plugin", "events"],
-            ]
-            .concat();
+            let words = [HANDLER_WORDS, HOOK_WORDS, RECEIVER_WORDS, HOLDER_WORDS].concat();
             let words =
                 Vec::from_iter(words.into_iter().map(|it| pascal(&[it.to_owned()]))).join("|");
             Regex::new(&format!(
@@ -138,12 +129,12 @@ impl Variants {
         }
     }
 
-    /// The one hook that is `name` with a word in front, and that word: `labelPrintFailed` and
+    /// The one hook that is `name` with one more word, and that word: `labelPrintFailed` and
     /// `label` for `onPrintFailed`.
-    pub fn with_first_word(&self, name: &str) -> Option<(usize, Affix, &str)> {
+    pub fn with_one_more_word(&self, name: &str) -> Option<(usize, Affix, &str)> {
         let (core, affix) = split(name);
-        match self.by_tail.get(&core.concat())?[..] {
-            [hook] => Some((hook, affix, &self.words[hook][0])),
+        match self.by_abridged.get(&core.concat())?[..] {
+            [(hook, at)] => Some((hook, affix, &self.words[hook][at])),
             _ => None,
         }
     }
@@ -170,10 +161,11 @@ impl Variants {
     }
 }
 
-/// A name without its first word, if two words are left and that one makes no other event of them.
-pub fn tail(name: &[String]) -> Option<&[String]> {
-    let (first, rest) = name.split_first()?;
-    (rest.len() >= 2 && !is_qualifier(first)).then_some(rest)
+/// A name without the word at `at`, if two words are left and that one makes no other event of them.
+/// The last word always does.
+pub fn without_word(name: &[String], at: usize) -> Option<Vec<String>> {
+    (name.len() >= 3 && at + 1 < name.len() && !is_qualifier(&name[at]))
+        .then(|| [&name[..at], &name[at + 1..]].concat())
 }
 
 fn without_carrier(name: &[String]) -> &[String] {

@@ -128,7 +128,9 @@ fn shared_words<'s>(splits: impl Iterator<Item = &'s (usize, Affix)>) -> Option<
     // Words that also stand around hooks which are there without them make other hooks of those.
     // A rare one may have two members all the same, as `onEvent` beside `onEventActivity`.
     let both = hooks.intersection(&plain).count();
-    let is_convention = hooks.len() > plain.len()
+    // Where nearly all have a second one with a word in front, as in `offOpen`, that does another job.
+    let is_other_job = affix.after.is_empty() && shares::is_nearly_all(both, hooks.len());
+    let is_convention = (hooks.len() > plain.len() && !is_other_job)
         || both == 0
         || (shares::is_rare(both, hooks.len()) && !affix.words().any(is_qualifier));
     (is_convention && (hooks.len() >= 2 || (names_a_payload && plain.is_empty()))).then_some(affix)

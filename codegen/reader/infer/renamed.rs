@@ -32,7 +32,7 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
         give(listing, 2, |it| by_payload(it, names));
         if listing.hooks().next().is_some() {
             give(listing, 2, |it| variants.with_other_carrier(&it.name));
-            give_without_first_word(listing, variants);
+            give_without_a_word(listing, variants);
         }
     }
     if style.lists_types() {
@@ -58,12 +58,12 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
     }
 }
 
-/// Assigns the hooks whose first word the listing leaves out, if it does so for several of them.
-fn give_without_first_word(listing: &mut Listing<'_>, variants: &Variants) {
+/// Assigns the hooks of whose names the listing leaves a word out, if it is the same for several.
+fn give_without_a_word(listing: &mut Listing<'_>, variants: &Variants) {
     let listed: BTreeSet<usize> = listing.hooks().map(|(hook, _)| hook).collect();
     let mut by_word: BTreeMap<&str, BTreeSet<usize>> = BTreeMap::new();
     for member in listing.members.iter().filter(|it| it.hook.is_none()) {
-        if let Some((hook, _, word)) = variants.with_first_word(&member.name)
+        if let Some((hook, _, word)) = variants.with_one_more_word(&member.name)
             && !listed.contains(&hook)
         {
             by_word.entry(word).or_default().insert(hook);
@@ -72,7 +72,7 @@ fn give_without_first_word(listing: &mut Listing<'_>, variants: &Variants) {
     by_word.retain(|_, hooks| shares::is_habit(hooks.len()));
     if !by_word.is_empty() {
         give(listing, 2, |it| {
-            let (hook, affix, word) = variants.with_first_word(&it.name)?;
+            let (hook, affix, word) = variants.with_one_more_word(&it.name)?;
             by_word.contains_key(word).then_some((hook, affix))
         });
     }

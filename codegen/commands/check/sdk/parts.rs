@@ -36,7 +36,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             .collect();
         let doubt = match surface.hooks.get(&hook) {
             None => doubts.of_missing(hook),
-            Some(it) if it.member.is_none() => doubts.member_with_other_verb(hook),
+            Some(it) if it.member.is_none() => doubts.member_with_near_name(hook),
             Some(_) => match lacking[..] {
                 [(table, _)] if table.part == Part::Dispatch => fired::apart(surface, table, hook),
                 _ => None,

@@ -26,6 +26,8 @@ pub type Doubt<'a> = (Span<'a>, String);
 
 pub struct Doubts<'s, 'a> {
     surface: &'s Surface<'a>,
+    /// By hook, where code first names it. Only if the list is doubtful.
+    mentions: BTreeMap<usize, Span<'a>>,
     /// By hook, where its name stands without the first word. Only if no list was found.
     shortened: BTreeMap<usize, Span<'a>>,
     /// The public members of the list that stand for no hook, by the words of their names.
@@ -55,6 +57,7 @@ impl<'s, 'a> Doubts<'s, 'a> {
         });
         Self {
             surface,
+            mentions: mentions(surface),
             shortened: match chosen.is_empty() {
                 true => unparsed::without_first_word(surface.program, &surface.names),
                 false => BTreeMap::new(),
@@ -69,7 +72,7 @@ impl<'s, 'a> Doubts<'s, 'a> {
     pub fn of_missing(&self, hook: usize) -> Option<Doubt<'a>> {
         self.mention_without_list(hook)
             .or_else(|| Some(self.other_name(hook, *self.shortened.get(&hook)?)))
-            .or_else(|| self.member_with_other_verb(hook))
+            .or_else(|| self.member_with_near_name(hook))
             .or_else(|| self.stub_to_override(hook))
             .or_else(|| self.handler_elsewhere(hook))
             .or_else(|| self.member_with_subject(hook))
@@ -95,23 +98,13 @@ impl<'s, 'a> Doubts<'s, 'a> {
 
     /// Code names the hook, in an SDK whose way of listing hooks was not recognised.
     fn mention_without_list(&self, hook: usize) -> Option<Doubt<'a>> {
-        let Surface { choice, names, .. } = self.surface;
-        let is_doubtful = choice.is_doubtful(self.surface.wanted);
-        let files = (choice.files.iter()).filter(|it| is_doubtful && it.author == Author::Person);
-        let mut atoms = files.flat_map(|file| {
-            let atoms = file.facts().code.atoms.iter();
-            atoms.map(|atom| file.span(atom.extent))
-        });
-        let mention = atoms.find(|span| {
-            (names.find(span.text()))
-                .is_some_and(|(found, affix)| found == hook && affix.has_only_role_words())
-        })?;
+        let mention = *self.mentions.get(&hook)?;
         let why = "the code names this hook, but no declaration that lists the hooks was found";
         Some((mention, why.to_owned()))
     }
 
-    /// `create_quote` may be `quote`, and `OrdersHandler` may be `listOrders`.
-    pub fn member_with_other_verb(&self, hook: usize) -> Option<Doubt<'a>> {
+    /// `create_quote` may be `quote`, `OrdersHandler` may be `listOrders`, and `Closed` may be `close`.
+    pub fn member_with_near_name(&self, hook: usize) -> Option<Doubt<'a>> {
         let all = words(&self.surface.names.wires()[hook]);
         let own = without_role_words(&all);
         let member = match own {
@@ -119,7 +112,17 @@ impl<'s, 'a> Doubts<'s, 'a> {
             _ => (LOOSE_VERBS.iter())
                 .find_map(|verb| self.spare.get(&[&[verb.to_string()], own].concat())),
         };
-        Some(self.other_name(hook, member?.at))
+        let inflected = || {
+            let (last, rest) = own.split_last()?;
+            let forms = [
+                format!("{last}s"),
+                format!("{}ed", last.trim_end_matches('e')),
+            ];
+            forms
+                .into_iter()
+                .find_map(|it| self.spare.get(&[rest, &[it]].concat()))
+        };
+        Some(self.other_name(hook, member.or_else(inflected)?.at))
     }
 
     fn other_name(&self, hook: usize, name: Span<'a>) -> Doubt<'a> {
@@ -187,4 +190,27 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .flat_map(|it| it.listing.hooks())
             .filter_map(move |(found, member)| (found == hook).then_some(member))
     }
+}
+
+/// Where hand-written code first names each hook, if no list was recognised beyond doubt.
+fn mentions<'a>(surface: &Surface<'a>) -> BTreeMap<usize, Span<'a>> {
+    let Surface { choice, names, .. } = surface;
+    let is_doubtful = choice.is_doubtful(surface.wanted);
+    let mut found = BTreeMap::new();
+    for file in (choice.files.iter()).filter(|it| is_doubtful && it.author == Author::Person) {
+        for span in file
+            .facts()
+            .code
+            .atoms
+            .iter()
+            .map(|it| file.span(it.extent))
+        {
+            if let Some((hook, affix)) = names.find(span.text())
+                && affix.has_only_role_words()
+            {
+                found.entry(hook).or_insert(span);
+            }
+        }
+    }
+    found
 }
