@@ -83,12 +83,33 @@ impl<'a> PayloadReader<'a> {
         let Gathering {
             mut payload, read, ..
         } = gathering;
-        for decl in read {
-            Codec::of(self.program, &self.normalisers, decl, direction)
+        for decl in &read {
+            Codec::of(self.program, &self.normalisers, *decl, direction)
                 .apply(&mut payload, direction);
         }
         self.normalisers.apply(&mut payload, direction);
+        // Code fills such a struct in. It has wire names only if that code is seen to read keys.
+        if !read.is_empty() && read.iter().all(|it| self.is_plain_struct(*it)) {
+            payload.crosses_wire &= payload.fields.iter().any(|it| it.is_mapped_by_code);
+        }
         payload
+    }
+
+    /// Whether a type is one of Rust's that serde knows nothing of, so that only code can fill it.
+    pub fn is_plain_struct(&self, decl: Decl<'a>) -> bool {
+        let has_impl = || {
+            let blocks = self.program.extensions(decl);
+            let mut traits = blocks
+                .iter()
+                .filter_map(|(_, it)| it.implements.as_ref()?.name());
+            traits.any(|it| matches!(it, "Serialize" | "Deserialize"))
+        };
+        decl.file.lang == Lang::Rust
+            && decl.file.author != Author::Hookgen
+            && decl.ty.serialization.library.is_none()
+            // A macro may add the derive, and leave only serde's attributes to show for it.
+            && !decl.span().text().contains("serde(")
+            && !has_impl()
     }
 
     /// The functions that every payload passes through on its way to a handler.

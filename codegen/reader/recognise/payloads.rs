@@ -18,7 +18,7 @@ use crate::text::naming::words;
 const PLUMBING: &[&str] = &["cancellationtoken", "abortsignal"];
 
 /// The languages' own types for errors, which hold none of a payload's fields.
-const ERRORS: &[&str] = &["error", "Error", "Exception", "BaseException", "Throwable"];
+pub const ERRORS: &[&str] = &["error", "Error", "Exception", "BaseException", "Throwable"];
 
 pub struct Payloads<'a, 's> {
     pub reader: &'s PayloadReader<'a>,

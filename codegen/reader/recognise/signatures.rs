@@ -1,5 +1,6 @@
 //! From a member of the list of hooks to the types that its handler takes and returns.
 
+use super::payloads::ERRORS;
 use crate::reader::facts::{Parameter, TypeExpr};
 use crate::reader::names::{Affix, HookNames};
 use crate::reader::resolve::{Callable, Program, Resolved, Typed};
@@ -177,6 +178,9 @@ impl<'a> Own<'a> {
             .decl()
             .map(title)
             .or_else(|| ty.name().map(str::to_owned))?;
+        if ty.decl().is_none() && ERRORS.contains(&name.as_str()) {
+            return None;
+        }
         let splits = names.splits(&name);
         // `AfterCallInput` is no type of `call`, but `RunErrorEvent` is one of `runError` beside `error`.
         let (found, affix) = splits.into_iter().next()?;

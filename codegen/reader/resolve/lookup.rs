@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::{Decl, Program, Scope};
 use crate::reader::facts::{Constant, Import, Imported, Operand, Variant, Wire};
-use crate::reader::file::File;
+use crate::reader::file::{Author, File};
 use crate::text::lang::Lang;
 
 /// How many constants that only name another are followed.
@@ -187,6 +187,14 @@ impl<'a> Search<'a> {
         }
         match found {
             Symbol::Undeclared if child.is_some() => self.file(child),
+            // Such a module builds its classes as it is loaded, as protobuf's do.
+            Symbol::Undeclared
+                if lang == Lang::Python
+                    && file.author == Author::Generator
+                    && file.facts().types.is_empty() =>
+            {
+                Symbol::Outside
+            }
             Symbol::Undeclared => inline_module(file, scope, name).unwrap_or(Symbol::Undeclared),
             found => found,
         }

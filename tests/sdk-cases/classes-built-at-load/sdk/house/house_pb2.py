@@ -1,0 +1,3 @@
+from builder import build
+
+build(b"...", globals())

@@ -1,0 +1,6 @@
+class DoorOpenedRequest:
+    place: str
+
+
+class DoorClosedRequest:
+    place: str
