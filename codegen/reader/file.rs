@@ -47,6 +47,8 @@ struct Index {
     scopes: HashSet<Vec<String>>,
     /// By alias. Those that import everything stand under the empty one.
     imports: HashMap<String, Vec<usize>>,
+    /// The items that it exports by name.
+    listed: HashSet<String>,
 }
 
 /// Who wrote a file. Where two declarations compete, the earlier author here wins.
@@ -161,6 +163,9 @@ impl File {
                     _ => import.alias.clone(),
                 };
                 index.imports.entry(alias).or_default().push(at);
+                if let (Imported::Named(name), true) = (&import.item, import.exported) {
+                    index.listed.insert(name.clone());
+                }
             }
             index.constants.extend(
                 self.facts()
@@ -183,6 +188,11 @@ impl File {
     pub fn imports_of(&self, alias: &str) -> impl Iterator<Item = &Import> + use<'_> {
         let found = self.index().imports.get(alias).into_iter().flatten();
         found.map(move |at| &self.facts().imports[*at])
+    }
+
+    /// Whether a statement such as `export { A }` passes an item on.
+    pub fn lists_export(&self, name: &str) -> bool {
+        self.index().listed.contains(name)
     }
 
     pub fn constant_named(&self, name: &str) -> Option<&Constant> {
@@ -218,6 +228,15 @@ impl File {
     /// From the SDK's folder.
     pub fn folder(&self) -> &Path {
         self.relative.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Whether it lies in a package that is not meant for users: `internal` in Go, `_impl` in Python.
+    pub fn is_internal(&self) -> bool {
+        self.folder().iter().any(|name| match self.lang {
+            Lang::Go => name == "internal",
+            Lang::Python => name.to_string_lossy().starts_with('_'),
+            _ => false,
+        })
     }
 
     pub fn is(&self, other: &Self) -> bool {

@@ -2,13 +2,16 @@
 //! with a method for each hook: `Client.cancelOrder` starts what `Interceptor.cancelOrder` sees.
 
 use super::{Candidate, shares};
+use crate::reader::facts::Form;
 use crate::reader::names::{HANDLER_WORDS, HOOK_WORDS, has_word, is_for_handlers};
+use crate::reader::read::FileKind;
 use crate::reader::styles::{Standing, Style};
 use crate::text::naming::words;
 
 /// Marks as [`Standing::Working`] each listing of plainly named methods for whose hooks another
 /// listing evidently takes handlers. So too one that leaves a noun out of names which another spells
-/// out, since it is a second place to register, for one such thing alone.
+/// out, since it is a second place to register, for one such thing alone. So too a class whose
+/// bodies cannot be seen, if an interface for handlers has most of its hooks.
 pub fn demote(all: &mut [Candidate<'_>]) {
     let has_methods_too = |it: &Candidate| {
         all.iter().any(|other| {
@@ -20,7 +23,7 @@ pub fn demote(all: &mut [Candidate<'_>]) {
     let is_rival = |it: &&Candidate| {
         it.listing.standing == Standing::Offered
             && it.hooks.len() >= 2
-            && it.listing.decl.is_none_or(|decl| decl.ty.public)
+            && it.listing.decl.is_none_or(|decl| decl.is_public())
             && match it.listing.style {
                 Style::Methods => addresses_handlers(it),
                 // A type with a function and a method for each is an adapter or a stub of the other.
@@ -53,7 +56,24 @@ pub fn demote(all: &mut [Candidate<'_>]) {
                 shares::is_most(rival.hooks.intersection(&it.hooks).count(), it.hooks.len())
             })
     };
-    let called = Vec::from_iter(all.iter().map(|it| is_called(it) || is_narrower(it)));
+    // A published package shows no bodies, so a class at work looks like one to extend.
+    let is_interface = |it: &Candidate| {
+        it.listing
+            .decl
+            .is_some_and(|it| it.ty.form == Form::Interface)
+    };
+    let is_beside_interface = |it: &Candidate| {
+        it.listing.style == Style::Methods
+            && it.listing.at.file.kind == FileKind::Declarations
+            && !is_interface(it)
+            && rivals.iter().any(|rival| {
+                is_interface(rival)
+                    && rival.listing.style == Style::Methods
+                    && shares::is_most(rival.hooks.intersection(&it.hooks).count(), it.hooks.len())
+            })
+    };
+    let is_working = |it| is_called(it) || is_narrower(it) || is_beside_interface(it);
+    let called = Vec::from_iter(all.iter().map(is_working));
     for (it, _) in all
         .iter_mut()
         .zip(called)

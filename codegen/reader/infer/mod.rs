@@ -18,6 +18,7 @@ use super::read::FileKind;
 use super::resolve::Program;
 use super::styles::{Listing, Search, Standing, Style};
 use crate::schema::model::Direction;
+use crate::text::lang::Lang;
 use crate::text::naming::words;
 
 /// A listing of at least this weight is taken without a look at generated files.
@@ -48,12 +49,14 @@ pub struct Choice<'a> {
 impl<'a> Candidate<'a> {
     /// What one of its hooks counts for, out of 100.
     pub fn weight(&self) -> usize {
-        let listing = &self.listing;
+        let (listing, file) = (&self.listing, self.listing.at.file);
         let names_outputs = || {
             direction_of(words(&listing.name).iter().map(String::as_str)) == Some(Direction::Output)
         };
         match (listing.style, listing.standing) {
             (Style::Union | Style::Subclasses, _) if names_outputs() => 10,
+            // Users cannot name a constant there, and Go has no way to pass a group of them on.
+            (Style::Names, _) if file.lang == Lang::Go && file.is_internal() => 10,
             (Style::Handlers | Style::Methods, Standing::Offered) => 100,
             (Style::TypeMap | Style::Subclasses, Standing::Offered) => 95,
             (Style::Union, _) => 94,
@@ -83,7 +86,9 @@ pub fn choose<'a>(program: &'a Program, names: &HookNames, hints: &Hints) -> Cho
             .is_none_or(|first| {
                 let is_few = first.hooks.len() < 2.min(names.wires().len())
                     || (author == Author::Generator && first.hooks.len() * 4 < names.wires().len());
-                pin.is_none() && (first.weight() < CONVINCING || is_few)
+                // The public API may be generated, on top of internals that were written by hand.
+                let is_hidden = author == Author::Generator && first.listing.at.file.is_internal();
+                pin.is_none() && (first.weight() < CONVINCING || is_few || is_hidden)
             });
         if !is_needed {
             continue;
@@ -164,7 +169,7 @@ fn candidates<'a>(
             .listing
             .decl
             .is_some_and(|decl| decl.ty.form == Form::Interface);
-        let is_public = it.listing.decl.is_none_or(|decl| decl.ty.public);
+        let is_public = it.listing.decl.is_none_or(|decl| decl.is_public());
         let atoms = it
             .listing
             .hooks()
@@ -226,12 +231,6 @@ fn best(all: &[Candidate<'_>], names: &HookNames) -> (Vec<usize>, &'static str) 
         it.weight() >= CONVINCING && it.hooks.len() >= 2 && it.hooks.len() * 3 >= all[0].hooks.len()
     };
     // So do the plainly named methods of a class at work, such as the one that sends the events.
-    let takes_handlers = |it: &Candidate| {
-        it.listing.style == Style::Handlers
-            && it.listing.standing == Standing::Offered
-            && it.hooks.len() >= 2
-            && callers::addresses_handlers(it)
-    };
     let lead = match (all[0].listing.style, all[0].listing.standing) {
         (Style::Namesakes, _) => all.iter().position(is_convincing),
         (Style::Methods, Standing::Working) if !callers::addresses_handlers(&all[0]) => {
@@ -263,9 +262,37 @@ fn best(all: &[Candidate<'_>], names: &HookNames) -> (Vec<usize>, &'static str) 
         }
     }
     (
-        first,
+        with_handlers_beside(all, first),
         "no declaration that is as direct has as many of the hooks",
     )
+}
+
+/// A list of names, and the types beside it that take handlers for other hooks. An SDK may have one
+/// callback for a group of named events, and a member for each of the rest.
+fn with_handlers_beside(all: &[Candidate<'_>], mut group: Vec<usize>) -> Vec<usize> {
+    let lead = &all[group[0]].listing;
+    if lead.style != Style::Names {
+        return group;
+    }
+    let mut covered = BTreeSet::from_iter(group.iter().flat_map(|at| &all[*at].hooks));
+    for (at, it) in all.iter().enumerate() {
+        if takes_handlers(it)
+            && it.listing.at.file.folder() == lead.at.file.folder()
+            && it.hooks.iter().all(|hook| !covered.contains(hook))
+        {
+            covered.extend(&it.hooks);
+            group.push(at);
+        }
+    }
+    group
+}
+
+/// Whether a listing is evidently there to take handlers, for two hooks or more.
+fn takes_handlers(it: &Candidate<'_>) -> bool {
+    it.listing.style == Style::Handlers
+        && it.listing.standing == Standing::Offered
+        && it.hooks.len() >= 2
+        && callers::addresses_handlers(it)
 }
 
 /// Whether one member of a listing receives the base or the union of all events.

@@ -9,6 +9,7 @@ use crate::reader::names::{Affix, HookNames, direction_of, is_role_word, most_co
 use crate::reader::resolve::Resolved;
 use crate::reader::styles::{Lead, Member, Standing, Style};
 use crate::reader::surface::{Occurrence, Part, Series};
+use crate::reader::variants::singular;
 use crate::schema::model::Direction;
 use crate::text::naming::words;
 
@@ -44,7 +45,11 @@ pub fn registering_names<'s, 'a>(choice: &'s Choice<'a>) -> Option<&'s Candidate
 }
 
 /// Where users register: one series for each kind of member, such as a field and its setter.
-pub fn registrations<'a>(choice: &Choice<'a>, present: &BTreeSet<usize>) -> Vec<Series<'a>> {
+pub fn registrations<'a>(
+    choice: &Choice<'a>,
+    names: &HookNames,
+    present: &BTreeSet<usize>,
+) -> Vec<Series<'a>> {
     let Some(style) = choice.chosen.first().map(|it| it.listing.style) else {
         return Vec::new();
     };
@@ -61,6 +66,29 @@ pub fn registrations<'a>(choice: &Choice<'a>, present: &BTreeSet<usize>) -> Vec<
                 .collect()
         }
     };
+    let (own, beside): (Vec<_>, Vec<_>) = (lists.into_iter())
+        .partition(|it| style != Style::Names || it.listing.style != Style::Handlers);
+    let mut series = registrations_in(&own, style);
+    // A type beside a list of names answers only for its own hooks, and for those with its noun.
+    for list in beside {
+        let has_noun = |hook: &usize| {
+            let words = words(&names.wires()[*hook]);
+            (list.listing.implied.iter()).any(|noun| words.iter().any(|it| singular(it) == noun))
+        };
+        let is_listed = |hook: &usize| own.iter().any(|it| it.hooks.contains(hook));
+        let (its, others): (BTreeSet<_>, BTreeSet<_>) = (0..names.wires().len())
+            .partition(|it| list.hooks.contains(it) || (has_noun(it) && !is_listed(it)));
+        series.iter_mut().for_each(|it| it.exempt.extend(&its));
+        let added = registrations_in(&[list], Style::Handlers).into_iter();
+        series.extend(added.map(|it| Series {
+            exempt: others.clone(),
+            ..it
+        }));
+    }
+    series
+}
+
+fn registrations_in<'a>(lists: &[&Candidate<'a>], style: Style) -> Vec<Series<'a>> {
     let members = || lists.iter().flat_map(|it| it.listing.hooks());
     // Beside public members, a hidden method that takes a function is the SDK's way to fire the hook.
     let has_public = style == Style::Handlers && members().any(|(_, it)| it.public);
@@ -96,7 +124,7 @@ pub fn registrations<'a>(choice: &Choice<'a>, present: &BTreeSet<usize>) -> Vec<
         let last = members.values().max_by_key(|it| it.at.order())?;
         let what = match last.kind {
             "name" | "entry" => format!("its name in `{}`", last.owner),
-            "field" | "method" | "getter" | "key" => {
+            "field" | "method" | "getter" | "key" | "parameter" => {
                 format!("the {} `{{}}` in `{}`", last.kind, last.owner)
             }
             overloaded => format!("an overload of `{overloaded}` in `{}`", last.owner),

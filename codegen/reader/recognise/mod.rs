@@ -117,7 +117,7 @@ fn pass<'a>(program: &'a Program, hints: &Hints, wires: Vec<String>) -> (Surface
 
     let mut series = type_series(&families, &hooks, &present);
     series.extend(lists::unions(&choice, &names, &families, &present));
-    series.extend(lists::registrations(&choice, &present));
+    series.extend(lists::registrations(&choice, &names, &present));
     series.extend(tables::series(&vocabulary, &tables, &present));
     series.extend(guards::series(&vocabulary, &code, &present));
     series.sort_by_key(|it| it.part);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Decl, Program, Symbol};
+use super::{Decl, Program, Scope, Symbol};
 use crate::reader::facts::{Imported, TypeExpr};
 use crate::reader::file::{Author, File};
 use crate::text::lang::Lang;
@@ -30,6 +30,7 @@ impl<'a> Exports<'a> {
             exports.outside_internal(program, wanted);
             return exports;
         }
+        let wanted_names = HashSet::from_iter(wanted.iter().map(|it| it.name()));
         let mut level = entries(program);
         exports.is_open = level.is_empty();
         while !level.is_empty() {
@@ -42,7 +43,7 @@ impl<'a> Exports<'a> {
             level = level
                 .into_iter()
                 .filter(is_read)
-                .flat_map(|file| exports.add(program, file))
+                .flat_map(|file| exports.add(program, file, &wanted_names))
                 .collect();
         }
         // A Python package that exports none of them leaves users to import each module.
@@ -52,7 +53,12 @@ impl<'a> Exports<'a> {
     }
 
     /// Notes the names that a file exports. Returns the files that it exports whole.
-    fn add(&mut self, program: &'a Program, file: &'a File) -> Vec<&'a File> {
+    fn add(
+        &mut self,
+        program: &'a Program,
+        file: &'a File,
+        wanted: &HashSet<&str>,
+    ) -> Vec<&'a File> {
         let facts = file.facts();
         let only: Option<HashSet<&String>> = facts.only_exports.as_ref().map(HashSet::from_iter);
         let mut whole = Vec::new();
@@ -64,6 +70,14 @@ impl<'a> Exports<'a> {
                         .is_none_or(|only| only.contains(&import.alias))
                     {
                         self.names.insert(name);
+                        // A bundler passes a type on under a short name, and restores its own here.
+                        let alias = std::slice::from_ref(&import.alias);
+                        if *name != import.alias
+                            && wanted.contains(import.alias.as_str())
+                            && let Symbol::Type(decl) = program.lookup(alias, Scope::of(file))
+                        {
+                            self.names.insert(decl.name());
+                        }
                     }
                     continue;
                 }
@@ -78,12 +92,7 @@ impl<'a> Exports<'a> {
 
     /// In Go, every package outside `internal` is open, and an alias there exports a type from inside.
     fn outside_internal(&mut self, program: &'a Program, wanted: &[Decl<'a>]) {
-        let open = || {
-            program
-                .files
-                .iter()
-                .filter(|file| file.relative.iter().all(|name| name != "internal"))
-        };
+        let open = || program.files.iter().filter(|file| !file.is_internal());
         self.files
             .extend(open().map(|file| file.relative.as_path()));
         let hidden: Vec<&str> = wanted
@@ -104,11 +113,6 @@ impl<'a> Exports<'a> {
         let outermost = std::iter::successors(Some(decl), |it| it.outer())
             .last()
             .unwrap_or(decl);
-        let is_listed = || {
-            decl.file.facts().imports.iter().any(|it| {
-                it.exported && matches!(&it.item, Imported::Named(name) if name == decl.name())
-            })
-        };
         let in_open_file = self.is_open || self.files.contains(decl.file.relative.as_path());
         self.names.contains(outermost.name())
             || decl
@@ -116,19 +120,17 @@ impl<'a> Exports<'a> {
                 .scope
                 .first()
                 .is_some_and(|module| self.names.contains(module.as_str()))
-            || (in_open_file && ((decl.ty.public && outermost.ty.public) || is_listed()))
+            || (in_open_file
+                && ((decl.ty.public && outermost.ty.public) || decl.file.lists_export(decl.name())))
     }
 }
 
 fn entries(program: &Program) -> Vec<&File> {
-    let is_public = |file: &File| {
-        file.folder()
-            .iter()
-            .all(|name| !name.to_string_lossy().starts_with('_'))
-    };
     let named = |stem: &'static str| program.files.iter().filter(move |file| file.stem() == stem);
     match program.lang {
-        Lang::Python => named("__init__").filter(|file| is_public(file)).collect(),
+        Lang::Python => named("__init__")
+            .filter(|file| !file.is_internal())
+            .collect(),
         Lang::Node | Lang::Rust => {
             let offered: Vec<&File> = program
                 .modules()

@@ -266,6 +266,11 @@ impl<'a> Decl<'a> {
         self.file.span(self.ty.extent)
     }
 
+    /// Whether other files may use it, by its own declaration or by a list such as `export { A }`.
+    pub fn is_public(self) -> bool {
+        self.ty.public || self.file.lists_export(self.name())
+    }
+
     /// The type that it is nested in.
     pub fn outer(self) -> Option<Self> {
         let mut named = self.file.types_named(self.ty.scope.last()?);

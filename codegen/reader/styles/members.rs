@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::{Lead, Listing, Member, Search, Standing, Style};
-use crate::reader::facts::{Body, Form, Function, TypeExpr};
+use crate::reader::facts::{Body, Form, Function, Parameter, TypeExpr};
 use crate::reader::file::File;
 use crate::reader::names::{HANDLER_WORDS, HOOK_WORDS, has_word, key};
 use crate::reader::resolve::{Callable, Decl, Program, Resolved, Scope, Symbol, Typed};
@@ -80,6 +80,16 @@ fn has_hook_member(search: &Search<'_, '_>, decl: Decl<'_>) -> bool {
         .iter()
         .any(|field| search.may_be_hook(&field.name))
         || decl.ty.methods.iter().any(is_hook)
+        || keywords(decl).any(|it| search.may_be_hook(&it.name))
+}
+
+/// The parameters of a Python class's constructor, which users pass by name.
+fn keywords(decl: Decl<'_>) -> impl Iterator<Item = &Parameter> {
+    let methods = decl.ty.methods.iter();
+    methods
+        .filter(move |it| it.is_constructor && decl.file.lang == Lang::Python)
+        .flat_map(|it| &it.signature.parameters)
+        .filter(|it| !it.rest)
 }
 
 fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> {
@@ -227,7 +237,11 @@ fn members_of<'a>(search: &Search<'a, '_>, resolved: &Resolved<'a>) -> Members<'
         };
         for field in &piece.ty.fields {
             let ty = inside.with(&field.ty);
-            if holds_handler(search, &field.name, &ty) {
+            let handler = match holds_handler(search, &field.name, &ty) {
+                true => Some(ty),
+                false => field.public.then(|| subscriber_of(program, &ty)).flatten(),
+            };
+            if let Some(ty) = handler {
                 members.handlers.push(Member {
                     public: field.public,
                     lead: Lead::Handler(ty),
@@ -266,6 +280,18 @@ fn members_of<'a>(search: &Search<'a, '_>, resolved: &Resolved<'a>) -> Members<'
             Lead::Method(_) => members.methods.push((member, method)),
             _ => members.handlers.push(member),
         }
+    }
+    // A class may hand its constructor's handlers on, and keep no member for any of them.
+    if !members.names().any(|it| search.may_be_hook(it)) {
+        let taken = keywords(*decl).filter_map(|parameter| {
+            let (ty, span) = (inside.with(&parameter.ty), decl.file.span(parameter.extent));
+            let at = decl.file.span(span.atoms().next()?.0.extent);
+            holds_handler(search, &parameter.name, &ty).then(|| Member {
+                lead: Lead::Handler(ty),
+                ..Member::new(&parameter.name, "parameter", decl.name(), at, span)
+            })
+        });
+        members.handlers.extend(taken);
     }
     members
 }
@@ -359,6 +385,22 @@ fn holds_handler<'a>(search: &Search<'a, '_>, name: &str, ty: &Typed<'a>) -> boo
         _ if search.may_be_hook(name) => is_handler(search.program, ty),
         _ => looks_like_handler(ty.expr),
     }
+}
+
+/// The handler that a type such as `Signal<Opened>` takes in its method to subscribe.
+fn subscriber_of<'a>(program: &'a Program, ty: &Typed<'a>) -> Option<Typed<'a>> {
+    const VERBS: &[&str] = &["subscribe", "listen", "connect", "on"];
+    if !matches!(ty.expr, TypeExpr::Named(_, arguments) if arguments.len() == 1) {
+        return None;
+    }
+    let Resolved::Declared(decl, inside) = program.resolve(ty) else {
+        return None;
+    };
+    let methods = decl.ty.methods.iter();
+    methods
+        .filter(|it| it.public && VERBS.contains(&key(&it.name).as_str()))
+        .filter_map(|it| Some(inside.with(&it.signature.parameters.first()?.ty)))
+        .find(|it| is_handler(program, it))
 }
 
 /// Whether a type is written as a function, or has a name such as `SendHandler`.

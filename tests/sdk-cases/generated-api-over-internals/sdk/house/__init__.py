@@ -1,0 +1,1 @@
+from house.generated import House
