@@ -142,7 +142,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .first()
                 .is_some_and(|it| !starts_line(&home.file.text, it.start)),
             direction: compared.direction,
-            crosses_wire: payload.crosses_wire && !owner.is_some_and(is_plain_struct),
+            crosses_wire: payload.crosses_wire
+                && !owner.is_some_and(|it| context.surface.payloads.is_plain_struct(it)),
             is_fresh,
             locals: self.locals(compared, &members),
         };
@@ -266,11 +267,6 @@ impl<'c, 't> FieldWriter<'c, 't> {
             components.or_else(|| body_of(node))?,
         )))
     }
-}
-
-/// Whether a type is a struct of Rust's that serde knows nothing of, so that only code can fill it.
-fn is_plain_struct(decl: Decl<'_>) -> bool {
-    decl.file.lang == Lang::Rust && decl.ty.serialization.library.is_none()
 }
 
 /// The types other than its own that declare a payload's fields, the most basic first.
