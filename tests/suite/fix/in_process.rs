@@ -260,3 +260,22 @@ fn a_named_field_that_may_be_there_is_not_passed_over() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn a_map_of_events_gains_a_member_unless_users_fill_it_in() {
+    let text = format!(
+        "{}export interface Events {{\n{}}}\n\nexport declare function on<K extends keyof Events>(name: K, handler: Events[K]): void;\n",
+        each("export interface %Input {\n  room: string;\n  door?: string;\n}\n\n"),
+        each("  @@: (input: %Input) => void;\n")
+    );
+    let taken = format!("{text}export declare function use(all: Events): void;\n");
+    for (text, is_written) in [(text, true), (taken, false)] {
+        let (ran, project) = fixed("node", &[("index.ts", text)]);
+        let text = project.read("sdk/index.ts");
+        assert_eq!(
+            text.contains("idle: (input: IdleInput) => void;"),
+            is_written,
+            "{ran:?}"
+        );
+    }
+}

@@ -38,7 +38,7 @@ pub fn refusal(surface: &Surface<'_>, finding: &Finding, is_named: bool) -> Opti
         .is_none()
     {
         Some("it takes two other hooks to show how the SDK writes one")
-    } else if needs_member && listing.is_some_and(must_be_implemented) {
+    } else if needs_member && listing.is_some_and(|it| must_be_implemented(surface, it)) {
         Some("a new member without a default would break the types that implement this interface")
     } else {
         None
@@ -58,7 +58,7 @@ fn takes_parameters(surface: &Surface<'_>, finding: &Finding) -> bool {
 }
 
 /// Whether users' types must have each member of a listing.
-fn must_be_implemented(listing: &Listing<'_>) -> bool {
+fn must_be_implemented(surface: &Surface<'_>, listing: &Listing<'_>) -> bool {
     let Some(decl) = listing
         .decl
         .filter(|it| it.ty.public && listing.style.registers_by_member())
@@ -86,5 +86,22 @@ fn must_be_implemented(listing: &Listing<'_>) -> bool {
     has_abstract
         || (is_filled_in
             && fields.peek().is_some()
-            && fields.all(|it| it.presence == Presence::Required))
+            && fields.all(|it| it.presence == Presence::Required)
+            && !is_event_map(surface, decl.name()))
+}
+
+/// Whether TypeScript only looks handlers' types up in a type, as in `keyof Events` and
+/// `Emitter<Events>`, and takes no value of it, as in `events: Events`.
+fn is_event_map(surface: &Surface<'_>, name: &str) -> bool {
+    let (mut is_looked_up, mut is_taken) = (false, false);
+    for text in surface.choice.files.iter().map(|it| &it.text) {
+        for (at, _) in text.match_indices(name) {
+            let (before, after) = (text[..at].trim_end(), &text[at + name.len()..]);
+            if !after.starts_with(char::is_alphanumeric) {
+                is_looked_up |= before.ends_with("keyof") || before.ends_with("Emitter<");
+                is_taken |= before.ends_with(':') && !after.starts_with('[');
+            }
+        }
+    }
+    is_looked_up && !is_taken
 }
