@@ -21,7 +21,7 @@ use super::patch::new_ranges;
 use super::spelling::Speller;
 use super::trim::{needless_passes, trim};
 use super::workbench::Workbench;
-use super::{align, imports, notes, record_tags};
+use super::{align, imports, notes, permits, record_tags};
 use crate::commands::check::sdk::describe;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::config::check::HandWritten;
@@ -90,7 +90,9 @@ impl Attempt<'_> {
         self.round(bench, |attempt, context, edits| {
             failed = attempt.add_fields(context, &fresh, edits);
             export(context, fresh.iter().copied(), edits);
+            permits::write(context, fresh.iter().copied(), edits);
             notes::unfollowed(context, &fresh, edits);
+            notes::empty_outputs(context, &fresh, edits);
         })?;
         let mut lacks_fields = false;
         if !fresh.is_empty() {

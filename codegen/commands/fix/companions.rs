@@ -1,6 +1,7 @@
 //! What a payload has for each field besides its declaration: accessors, parameters, and the
 //! statements that give it its value.
 
+use super::assignments::{Stored, stored};
 use super::comments::{self, Peer, Wording, renamed};
 use super::declare::{NewField, Target};
 use super::donors::Donor;
@@ -54,7 +55,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
         let companion = |family: &Family<'t>| {
             let is_usual = family.members.len() == members.fields.len()
                 || shares::is_most(family.members.len(), members.fields.len())
-                || family.members.values().any(|it| decodes(members, it));
+                || (family.members.values()).any(|it| decodes(members, it) || is_zod_entry(it));
             let mut models = locals
                 .iter()
                 .filter_map(|it| Some((*it, family.members.get(&members.index_of(it.field)?)?)))
@@ -68,6 +69,13 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 && (donor.is_plain() || family.members.len() > 1 || is_statement(unit));
             if !is_wanted {
                 return None;
+            }
+            if is_zod_entry(unit) {
+                return Some(Companion {
+                    unit: unit.clone(),
+                    slot: family.end(unit, owner_of),
+                    text: Some(self.context.zod_entry(unit.file(), &new.name, new.property)),
+                });
             }
             let model = models.find(|(_, it)| {
                 self.suits(members, family, it, new)
@@ -105,7 +113,12 @@ impl<'c, 't> FieldWriter<'c, 't> {
         unit: &Unit<'t>,
         new: &NewField<'_, 't>,
     ) -> bool {
-        if !is_statement(unit) {
+        if unit.list.is_parameters() {
+            let default = unit.text().rsplit_once('=').map(|(_, it)| it.trim());
+            return default.is_none_or(|it| {
+                ["None", "null", "undefined"].contains(&it) || it.starts_with('>')
+            });
+        } else if !is_statement(unit) || !stored(unit, members.holes(unit)).is_empty() {
             return true;
         }
         let type_of = |it: &Unit| {
@@ -272,6 +285,24 @@ impl<'c, 't> FieldWriter<'c, 't> {
         }
         edits.extend(own_variables(unit, &camel(&new.words)));
         let from = words(&donor.field.name);
+        edits.extend(context.in_messages(unit, &from, &new.words));
+        // A check for null, or a defensive copy, suits only a field like the one that has it.
+        let old_type = context
+            .declaration(donor.field)
+            .and_then(|it| it.type_text());
+        if old_type != Some(&new.ty) || donor.property.required != new.property.required {
+            for Stored { value, parameter } in stored(unit, &holes) {
+                let name = edits
+                    .iter()
+                    .find(|(at, _)| at.start == parameter.core.start);
+                let plain = name.map(|(at, name)| {
+                    let (before, after) =
+                        (parameter.leaf.start..at.start, at.end..parameter.leaf.end);
+                    [&file.text[before], name, &file.text[after]].concat()
+                });
+                edits.extend(plain.map(|it| (range(value), it)));
+            }
+        }
         let others = family
             .members
             .values()
@@ -305,6 +336,33 @@ impl<'c, 't> FieldWriter<'c, 't> {
     }
 }
 
+/// Whether the constructors store the new field and no setter does, so that it may be `final`.
+pub fn is_set_once<'t>(members: &Members<'_, 't>, companions: &[Companion<'t>]) -> bool {
+    let stores = |it: &&Companion<'t>| !stored(&it.unit, members.holes(&it.unit)).is_empty();
+    let mut storing = companions.iter().filter(stores).peekable();
+    storing.peek().is_some() && storing.all(|it| is_statement(&it.unit))
+}
+
+/// The parameters that a constructor gains, though none of its statements would use them.
+pub fn unused_parameters<'a, 't>(
+    companions: &'a [Companion<'t>],
+) -> impl Iterator<Item = &'a Unit<'t>> {
+    let routine = |it: &Companion| it.unit.routine.map(Node::extent);
+    let is_unused = move |it: &&Companion<'t>| {
+        it.unit.list.is_parameters()
+            && it
+                .unit
+                .routine
+                .is_some_and(|it| it.kind() == "constructor_declaration")
+            && companions
+                .iter()
+                .filter(|other| routine(other) == routine(it))
+                .count()
+                == 1
+    };
+    companions.iter().filter(is_unused).map(|it| &it.unit)
+}
+
 /// Renames the variable of `out var a` or `is string a` in C#, which lives on after its statement.
 pub fn own_variables(unit: &Unit<'_>, prefix: &str) -> Vec<Edit> {
     let node = unit.item().node();
@@ -330,6 +388,12 @@ fn decodes<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {
         unit.list.node.kind(),
         "literal_value" | "initializer_expression"
     ) && matches!(members.holes(unit), [member, key, ..] if !member.is_string && key.is_string)
+}
+
+/// Whether a unit is an entry such as `name: z.string()`.
+fn is_zod_entry(unit: &Unit<'_>) -> bool {
+    let node = unit.item().node();
+    node.kind() == "pair" && node.field_text("value").starts_with("z.")
 }
 
 /// Whether a unit is code that runs, such as an assignment or an entry of a literal.

@@ -50,7 +50,7 @@ impl<'t> Context<'t> {
             .into_iter()
             .filter(|it| it.range.start >= code.start);
         edits.extend(inner.map(|it| (it.range, String::new())));
-        edits.extend(self.in_messages(unit, &["0".to_owned()]));
+        edits.extend(self.in_messages(unit, &self.words(unit.owner), &["0".to_owned()]));
         let text = apply(unit.text(), code.start, edits);
         let locals: HashMap<&str, usize> = LOCAL
             .captures_iter(&text)
@@ -88,7 +88,7 @@ impl<'t> Context<'t> {
         let mut edits = self.without_own_members(template, &others);
         others.truncate(MAX_PEERS);
         edits.extend(self.renames(template.file(), template.code(), template.owner, hook));
-        edits.extend(self.in_messages(template, &to));
+        edits.extend(self.in_messages(template, &from, &to));
         edits.extend(self.locals(template, &others, &to));
         if template.item().node().kind() == "switch_section" {
             edits.extend(own_variables(template, &camel(&to)));
@@ -156,10 +156,9 @@ impl<'t> Context<'t> {
         )
     }
 
-    /// Renames the hook in the strings that are more than a name: sentences, such as messages of
+    /// Renames a hook or a field in the strings that are more than a name: sentences, such as messages of
     /// errors, and the text between the values of an interpolated string.
-    fn in_messages(&self, unit: &Unit<'t>, to: &[String]) -> Vec<Edit> {
-        let from = self.words(unit.owner);
+    pub fn in_messages(&self, unit: &Unit<'t>, from: &[String], to: &[String]) -> Vec<Edit> {
         let is_text = |it: Node| {
             it.kind().contains("string")
                 && (it.kind().ends_with("_content") || it.kind().ends_with("_fragment"))
@@ -173,7 +172,7 @@ impl<'t> Context<'t> {
             .map(|it| {
                 (
                     it.extent().range(),
-                    renamed(it.text(), &from, to, self.speller),
+                    renamed(it.text(), from, to, self.speller),
                 )
             })
             .collect()

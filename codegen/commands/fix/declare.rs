@@ -79,7 +79,14 @@ impl<'t> Context<'t> {
                 && ["=>", "return "]
                     .iter()
                     .any(|mark| it.text().contains(mark));
-            (is_at_home && !has_body && it.ty.is_some()).then_some((*donor, it, needs))
+            // `self.name` belongs in a constructor that sets the other fields too.
+            let is_misplaced = it.text().starts_with("self.")
+                && !target
+                    .locals
+                    .iter()
+                    .any(|local| local.field.span.text().starts_with("self."));
+            (is_at_home && !has_body && !is_misplaced && it.ty.is_some())
+                .then_some((*donor, it, needs))
         };
         let twins = donors.twins(property, direction);
         let is_portable =

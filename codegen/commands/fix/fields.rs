@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::companions::Companion;
+use super::companions::{Companion, is_set_once, unused_parameters};
 use super::context::{Context, Obstacle, is_plain_name};
 use super::declare::{NewField, Target};
 use super::donors::{Donor, Donors};
@@ -149,7 +149,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
         };
         let normaliser = self.normaliser.as_ref();
         let new = context.declare(&self.donors, &target, property, normaliser.is_some());
-        let new = new.ok_or_else(|| refuse("the SDK has no field that shows how to write it"))?;
+        let mut new =
+            new.ok_or_else(|| refuse("the SDK has no field that shows how to write it"))?;
         if members
             .fields
             .iter()
@@ -158,9 +159,13 @@ impl<'c, 't> FieldWriter<'c, 't> {
             return Err(refuse(&format!("it has a member `{}` already", new.name)));
         }
         let companions = self.companions(&members, &target, &new);
+        if context.sdk.lang == Lang::Java && !is_set_once(&members, &companions) {
+            new.text = new.text.replacen("private final ", "private ", 1);
+        }
         let lists = companions.iter().map(|it| &it.unit.list).chain([&home]);
         let spared = callers::protect(context, &target, &new, lists, edits)
             .map_err(|reason| refuse(&reason))?;
+        let is_spared = |unit: &Unit| unit.routine.is_some_and(|it| spared.contains(&it.extent()));
         let decoded =
             owner.filter(|_| payload.crosses_wire && compared.direction == Direction::Input);
         let note = |file: &File, node: Node, reason: &str| Note {
@@ -184,12 +189,16 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .notes
                 .extend(inputs.map(|(file, it)| note(file, it, LEFT_EMPTY)));
         }
+        for unit in unused_parameters(&companions).filter(|it| !is_spared(it)) {
+            edits
+                .notes
+                .push(note(unit.file(), unit.list.node, HANDLED_BY_HAND));
+        }
         for Companion { unit, slot, text } in companions {
             let is_literal = !is_fresh && unit.list.node.kind() == "field_initializer_list";
             let breaks = breaks_around(&unit.list, unit.index);
             match text {
-                _ if is_literal || unit.routine.is_some_and(|it| spared.contains(&it.extent())) => {
-                }
+                _ if is_literal || is_spared(&unit) => {}
                 Some(text) => edits.add(&unit.list, slot, Piece { text, breaks }),
                 None => edits
                     .notes

@@ -165,6 +165,13 @@ impl<'c, 't> HookWriter<'c, 't> {
                     ));
                 }
                 (Some(template), _) => copies.push((convention, template)),
+                // Other hooks do without an entry there too.
+                (None, Some(series))
+                    if series.part == Part::Dispatch
+                        && shares::is_partial(
+                            self.siblings.len().saturating_sub(series.members.len()),
+                            self.siblings.len(),
+                        ) => {}
                 (None, Some(series)) => {
                     let last = convention
                         .family

@@ -15,7 +15,7 @@ use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
 use crate::reader::surface::{Field, Payload, Source};
 use crate::text::lang::Lang;
-use crate::text::naming::words;
+use crate::text::naming::{uncapitalize, words};
 
 /// The fields of one type or one list of parameters. An owner is an index into `fields`.
 pub struct Members<'p, 't> {
@@ -153,6 +153,14 @@ impl<'t> Context<'t> {
                 .into_iter()
                 .flat_map(|it| self.literals_of(it)),
         );
+        for (file, mirror) in owner.into_iter().flat_map(|it| self.zod_mirrors(it)) {
+            let holds = |(other, it): &(&File, Node)| {
+                other.is(file) && it.extent().contains(mirror.extent())
+            };
+            if !roots.iter().any(holds) {
+                roots.push((file, mirror));
+            }
+        }
         let mut members = Members {
             fields,
             units: Vec::new(),
@@ -196,6 +204,28 @@ impl<'t> Context<'t> {
                     .filter(|it| !it.is_leaf())
                     .map(|it| (unit.file(), it)),
             );
+        }
+        found
+    }
+
+    /// The zod objects that repeat a type's fields, as `StopInputSchema` does beside `StopInput`.
+    fn zod_mirrors(&self, owner: Decl<'t>) -> Vec<(&'t File, Node<'t>)> {
+        if owner.file.lang != Lang::Node {
+            return Vec::new();
+        }
+        let name = format!("{}Schema", owner.name());
+        let names = [uncapitalize(&name), name];
+        let mut found = Vec::new();
+        for file in self
+            .surface
+            .choice
+            .files
+            .iter()
+            .filter(|it| it.author == Author::Person)
+        {
+            let types = names.iter().flat_map(|it| file.types_named(it));
+            let mirrors = types.filter(|it| it.serialization.library == Some("zod"));
+            found.extend(mirrors.filter_map(|it| Some((*file, self.declaration_at(file, it.at)?))));
         }
         found
     }

@@ -4,6 +4,7 @@
 //! of its fields (`members`), and copies that with the new names.
 
 mod align;
+mod assignments;
 mod attempt;
 mod attributes;
 mod callers;
@@ -25,6 +26,7 @@ mod new_files;
 mod notes;
 mod outline;
 mod patch;
+mod permits;
 mod presence;
 mod record_tags;
 mod references;

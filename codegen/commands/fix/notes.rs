@@ -11,7 +11,7 @@ use super::outline::{Item, List};
 use super::units::Unit;
 use crate::reader::file::File;
 use crate::reader::infer::shares;
-use crate::schema::model::Origin;
+use crate::schema::model::{Direction, Origin};
 
 pub const NOT_YET_FIRED: &str = "it is declared, and only you know where the SDK should fire it";
 pub const NOT_YET_USED: &str = "it is declared, and the SDK's own code must now use it";
@@ -95,6 +95,37 @@ pub fn unfollowed<'t>(context: &Context<'t>, fresh: &BTreeSet<usize>, edits: &mu
                 file: file.relative.clone(),
                 at: last.leaf.start,
                 reason: "this code names most other hooks, but in no one way that could be copied; add this one if it belongs here".to_owned(),
+            }));
+        }
+    }
+}
+
+/// Notes where a new hook's code builds its output from nothing, though that has a required property.
+pub fn empty_outputs<'t>(context: &Context<'t>, fresh: &BTreeSet<usize>, edits: &mut Edits<'t>) {
+    let payloads = fresh.iter().flat_map(|it| context.payloads_of(*it));
+    for output in payloads.filter(|it| it.direction == Direction::Output) {
+        let mut properties = output.properties.iter();
+        let Some(required) = properties.find(|it| it.required && it.constant.is_none()) else {
+            continue;
+        };
+        for unit in context.layout().units_of(output.hook) {
+            let is_made = |(at, name): &(usize, &str)| {
+                let (before, after) = (
+                    unit.text()[..*at].trim_end(),
+                    &unit.text()[at + name.len()..],
+                );
+                (after.starts_with("()") || after.starts_with("{}"))
+                    && !["public", "record"].iter().any(|it| before.ends_with(it))
+            };
+            let places = unit.text().match_indices(output.payload.name.as_str());
+            edits.notes.extend(places.filter(is_made).map(|(at, _)| Note {
+                gap: (output.hook, None),
+                file: unit.file().relative.clone(),
+                at: unit.item().code + at,
+                reason: format!(
+                    "this code builds the output without its required `{}`, whose value only you know",
+                    required.wire
+                ),
             }));
         }
     }

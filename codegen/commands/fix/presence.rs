@@ -26,7 +26,7 @@ impl<'t> Context<'t> {
         property: &Field,
         writer: &mut TypeWriter<'_>,
     ) -> String {
-        let takes_anything = matches!(core, "unknown" | "Any" | "any" | "z.unknown()");
+        let takes_anything = matches!(core, "unknown" | "Any" | "any");
         let (is_optional, is_nullable) = (
             !property.required,
             matches!(property.ty, Ty::Nullable(_)) && !takes_anything,
@@ -37,11 +37,7 @@ impl<'t> Context<'t> {
             false => format!("{core} | None"),
         };
         match self.sdk.lang {
-            _ if writer.is_zod => format!(
-                "{core}{}{}",
-                if is_nullable { ".nullable()" } else { "" },
-                if is_optional { ".optional()" } else { "" }
-            ),
+            _ if writer.is_zod => with_zod_presence(core, property),
             Lang::Rust if may_be_null => format!("Option<{core}>"),
             Lang::Node if is_nullable => format!("{core} | null"),
             Lang::Node if is_optional && old.ends_with("| undefined") => {
@@ -88,6 +84,18 @@ impl<'t> Context<'t> {
             Lang::Java if may_be_null => boxed(core).to_owned(),
             _ => core.to_owned(),
         }
+    }
+
+    /// A property's entry in a zod object that stands beside the payload's own type.
+    pub(super) fn zod_entry(&self, file: &File, name: &str, property: &Field) -> String {
+        let mut writer = TypeWriter {
+            model: self.model,
+            file,
+            is_zod: true,
+            needs: Vec::new(),
+        };
+        let core = writer.of_property(property);
+        format!("{name}: {}", with_zod_presence(&core, property))
     }
 
     /// Mends what else shows whether a field is optional, such as its default. `head` ends with its
@@ -226,6 +234,15 @@ impl<'t> Context<'t> {
             self.surface.payloads.serialization_of(it).library == Some("TypedDict")
         })
     }
+}
+
+fn with_zod_presence(core: &str, property: &Field) -> String {
+    let is_nullable = matches!(property.ty, Ty::Nullable(_)) && core != "z.unknown()";
+    format!(
+        "{core}{}{}",
+        if is_nullable { ".nullable()" } else { "" },
+        if property.required { "" } else { ".optional()" }
+    )
 }
 
 /// Whether one of the types that `fix` writes in C# is a struct.

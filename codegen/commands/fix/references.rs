@@ -6,7 +6,10 @@ use super::imports::is_imported;
 use super::units::{Hole, Unit};
 use crate::reader::facts::Extent;
 use crate::reader::file::{Author, File};
+use crate::reader::infer::shares;
 use crate::reader::resolve::{Scope, Symbol};
+use crate::reader::surface::{Field, Source};
+use crate::schema::model::Direction;
 use crate::text::lang::Lang;
 
 /// The units that are to be copied for a hook, each with its family's convention.
@@ -25,7 +28,7 @@ impl<'c, 't> HookWriter<'c, 't> {
         // A string is a name too if it stands for an import, as in Python's `__all__`.
         let is_name = |it: &&Hole| !it.is_string || is_imported(file, &file.text[it.leaf.clone()]);
         let mut names = holes
-            .filter(|it| it.owner == template.owner)
+            .filter(|it| it.owner == template.owner && !self.is_in_own_field(template, it))
             .filter(is_name);
         let is_reference = is_import(template) || names.clone().any(|it| it.is_string);
         let will_have = |unit: &Unit<'t>| {
@@ -54,15 +57,54 @@ impl<'c, 't> HookWriter<'c, 't> {
                 name_of(it.item().node()) == Some(name)
                     && home.is_none_or(|home| home.is(it.file()))
             };
-            let mut declarations = layout.units_of(template.owner).filter(declares).peekable();
-            match declarations.peek() {
-                Some(_) => !declarations.any(will_have),
-                None => self.is_from_elsewhere(template, hole, home),
+            let mut declarations = Vec::from_iter(layout.units_of(template.owner).filter(declares));
+            // `{ onStop }` reads the file's own `onStop`, and not some type's member of that name.
+            let is_in_scope = |it: &&Unit| it.is_top && it.file().is(file);
+            let is_variable = !file.text[..hole.leaf.start].ends_with('.')
+                && (template.code() == hole.leaf || name_of(template.item().node()) != Some(name));
+            if is_variable && declarations.iter().any(is_in_scope) {
+                declarations.retain(is_in_scope);
+            }
+            match declarations.is_empty() {
+                true => self.is_from_elsewhere(template, hole, home),
+                false => !declarations.into_iter().any(will_have),
             }
         };
         names
             .find(is_undeclared)
             .map(|it| &file.text[it.leaf.clone()])
+    }
+
+    /// Whether a hole is in the type of a field that few siblings have, as in `reason: StopReason`.
+    /// The copy loses that field, or gets it anew.
+    fn is_in_own_field(&self, template: &Unit<'t>, hole: &Hole) -> bool {
+        let has_hole = |it: &&Field<'t>| {
+            let ty = self.context.declaration(it).and_then(|it| it.ty);
+            it.at.file.is(template.file())
+                && matches!(it.source, Source::Declared(..))
+                && ty.is_some_and(|it| it.contains(&hole.leaf.start))
+        };
+        let is_rare = |field: &Field, direction: Direction| {
+            let payloads = self
+                .siblings
+                .iter()
+                .flat_map(|it| self.context.payloads_of(*it));
+            let having = payloads.filter(|it| {
+                it.direction == direction
+                    && it.payload.fields.iter().any(|it| it.name == field.name)
+            });
+            !shares::is_usual(having.count(), self.siblings.len())
+        };
+        !hole.is_string
+            && !hole.affix.is_empty()
+            && self
+                .context
+                .payloads_of(template.owner)
+                .iter()
+                .any(|compared| {
+                    let field = compared.payload.fields.iter().find(has_hole);
+                    field.is_some_and(|it| is_rare(it, compared.direction))
+                })
     }
 
     /// The file that declares the type or the constant that `file` calls `name`.

@@ -50,6 +50,21 @@ pub fn trim<'t>(
         let is_carrier = |it: &Carrier, field: &Field<'t>| matches!(it, Carrier::Field(at) if std::ptr::eq(&payload.fields[*at], field));
         let holds_payload =
             |it: &Field| payload.ty.is_some() && matches!(it.source, Source::Parameter);
+        // Such as `override string Kind => "stop"`, which the schema may list as any string.
+        let is_tag = |field: &Field| {
+            let (text, whole) = (&field.span.file.text, field.span.extent.range());
+            let last = context
+                .layout()
+                .holes(field.span.file, whole.clone())
+                .last();
+            last.is_some_and(|it| {
+                (it.is_string || text[..it.leaf.start].ends_with('.'))
+                    && (it.owner, it.affix.is_empty()) == (hook, true)
+                    && text[it.leaf.end..whole.end]
+                        .trim_matches(['"', '\'', ';', ']', ')'])
+                        .is_empty()
+            })
+        };
         let is_unwanted = |field: &Field<'t>| {
             let is_it = |it: &Carrier| is_carrier(it, field);
             let carried = compared.and_then(|it| {
@@ -59,6 +74,7 @@ pub fn trim<'t>(
                 ))
             });
             match carried {
+                _ if is_tag(field) => false,
                 Some((property, _)) if property.constant.is_some() => false,
                 Some((property, direction)) => {
                     let twins = donors.twins(property, direction);
@@ -91,7 +107,10 @@ pub fn trim<'t>(
             let is_inherited = it.via.is_none()
                 && matches!(it.source, Source::Declared(..))
                 && owner_of(it) != payload.decl();
-            is_inherited && it.presence == Presence::Required && donors.property_of(it).is_some()
+            is_inherited
+                && it.public
+                && it.presence == Presence::Required
+                && donors.property_of(it).is_some()
         };
         if let Some(field) = spare.clone().find(is_demanded) {
             let reason = format!(

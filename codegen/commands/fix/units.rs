@@ -166,9 +166,14 @@ fn identify(
     match (name, owners) {
         // A method of the hook's type, or one overload among those for other hooks.
         (Some(name), Owners::Hooks) => {
+            let is_alias = node
+                .field("declaration")
+                .unwrap_or(node)
+                .kind()
+                .contains("alias");
             let head = node
                 .field("body")
-                .or_else(|| body_of(node))
+                .or_else(|| body_of(node).filter(|_| !is_alias))
                 .map_or(item.end, |it| range(it).start);
             let is_in_head = first.leaf.start < head && is_one(within(holes, item.code..head));
             role(first, name.text()).filter(|_| is_in_head)
@@ -295,11 +300,13 @@ pub fn sorted_slot(list: &List<'_>, like: &Item<'_>, text: &str) -> Option<Inser
     let is_name = |it: &str| {
         !it.contains(['\n', '{', '=', ':']) || kind.contains("import") || kind == "use_declaration"
     };
+    // In Python, the module of `from a import b` is a node of the same kind as the names.
+    let module = list.node.field("module_name").map(Node::extent);
     let peers = Vec::from_iter(
         list.items
             .iter()
             .enumerate()
-            .filter(|(_, it)| it.node().kind() == kind),
+            .filter(|(_, it)| it.node().kind() == kind && Some(it.node().extent()) != module),
     );
     let is_ordinal =
         list.node.kind().contains("enum") || list.is_parameters() || kind.ends_with("_spec");

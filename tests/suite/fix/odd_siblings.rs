@@ -2,16 +2,10 @@
 
 use serde_json::json;
 
-use super::each;
 use super::in_process::fixed;
+use super::{assert_has, each};
 use crate::sdks::Project;
 use crate::support::scratch;
-
-fn assert_has(text: &str, expected: &[&str]) {
-    for part in expected {
-        assert!(text.contains(part), "no `{part}` in:\n{text}");
-    }
-}
 
 #[test]
 fn the_next_sibling_is_the_model_where_the_closest_cannot_be() {
@@ -209,4 +203,16 @@ fn a_field_that_would_make_two_constructors_clash_is_left() {
     let text = format!("public interface Hooks {{\n{}{methods}}}\n", each(class));
     let (ran, _) = fixed("java", &[("Hooks.java", text)]);
     assert_has(&ran.stdout, &["`closed.note`: with one more parameter"]);
+}
+
+#[test]
+fn a_parameter_does_not_take_over_anothers_default() {
+    let types = each(
+        "\n\n@dataclass\nclass %Event(Event):\n    room: str\n    door: str | None = None\n\n\ndef sample_@@(room: str = \"hall\", door: str = \"front\") -> %Event:\n    return %Event(room=room, door=door)\n",
+    );
+    let text = format!("from dataclasses import dataclass\n\n\nclass Event:\n    pass\n{types}");
+    let text = fixed("python", &[("events.py", text)])
+        .1
+        .read("sdk/events.py");
+    assert_has(&text, &["def sample_idle(room: str = \"hall\")"]);
 }
