@@ -4,7 +4,6 @@
 package copilothooks
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -31,9 +30,7 @@ func ReadJSONAs[T any](value any) (T, error) {
 	if err := hookgenCheckCase(parsed, reflect.TypeFor[T]()); err != nil {
 		return typed, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err = decoder.Decode(&typed)
+	err = hookgenParser(data).Decode(&typed)
 	return typed, err
 }
 
@@ -116,6 +113,9 @@ func hookgenCheckCase(value any, t reflect.Type) error {
 			}
 		}
 	case reflect.Struct:
+		if hookgenShapeOf(t).kind == hookgenKindNullable {
+			return hookgenCheckCase(value, t.Field(0).Type)
+		}
 		return hookgenCheckKeys(object, hookgenBindings(t, nil))
 	}
 	return nil

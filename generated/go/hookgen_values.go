@@ -4,6 +4,7 @@
 package copilothooks
 
 import (
+	"encoding/json"
 	"errors"
 	"reflect"
 )
@@ -14,7 +15,7 @@ func Ptr[T any](value T) *T {
 }
 
 // Nullable is a property that is absent, null or a value. Its zero value is
-// absent.
+// absent. If T is a type of your own, [encoding/json] converts the value.
 type Nullable[T any] struct {
 	value   *T
 	present bool
@@ -56,12 +57,43 @@ func (n Nullable[T]) Equal(other Nullable[T]) bool {
 
 // MarshalJSON implements [encoding/json.Marshaler].
 func (n Nullable[T]) MarshalJSON() ([]byte, error) {
+	if hookgenIsForeign(reflect.TypeFor[T]()) {
+		return json.Marshal(n.value)
+	}
 	return hookgenMarshal(n)
 }
 
 // UnmarshalJSON implements [encoding/json.Unmarshaler].
 func (n *Nullable[T]) UnmarshalJSON(data []byte) error {
-	return hookgenUnmarshal(data, n)
+	if !hookgenIsForeign(reflect.TypeFor[T]()) {
+		return hookgenUnmarshal(data, n)
+	}
+	var value *T
+	if err := hookgenParser(data).Decode(&value); err != nil {
+		return err
+	}
+	*n = Nullable[T]{value: value, present: true}
+	return nil
+}
+
+// hookgenIsForeign reports whether t is none of the types that payloads hold.
+func hookgenIsForeign(t reflect.Type) bool {
+	if t.Kind() == reflect.Struct {
+		shape := hookgenShapeOf(t)
+		return shape.kind == hookgenKindObject && shape.rest == nil
+	}
+	if t.PkgPath() != "" {
+		return true
+	}
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice:
+		return hookgenIsForeign(t.Elem())
+	case reflect.Map:
+		return t.Key() != reflect.TypeFor[string]() || hookgenIsForeign(t.Elem())
+	case reflect.Bool, reflect.String, reflect.Int64, reflect.Float64, reflect.Interface:
+		return false
+	}
+	return true
 }
 
 func (n Nullable[T]) pointer() any {

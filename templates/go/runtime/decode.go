@@ -20,10 +20,16 @@ import (
 
 var errHookgenMissing = errors.New("missing required property")
 
-// hookgenParse parses one JSON value and keeps the digits of its numbers.
-func hookgenParse(data []byte) (any, error) {
+// hookgenParser returns a parser that keeps the digits of numbers.
+func hookgenParser(data []byte) *json.Decoder {
 	parser := json.NewDecoder(bytes.NewReader(data))
 	parser.UseNumber()
+	return parser
+}
+
+// hookgenParse parses one JSON value.
+func hookgenParse(data []byte) (any, error) {
+	parser := hookgenParser(data)
 	var value any
 	if err := parser.Decode(&value); err != nil {
 		return nil, fmt.Errorf("invalid JSON: %w", err)

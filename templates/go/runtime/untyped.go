@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -28,9 +27,7 @@ func ReadJSONAs[T any](value any) (T, error) {
 	if err := hookgenCheckCase(parsed, reflect.TypeFor[T]()); err != nil {
 		return typed, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err = decoder.Decode(&typed)
+	err = hookgenParser(data).Decode(&typed)
 	return typed, err
 }
 
@@ -113,6 +110,9 @@ func hookgenCheckCase(value any, t reflect.Type) error {
 			}
 		}
 	case reflect.Struct:
+		if hookgenShapeOf(t).kind == hookgenKindNullable {
+			return hookgenCheckCase(value, t.Field(0).Type)
+		}
 		return hookgenCheckKeys(object, hookgenBindings(t, nil))
 	}
 	return nil

@@ -149,6 +149,27 @@ func onlyAFieldWithoutATagIsWrittenInAnyCase() {
 	expect(overlay(&struct{ Proxy string }{"b"}), "map[PROXY:b]")
 }
 
+func aNullableCanHoldATypeOfYourOwn() {
+	type options struct {
+		Depth int `json:"depth,omitempty"`
+	}
+	type args struct {
+		Limit   hooks.Nullable[int]             `json:"limit"`
+		Options hooks.Nullable[[]options]       `json:"options"`
+		Raw     hooks.Nullable[json.RawMessage] `json:"raw"`
+		Since   hooks.Nullable[time.Time]       `json:"since"`
+	}
+	read, err := hooks.ReadJSONAs[args](json.RawMessage(`{"limit": null, "options": [{"depth": 2}], "raw": 1, "since": 5}`))
+	expect(err, nil)
+	expect(read.Limit.IsNull(), true)
+	read.Limit = hooks.NullableOf(3)
+	merged, err := hooks.OverlayJSON(nil, read)
+	expect(err, nil)
+	expect(fmt.Sprint(merged), "map[limit:3 options:[map[depth:2]] raw:1 since:5]")
+	_, err = hooks.ReadJSONAs[args](json.RawMessage(`{"options": [{"Depth": 2}]}`))
+	expect(strings.Contains(fmt.Sprint(err), "only in case"), true)
+}
+
 func aSecondHandlerReplacesTheFirst() {
 	var d hooks.Dispatcher
 	d.OnPreToolUse(guard)
@@ -166,5 +187,6 @@ func main() {
 	includingNilPanicsAtOnce()
 	argumentsAreReadAsTheToolReadsThem()
 	onlyAFieldWithoutATagIsWrittenInAnyCase()
+	aNullableCanHoldATypeOfYourOwn()
 	aSecondHandlerReplacesTheFirst()
 }
