@@ -27,6 +27,12 @@ public final class NullableProperty<T> {
     return Optional.ofNullable(value);
   }
 
+  /** What Jackson writes for it in a value of the user's own. */
+  @JsonValue
+  T orNull() {
+    return value;
+  }
+
   @Override
   public boolean equals(Object other) {
     return other instanceof NullableProperty<?> that

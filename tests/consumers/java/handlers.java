@@ -5,6 +5,7 @@ import copilot.hooks.HookContext;
 import copilot.hooks.HookDispatcher;
 import copilot.hooks.HookJson;
 import copilot.hooks.PermissionDecision;
+import copilot.hooks.PreMcpToolCallOutput;
 import copilot.hooks.PreToolUseInput;
 import copilot.hooks.PreToolUseOutput;
 import java.time.Duration;
@@ -36,6 +37,8 @@ final class Main {
   public static void main(String[] args) throws Exception {
     aTestCallsAHandler();
     aMapIsReadAsAnObject();
+    aNullablePropertyIsWrittenAsItsValue();
+    aMissingNodeIsRefused();
     aLoggerDoesNotUndoAGuard();
     aFutureThatHangsIsCancelledAndDenies();
     aThreadThatBlocksIsInterruptedAndDenies();
@@ -54,6 +57,24 @@ final class Main {
   static void aMapIsReadAsAnObject() {
     Map<String, JsonNode> map = HookJson.toMap(event("ls").get("toolArgs"));
     expect(HookJson.readAs(HookJson.fromMap(map), BashArgs.class), new BashArgs("ls", "sh"));
+  }
+
+  static void aNullablePropertyIsWrittenAsItsValue() {
+    var set = PreMcpToolCallOutput.builder().metaToUse(Map.of()).build().metaToUse();
+    var absent = PreMcpToolCallOutput.builder().build().metaToUse();
+    JsonNode original = JSON.valueToTree(Map.of("absent", 1));
+    expect(
+        HookJson.overlay(original, Map.of("set", set, "absent", absent)),
+        JSON.valueToTree(Map.of("set", Map.of())));
+  }
+
+  static void aMissingNodeIsRefused() {
+    try {
+      HookJson.readAs(event("ls").path("options"), BashArgs.class);
+    } catch (IllegalArgumentException expected) {
+      return;
+    }
+    throw new AssertionError("a missing node was read");
   }
 
   static void aLoggerDoesNotUndoAGuard() {

@@ -94,10 +94,10 @@ public final class HookJson {
    * @param json the value to read
    * @param type the class of your type
    * @return the value
-   * @throws IllegalArgumentException if the value is JSON's null, or does not fit the type
+   * @throws IllegalArgumentException if the value is missing or null, or does not fit the type
    */
   public static <T> T readAs(JsonNode json, Class<T> type) {
-    HookCodec.expect(!json.isNull(), "a value", json);
+    HookCodec.expect(!json.isNull() && !json.isMissingNode(), "a value", json);
     return Binding.MAPPER.convertValue(json, type);
   }
 

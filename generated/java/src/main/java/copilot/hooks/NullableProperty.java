@@ -3,6 +3,7 @@
 
 package copilot.hooks;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -33,6 +34,12 @@ public final class NullableProperty<T> {
   /** {@return the value, or empty if the property is absent or {@code null}} */
   public Optional<T> value() {
     return Optional.ofNullable(value);
+  }
+
+  /** What Jackson writes for it in a value of the user's own. */
+  @JsonValue
+  T orNull() {
+    return value;
   }
 
   @Override
