@@ -8,8 +8,16 @@ import typing
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
-from . import _codec
-from ._values import JsonObject, JsonValue, OpenEnum, PayloadError, Unset
+from . import _codec, _types
+from ._values import (
+    UNSET,
+    JsonObject,
+    JsonValue,
+    OpenEnum,
+    PayloadError,
+    UnknownVariant,
+    Unset,
+)
 
 _T = TypeVar("_T")
 
@@ -37,28 +45,28 @@ def read_as(cls: type[_T], value: JsonValue | Unset) -> _T:
 def overlay(original: JsonValue | Unset, changed: object) -> JsonObject:
     """Make the object to send in place of `original`, from a dataclass or a dict.
 
-    Properties that `changed` lacks are kept, and those that it sets to `None` are removed.
+    Properties that `changed` lacks are kept, and those that it sets to `None` or `UNSET`
+    are removed.
     """
     if dataclasses.is_dataclass(changed):
         changed = _fields(changed)
-    if not isinstance(changed, dict):
+    if not isinstance(changed, Mapping):
         expected = "a dataclass or a dict"
         raise _codec.mismatch(expected, changed)
     kept = original if isinstance(original, dict) else {}
     return {
         key: _write(value)
-        for key, value in (kept | changed).items()
-        if value is not None or key not in changed
+        for key, value in {**kept, **changed}.items()
+        if value is not UNSET and (value is not None or key not in changed)
     }
 
 
 def _read(hint: object, value: object) -> object:
     origin, arguments = typing.get_origin(hint) or hint, typing.get_args(hint)
-    readers = [functools.partial(_read, argument) for argument in arguments]
     if origin in _SCALARS:
         return _SCALARS[origin](value)
     if origin in (typing.Union, types.UnionType):
-        return _codec.first_of(value, *readers)
+        return _codec.first_of(value, *_readers(arguments))
     if origin in (list, Sequence):
         return _read_items((*arguments, ...), value)
     if origin is tuple:
@@ -66,7 +74,8 @@ def _read(hint: object, value: object) -> object:
     if isinstance(hint, typing.NewType):
         return _read(hint.__supertype__, value)
     if origin in (dict, Mapping):
-        return _codec.entries(value, readers[1] if readers else _codec.json_value)
+        item = arguments[1] if arguments else Any
+        return _codec.entries(value, functools.partial(_read, item))
     if origin is typing.Literal:
         return _choose([(choice, choice) for choice in arguments], value)
     if isinstance(hint, enum.EnumType):
@@ -76,6 +85,38 @@ def _read(hint: object, value: object) -> object:
         return _read_class(origin, value)
     message = f"read_as cannot read {hint!r}"
     raise TypeError(message)
+
+
+def _readers(members: tuple[object, ...]) -> list[_codec.Converter[object]]:
+    """List the ways to read a union. For this package's variants, the schema decides."""
+    payloads = {it for it in members if isinstance(it, type) and _is_payload(it)}
+    decode = _decoder(frozenset(payloads)) if len(payloads) > 1 else None
+    return [
+        functools.partial(_read_variant, decode, member)
+        if decode and isinstance(member, type) and member in payloads
+        else functools.partial(_read, member)
+        for member in members
+        if member is not Unset
+    ]
+
+
+@functools.cache
+def _decoder(variants: frozenset[type]) -> _codec.Converter[object] | None:
+    """Find the decoder of this package's smallest union that has all of `variants`."""
+    unions = {
+        decode: set(typing.get_args(typing.get_type_hints(decode)["return"]))
+        for name, decode in vars(_types).items()
+        if name.startswith("decode_")
+    }
+    fitting = [decode for decode, members in unions.items() if variants <= members]
+    return min(fitting, key=lambda decode: len(unions[decode]), default=None)
+
+
+def _read_variant(decode: _codec.Converter[object], cls: type, value: object) -> object:
+    variant = decode(value)
+    if not isinstance(variant, cls):
+        raise _codec.mismatch(cls.__name__, variant)
+    return variant
 
 
 def _read_items(hints: tuple[object, ...], value: object) -> list[object]:
@@ -104,6 +145,8 @@ def _choose(choices: list[tuple[object, object]], value: object) -> object:
 def _read_class(cls: type, value: object) -> object:
     if issubclass(cls, OpenEnum):
         return cls.unknown(_codec.string(value))
+    if cls is UnknownVariant:
+        return UnknownVariant(properties=_codec.properties(value))
     if _is_payload(cls):
         return typing.cast("Any", cls).from_dict(value)
     if dataclasses.is_dataclass(cls):
@@ -141,7 +184,8 @@ def _is_required(hint: object, *, otherwise: bool) -> bool:
 
 def _is_payload(cls: type) -> bool:
     """Tell a payload of this package, whose fields are not named as on the wire."""
-    return cls.__module__ == f"{__package__}._types"
+    is_generated = cls.__module__ == _types.__name__ and not issubclass(cls, OpenEnum)
+    return is_generated or cls is UnknownVariant
 
 
 def _fields(instance: object) -> JsonObject:
@@ -154,11 +198,11 @@ def _fields(instance: object) -> JsonObject:
 def _write(value: object) -> JsonValue:
     if dataclasses.is_dataclass(value):
         return _fields(value) if _is_payload(type(value)) else overlay(None, value)
-    if isinstance(value, dict):
-        return {key: _write(item) for key, item in value.items()}
+    if isinstance(value, Mapping):
+        return {key: _write(item) for key, item in value.items() if item is not UNSET}
     if isinstance(value, (list, tuple)):
         return [_write(item) for item in value]
-    if isinstance(value, enum.Enum):
+    if isinstance(value, enum.Enum) and value is not UNSET:
         return _write(value.value)
     if value is None or isinstance(value, (str, int, float)):
         return value

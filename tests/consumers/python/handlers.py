@@ -5,8 +5,10 @@ import dataclasses
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 
 from copilot_hooks import (
+    UNSET,
     HookContext,
     Hooks,
     JsonObject,
@@ -14,6 +16,7 @@ from copilot_hooks import (
     PermissionDecision,
     PreToolUseInput,
     PreToolUseOutput,
+    Unset,
     overlay,
     read_as,
 )
@@ -70,6 +73,8 @@ def collections_can_be_read() -> None:
     search = read_as(Search, given)
     assert search == Search(["a"], ("b", "c"), (1, 2), {"k": "v"})
     assert overlay(None, search) == given
+    search.env = MappingProxyType({"k": "v"})
+    assert overlay(None, search) == given
     for key, wrong in [("paths", "a"), ("globs", [1]), ("lines", [1])]:
         try:
             read_as(Search, {**given, key: wrong})
@@ -91,6 +96,20 @@ def payloads_and_their_enums_can_be_read() -> None:
     assert record.output.suppress_output
     assert overlay(None, record) == given
     assert overlay({"a": 1}, record.output) == {"a": 1, "suppressOutput": True}
+
+
+def unset_stands_for_no_value() -> None:
+    @dataclass
+    class Named:
+        name: str | Unset = UNSET
+
+    assert overlay({"name": "a"}, Named()) == {}
+    assert overlay(None, {"inner": {"name": UNSET}}) == {"inner": {}}
+    try:
+        read_as(Named, {"name": UNSET.value})
+    except PayloadError:
+        return
+    raise AssertionError
 
 
 def enums_can_be_listed_and_payloads_are_dataclasses() -> None:
@@ -152,6 +171,7 @@ async def main() -> None:
     a_test_calls_a_decorated_handler()
     collections_can_be_read()
     payloads_and_their_enums_can_be_read()
+    unset_stands_for_no_value()
     enums_can_be_listed_and_payloads_are_dataclasses()
     await a_logger_does_not_undo_a_guard()
     await a_handler_that_hangs_is_cancelled_and_denies()
