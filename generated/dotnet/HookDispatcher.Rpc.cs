@@ -59,6 +59,7 @@ public sealed partial class HookDispatcher
         }
 
         List<(HookDispatcher Set, HookDispatcher[] Outer)> sets = Sets();
+        bool isFollowed = sets.Exists(found => found.Set.HasSentRoutes());
         List<byte[]> results = [];
         HookRequest? request = null;
         HookReply? refusal = null;
@@ -76,10 +77,16 @@ public sealed partial class HookDispatcher
                 request ??= new HookRequest(parameters, _sessions);
                 object input = route.Read(request.Input);
                 code = HookReplyError.InternalError;
-                result = await route.RunAsync(set.TimeoutOf(hookType, outer), input, request.Context, cancellationToken).ConfigureAwait(false);
+                result = await route.RunAsync(set.TimeoutOf(hookType, outer), input, request.Open(), cancellationToken).ConfigureAwait(false);
             }
             catch (Exception exception)
             {
+                // The failure callback may close the session, which the hooks that follow a result need.
+                if (isFollowed && HasOnError(sets, hookType))
+                {
+                    request?.Open();
+                }
+
                 HookReply error = Refuse(code, new HookFailure(hookType, exception));
                 refusal ??= error;
                 result = route.OnError;
@@ -97,7 +104,7 @@ public sealed partial class HookDispatcher
         }
 
         // If no handler has run, nothing was awaited, so the host's document is still there.
-        return sets.Exists(found => found.Set.HasSentRoutes())
+        return isFollowed
             ? Answer(Combine(hookType, results), request ?? new HookRequest(parameters, _sessions))
             : new HookReply(Combine(hookType, results), null);
     }
@@ -110,7 +117,7 @@ public sealed partial class HookDispatcher
 
         async ValueTask<bool> InvokeAsync(HookRequest request, CancellationToken cancellationToken)
         {
-            await handler(copy(request), request.Context, cancellationToken).ConfigureAwait(false);
+            await handler(copy(request), request.Open(), cancellationToken).ConfigureAwait(false);
             return true;
         }
     }
@@ -131,7 +138,15 @@ public sealed partial class HookDispatcher
     // Unlike IsEmpty, a lookup takes no lock.
     private bool HasSentRoutes() => Array.Exists(s_sentHooks, _sentRoutes.ContainsKey);
 
-    private HookReply Answer(byte[] result, HookRequest request) => new(result, cancellationToken => FireSentAsync(request, cancellationToken));
+    private static bool HasOnError(List<(HookDispatcher Set, HookDispatcher[] Outer)> sets, string hookType) =>
+        sets.Exists(found => found.Set._routes.TryGetValue(hookType, out HookRoute? route) && route.OnError is not null);
+
+    private HookReply Answer(byte[] result, HookRequest request)
+    {
+        // The session may be closed before the reply is sent.
+        request.Open();
+        return new(result, cancellationToken => FireSentAsync(request, cancellationToken));
+    }
 
     private HookReply Refuse(int code, HookFailure failure)
     {

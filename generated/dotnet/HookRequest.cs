@@ -13,18 +13,15 @@ namespace Copilot.Hooks;
 internal sealed class HookRequest
 {
     private readonly HookValue _parameters;
-    private readonly Func<HookContext> _context;
+    private readonly HookSessions _sessions;
+    private HookContext? _context;
 
     public HookRequest(JsonElement parameters, HookSessions sessions)
     {
         // Handlers may keep parts of the input long after the host has disposed its document.
         _parameters = new HookValue(parameters.Clone(), "");
-        _context = TryCopy(_parameters, fields => fields.Optional("sessionId")?.AsString()) is { } id
-            ? sessions.Reserve(id)
-            : () => new HookContext("");
+        _sessions = sessions;
     }
-
-    public HookContext Context => _context();
 
     public HookValue Input
     {
@@ -35,6 +32,12 @@ internal sealed class HookRequest
             return fields.Required("input");
         }
     }
+
+    /// <summary>
+    /// Looks the session up once. The first call must come before any waiting or callback, or it could
+    /// bring back a session that was closed in between.
+    /// </summary>
+    public HookContext Open() => _context ??= _sessions.Open(TryCopy(_parameters, fields => fields.Optional("sessionId")?.AsString()));
 
     /// <summary>Reads a property from the envelope if it is there, else from the input.</summary>
     public T Copy<T>(string key, Func<HookFieldReader, T> read) => read(SourceOf(key).AsFields());
