@@ -683,9 +683,11 @@ public abstract record ReportedError : IHookPayload<ReportedError>
     }
 
     /// <summary>The Message variant.</summary>
+    [JsonConverter(typeof(HookJsonConverter<ReportedError>))]
     public sealed record Message(string Value) : ReportedError;
 
     /// <summary>The ErrorDetails variant.</summary>
+    [JsonConverter(typeof(HookJsonConverter<ReportedError>))]
     public sealed record ErrorDetails(global::Copilot.Hooks.ErrorDetails Value) : ReportedError;
 
     /// <summary>Wraps a value as <see cref="Message"/>.</summary>

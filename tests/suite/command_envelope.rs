@@ -199,6 +199,13 @@ fn starter_model() -> Model {
     schema["x-hooks"]["preToolUse"]["timeout"] = json!(60_000);
     schema["$defs"]["PreToolUseOutput"]["properties"]["modifiedArgs"] =
         json!({"not": {"type": "null"}});
+    for (name, tag) in [("Insert", "insert"), ("Delete", "delete")] {
+        schema["$defs"][name] =
+            json!({"type": "object", "properties": {"kind": {"const": tag}}, "required": ["kind"]});
+    }
+    schema["$defs"]["Edit"] =
+        json!({"oneOf": [{"$ref": "#/$defs/Insert"}, {"$ref": "#/$defs/Delete"}]});
+    schema["$defs"]["PreToolUseOutput"]["properties"]["edit"] = json!({"$ref": "#/$defs/Edit"});
     support::model(&schema)
 }
 
@@ -267,6 +274,16 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
             let (answer, stderr) = run(Some(json!({"filePath": "long"})), &[]);
             let length = answer["reason"].as_str().map(str::len);
             assert_eq!(length, Some(10_000_000), "{stderr}");
+        }
+    }
+    // The arguments' type holds a union of the package, and its type for absent or null.
+    if [Lang::Python, Lang::Dotnet].contains(&lang) {
+        for kind in ["insert", "delete", "later"] {
+            let mut args = json!({"filePath": "own types", "edit": {"kind": kind}, "line": 7});
+            let (answer, stderr) = run(Some(args.clone()), &[]);
+            args["copy"] = args["edit"].clone();
+            assert_eq!(answer["modifiedArgs"], args, "{stderr}");
+            assert_eq!(answer["decision"] == "deny", kind == "delete");
         }
     }
     if lang == Lang::Dotnet {

@@ -6,6 +6,11 @@
 public sealed class HookJsonConverter<T> : JsonConverter<T>
     where T : IHookPayload<T>
 {
+    /// <summary>Whether the type is <typeparamref name="T"/> or one of its variants.</summary>
+    /// <param name="typeToConvert">The type to check.</param>
+    /// <returns>Whether this converter handles it.</returns>
+    public override bool CanConvert(Type typeToConvert) => typeof(T).IsAssignableFrom(typeToConvert);
+
     /// <inheritdoc/>
     public override T Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) =>
         T.FromJson(JsonElement.ParseValue(ref reader));

@@ -74,6 +74,7 @@ public static class HookUntypedJson
     private static JsonSerializerOptions Defaults() => s_defaults ??= new()
     {
         PropertyNamingPolicy = JsonNamingPolicy.CamelCase,
+        Converters = { new OptionalConverter() },
         TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { RequireParameters } },
     };
 
@@ -124,4 +125,21 @@ public static class HookUntypedJson
     }
 
     private static JsonException UnexpectedNull() => new("Expected a value, got null.");
+
+    /// <summary>Converts a <see cref="HookOptional{T}"/> as its value. One that is unset is written as null.</summary>
+    [RequiresDynamicCode(Reflection)]
+    [RequiresUnreferencedCode(Reflection)]
+    private sealed class OptionalConverter : JsonConverter<object>
+    {
+        public override bool HandleNull => true;
+
+        public override bool CanConvert(Type typeToConvert) =>
+            typeToConvert.IsGenericType && typeToConvert.GetGenericTypeDefinition() == typeof(HookOptional<>);
+
+        public override object Read(ref Utf8JsonReader reader, Type typeToConvert, JsonSerializerOptions options) =>
+            typeToConvert.GetConstructors()[0].Invoke([JsonSerializer.Deserialize(ref reader, typeToConvert.GenericTypeArguments[0], options)]);
+
+        public override void Write(Utf8JsonWriter writer, object value, JsonSerializerOptions options) =>
+            JsonSerializer.Serialize(writer, value.GetType().GetProperty("Value")!.GetValue(value), options);
+    }
 }

@@ -23,12 +23,20 @@ static async Task<PreToolUseOutput?> GuardAsync(PreToolUseInput input, Cancellat
     return path switch
     {
         "secret" => new() { Decision = Decision.Deny },
+        "own types" when input.ToolArgs.ReadAs<EditArgs>() is var read =>
+            new() { Decision = read.Edit is Edit.Delete ? Decision.Deny : null, ModifiedArgs = input.ToolArgs.Overlay(read) },
         "old" => new() { ModifiedArgs = input.ToolArgs.Overlay(file with { FilePath = "new" }) },
         _ => null,
     };
 }
 
 internal sealed record FileArgs(string FilePath, string? Encoding, int? Limit = null);
+
+internal sealed record EditArgs(Edit Edit, HookOptional<int?> Line = default, HookOptional<int?> Column = default)
+{
+    // The serializer goes by the variant's own type here.
+    public object Copy => Edit;
+}
 
 [method: JsonConstructor]
 internal sealed record LinkArgs(string Target)

@@ -18,6 +18,8 @@ internal static class Program
         await ToolCallIdTiesInterleavedCallsAsync();
         await ConcurrentUpdatesStayInTheirSessionAsync();
         await ClosedSessionsStayClosedAsync();
+        await AFailureCallbackCanCloseItsSessionAsync();
+        await AWaitingRequestKeepsNoClosedSessionAsync();
         await AFailedUpdateChangesNothingAsync();
         await FailuresAreContainedAsync();
         await InputsOutliveTheirDocumentAsync();
@@ -168,6 +170,37 @@ internal static class Program
         }
     }
 
+    private static async Task AFailureCallbackCanCloseItsSessionAsync()
+    {
+        var counts = new List<long>();
+        HookDispatcher? hooks = null;
+        hooks = new HookDispatcher(_ => hooks!.CloseSession("s"))
+            .OnPreToolUse((_, _, _) => null)
+            .OnResponseSent((_, context, _) => counts.Add(context.UpdateState(state => state with { ToolCalls = state.ToolCalls + 1 }).ToolCalls));
+        using JsonDocument undecodable = JsonDocument.Parse(Request("preToolUse").GetRawText().Replace("toolArgs", "other", StringComparison.Ordinal));
+        await hooks.RespondAsync(undecodable.RootElement, Discard);
+        await hooks.RespondAsync(Request("preToolUse"), Discard);
+        Check(counts.SequenceEqual([1, 1]));
+    }
+
+    private static async Task AWaitingRequestKeepsNoClosedSessionAsync()
+    {
+        HookDispatcher hooks = Recording(new());
+        HookReply waiting = await hooks.DispatchAsync(Request("preToolUse"));
+        WeakReference id = CloseOne();
+        GC.Collect();
+        Check(!id.IsAlive);
+        await waiting.MarkSentAsync();
+
+        WeakReference CloseOne()
+        {
+            string closed = Guid.NewGuid().ToString();
+            hooks.CloseSession(closed);
+            hooks.CloseSession("last");
+            return new WeakReference(closed);
+        }
+    }
+
     private static async Task AFailedUpdateChangesNothingAsync()
     {
         var counts = new List<long>();
@@ -256,6 +289,7 @@ internal static class Program
         Check(outputs[0] == new PreMcpToolCallOutput { MetaToUse = null } && !outputs[1].MetaToUse.IsSet);
         Check(outputs[2].MetaToUse.Value!["a"].GetInt32() == 1);
         Check(JsonSerializer.Serialize(outputs, HostContext.Default.PreMcpToolCallOutputArray) == Json);
+        Check(JsonSerializer.Serialize(new ReportedError.Message("text"), HostContext.Default.Message) == "\"text\"");
     }
 
     private static void IntegersAreExact()
@@ -329,4 +363,5 @@ internal static class Program
 }
 
 [JsonSerializable(typeof(PreMcpToolCallOutput[]))]
+[JsonSerializable(typeof(ReportedError.Message))]
 internal sealed partial class HostContext : JsonSerializerContext;

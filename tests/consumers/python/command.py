@@ -8,13 +8,18 @@ import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from typing import NotRequired, TypedDict
 
 from copilot_hooks import (
+    UNSET,
     Decision,
+    Delete,
+    Edit,
     Hooks,
     PreToolUseInput,
     PreToolUseOutput,
+    Unset,
     overlay,
     read_as,
 )
@@ -23,6 +28,13 @@ from copilot_hooks import (
 class Args(TypedDict):
     filePath: str
     limit: NotRequired[int]
+
+
+@dataclass
+class EditArgs:
+    edit: Edit
+    line: int | Unset | None = UNSET
+    column: int | Unset | None = UNSET
 
 
 guards, hooks, pool = Hooks(), Hooks(), ThreadPoolExecutor()
@@ -37,6 +49,11 @@ async def guard(call: PreToolUseInput) -> PreToolUseOutput | None:
         case "old":
             args["filePath"] = "new"
             return PreToolUseOutput(modified_args=overlay(call.tool_args, args))
+        case "own types":
+            read = read_as(EditArgs, call.tool_args)
+            changed = overlay(call.tool_args, read) | overlay(None, {"copy": read.edit})
+            decision = Decision.DENY if isinstance(read.edit, Delete) else None
+            return PreToolUseOutput(decision=decision, modified_args=changed)
         case "slow":
             await asyncio.get_running_loop().run_in_executor(pool, time.sleep, 90)
         case "unchecked":
