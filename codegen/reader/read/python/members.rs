@@ -78,6 +78,16 @@ pub fn constant(item: &Item<'_>, assignment: Node<'_>) -> Option<Constant> {
     })
 }
 
+/// Whether an annotated assignment in a class gives a value to the class, and not to each object.
+/// A dataclass may have a `Final` field too, but not one with a name in capitals.
+fn is_constant(assignment: Node<'_>, annotation: Node<'_>) -> bool {
+    let outermost = annotation.text().split('[').next().unwrap_or_default();
+    annotation.text().contains("ClassVar")
+        || (outermost.rsplit('.').next() == Some("Final")
+            && assignment.field("right").is_some()
+            && !assignment.field_text("left").contains(char::is_lowercase))
+}
+
 /// Adds the members in `body`. Fields have `presence` unless they say otherwise.
 pub fn read(body: Option<Node<'_>>, presence: Presence, ty: &mut TypeDecl) {
     let all = items(body);
@@ -121,7 +131,7 @@ pub fn read(body: Option<Node<'_>>, presence: Presence, ty: &mut TypeDecl) {
                     ..Variant::default()
                 });
             }
-            ("assignment", Some(annotation)) if !annotation.text().contains("ClassVar") => {
+            ("assignment", Some(annotation)) if !is_constant(node, annotation) => {
                 let mut field = field(types::read(Some(annotation)), doc.or_else(|| item.doc()));
                 serializers::apply(annotation, node.field("right"), &mut field);
                 ty.fields.push(field);
