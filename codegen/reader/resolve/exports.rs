@@ -32,6 +32,7 @@ impl<'a> Exports<'a> {
         }
         let wanted_names = HashSet::from_iter(wanted.iter().map(|it| it.name()));
         let mut level = entries(program);
+        level.retain(|file| file.lang != Lang::Node || exports_anything(file));
         exports.is_open = level.is_empty();
         while !level.is_empty() {
             level.retain(|file| exports.files.insert(&file.relative));
@@ -123,6 +124,15 @@ impl<'a> Exports<'a> {
             || (in_open_file
                 && ((decl.ty.public && outermost.ty.public) || decl.file.lists_export(decl.name())))
     }
+}
+
+/// An `index.ts` that exports nothing is a program, and not a package's entry point.
+fn exports_anything(file: &File) -> bool {
+    let facts = file.facts();
+    facts.imports.iter().any(|it| it.exported)
+        || facts.types.iter().any(|it| it.public)
+        || facts.functions.iter().any(|it| it.public)
+        || facts.constants.iter().any(|it| it.public)
 }
 
 fn entries(program: &Program) -> Vec<&File> {

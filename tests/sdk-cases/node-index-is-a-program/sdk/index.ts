@@ -1,0 +1,4 @@
+import { run } from "./lib";
+
+const hooks = { onOpened: () => console.log("opened") };
+run(hooks);
