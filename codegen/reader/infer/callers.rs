@@ -33,8 +33,7 @@ pub fn demote(all: &mut [Candidate<'_>]) {
     };
     let rivals: Vec<&Candidate> = all.iter().filter(is_rival).collect();
     let is_called = |it: &Candidate| {
-        it.listing.style == Style::Methods
-            && !addresses_handlers(it)
+        is_plain(it)
             && rivals.iter().any(|rival| {
                 let (shared, name) = (
                     rival.hooks.intersection(&it.hooks).count(),
@@ -81,6 +80,11 @@ pub fn demote(all: &mut [Candidate<'_>]) {
     {
         it.listing.standing = Standing::Working;
     }
+}
+
+/// Whether a listing is one of methods, and no name says that they are handlers.
+pub fn is_plain(it: &Candidate<'_>) -> bool {
+    it.listing.style == Style::Methods && !addresses_handlers(it)
 }
 
 /// Whether the name of a listing, or those of its hooks' members, say that it is for handlers.

@@ -125,7 +125,7 @@ impl Choice<'_> {
     /// of several, and nothing says that it is for handlers.
     pub fn is_doubtful(&self, hooks: usize) -> bool {
         let is_chance = |it: &Candidate| {
-            it.listing.style == Style::Methods
+            it.listing.style != Style::Handlers
                 && shares::is_chance(it.hooks.len(), hooks)
                 && !callers::addresses_handlers(it)
         };
@@ -233,9 +233,7 @@ fn best(all: &[Candidate<'_>], names: &HookNames) -> (Vec<usize>, &'static str) 
     // So do the plainly named methods of a class at work, such as the one that sends the events.
     let lead = match (all[0].listing.style, all[0].listing.standing) {
         (Style::Namesakes, _) => all.iter().position(is_convincing),
-        (Style::Methods, Standing::Working) if !callers::addresses_handlers(&all[0]) => {
-            all.iter().position(takes_handlers)
-        }
+        (_, Standing::Working) if callers::is_plain(&all[0]) => all.iter().position(takes_handlers),
         _ => None,
     };
     let lead = lead.unwrap_or(0);
@@ -253,7 +251,8 @@ fn best(all: &[Candidate<'_>], names: &HookNames) -> (Vec<usize>, &'static str) 
             .iter()
             .any(|it| it.listing.style == Style::Names && it.listing.standing == Standing::Offered)
             || takes_any_event(&all[direct[0]].listing, all);
-        let is_enough = match has_other_way {
+        // So few plainly named methods are rather the calls that fire those hooks.
+        let is_enough = match has_other_way || callers::is_plain(&all[direct[0]]) {
             true => shares::is_nearly_all(count(&direct), count(&first)),
             false => shares::is_usual(count(&direct), count(&first)),
         };
@@ -355,7 +354,9 @@ fn with_partners(all: &[Candidate<'_>], first: usize, names: &HookNames) -> Vec<
                 is_named_alike && is_beside && new.len() >= 2
             }
             _ => {
-                (is_distinctive && affix(it) == lead_affix)
+                // Any two types have methods with plain names, so that is no likeness.
+                let is_plain = callers::is_plain(lead) || callers::is_plain(it);
+                (is_distinctive && !is_plain && affix(it) == lead_affix)
                     || (is_named_alike && (is_beside || is_distinctive))
             }
         };
