@@ -100,7 +100,7 @@ pub fn hooks<'a>(
         .files
         .iter()
         .flat_map(|file| Decl::all_in(file))
-        .map(|it| key(&title(it)))
+        .map(|it| key(&title(it, Some(names))))
         .collect();
     let patterns = [&families.inputs, &families.handlers]
         .map(|it: &Family| it.pattern().filter(|_| it.is_usual));

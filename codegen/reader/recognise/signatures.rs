@@ -176,7 +176,7 @@ impl<'a> Own<'a> {
     pub fn of(ty: &Resolved<'a>, names: &HookNames, hook: usize) -> Option<Self> {
         let name = ty
             .decl()
-            .map(title)
+            .map(|it| title(it, Some(names)))
             .or_else(|| ty.name().map(str::to_owned))?;
         if ty.decl().is_none() && ERRORS.contains(&name.as_str()) {
             return None;

@@ -21,7 +21,8 @@ fn subclasses<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     let mut listings: Vec<(usize, Listing)> = Vec::new();
     let is_event = |decl: &Decl<'a>| {
         let is_tagged = || search.names.is_some() && tag_of(search, *decl).is_some();
-        decl.ty.form != Form::Enum && (search.may_be_hook(&title(*decl)) || is_tagged())
+        decl.ty.form != Form::Enum
+            && (search.may_be_hook(&title(*decl, search.names)) || is_tagged())
     };
     for decl in search.types().filter(is_event) {
         for (distance, base) in program.ancestors(decl).into_iter().enumerate() {
@@ -95,7 +96,11 @@ fn union<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> {
             let member = |ty: Typed<'a>| {
                 let resolved = program.declaration_of(&ty);
                 let (name, value, doc) = match (resolved.decl(), ty.name()) {
-                    (Some(it), _) => (title(it), tag_of(search, it), it.ty.doc.as_deref()),
+                    (Some(it), _) => (
+                        title(it, search.names),
+                        tag_of(search, it),
+                        it.ty.doc.as_deref(),
+                    ),
                     (None, Some(name)) if !matches!(resolved, Resolved::Text(_)) => {
                         (name.to_owned(), None, None)
                     }

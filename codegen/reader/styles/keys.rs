@@ -8,9 +8,12 @@ use crate::reader::facts::{
     Atom, Constant, Extent, FieldDecl, Form, Function, Operand, TypeExpr, Wire,
 };
 use crate::reader::file::File;
-use crate::reader::names::{HOOK_WORDS, has_word};
+use crate::reader::names::{HOOK_WORDS, direction_of, has_word};
 use crate::reader::resolve::{Decl, Program, Scope, Typed};
+use crate::reader::variants::singular;
+use crate::schema::model::Direction;
 use crate::text::lang::Lang;
+use crate::text::naming::words;
 
 pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     let mut names: Vec<Listing> = search
@@ -26,16 +29,27 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     for listing in names.iter_mut().filter(|it| keys.contains(&it.name)) {
         listing.standing = Standing::Offered;
     }
+    let keyed = search.types().filter_map(|decl| match &decl.ty.target {
+        Some(TypeExpr::KeyOf(map)) => map.name(),
+        _ => None,
+    });
+    let keyed: HashSet<&str> = keyed.collect();
     names.extend(
         search
             .types()
-            .filter_map(|decl| type_map(&search.within(decl), decl)),
+            .filter_map(|decl| type_map(&search.within(decl), decl, &keyed)),
     );
     names
 }
 
 /// `type Events = { opened: [room: string]; closed: ClosedEvent }`
-fn type_map<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> {
+///
+/// `keyed` has the types whose keys make a type of their own, as in `type Kind = keyof Payloads`.
+fn type_map<'a>(
+    search: &Search<'a, '_>,
+    decl: Decl<'a>,
+    keyed: &HashSet<&str>,
+) -> Option<Listing<'a>> {
     let program = search.program;
     if !matches!(program.lang, Lang::Node | Lang::Python) {
         return None;
@@ -99,7 +113,8 @@ fn type_map<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> 
     let is_tuple = |it: &Member| matches!(&it.lead, Lead::Payload(ty) if matches!(ty.expr(), Some(TypeExpr::Tuple(_))));
     let is_offered = members.iter().any(is_tuple)
         || has_word(decl.name(), &["events", "map", "by"])
-        || has_word(decl.name(), HOOK_WORDS);
+        || has_word(decl.name(), HOOK_WORDS)
+        || (keyed.contains(decl.name()) && names_payloads(decl.name()));
     Some(Listing::of(
         decl,
         Style::TypeMap,
@@ -110,6 +125,12 @@ fn type_map<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> 
         },
         members,
     ))
+}
+
+/// Whether a name has a word such as `Payload` or `Notifications`.
+fn names_payloads(name: &str) -> bool {
+    let all = words(name);
+    direction_of(all.iter().flat_map(|it| [it, singular(it)])) == Some(Direction::Input)
 }
 
 fn names_in<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> {

@@ -174,8 +174,13 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
         Body::Forwards => is_link(program, decl),
         Body::Other => false,
     };
+    // A subclass whose own methods all do work is a handler, however many stubs it inherits.
+    let own_methods = || hook_methods().filter(|(it, _)| it.owner == decl.name());
+    let only_works = own_methods().next().is_some() && !own_methods().any(|(_, it)| is_open(it));
     let is_for_users = decl.ty.form == Form::Interface
-        || (can_be_extended && is_mostly(&mut hook_methods().map(|(_, it)| is_open(it))));
+        || (can_be_extended
+            && !only_works
+            && is_mostly(&mut hook_methods().map(|(_, it)| is_open(it))));
     let of_methods = match (
         implements || !is_for_users,
         is_mostly(&mut hook_methods().map(|(it, _)| it.public)),
@@ -239,7 +244,8 @@ fn members_of<'a>(search: &Search<'a, '_>, resolved: &Resolved<'a>) -> Members<'
             let ty = inside.with(&field.ty);
             let handler = match holds_handler(search, &field.name, &ty) {
                 true => Some(ty),
-                false => field.public.then(|| subscriber_of(program, &ty)).flatten(),
+                false if field.public => subscriber_of(search, &field.name, &ty),
+                false => None,
             };
             if let Some(ty) = handler {
                 members.handlers.push(Member {
@@ -376,7 +382,7 @@ fn member_of<'a>(
     }
 }
 
-fn holds_handler<'a>(search: &Search<'a, '_>, name: &str, ty: &Typed<'a>) -> bool {
+pub fn holds_handler<'a>(search: &Search<'a, '_>, name: &str, ty: &Typed<'a>) -> bool {
     let starts_with_on = || words(name)[0] == "on";
     match ty.expr {
         TypeExpr::Unstated => starts_with_on() || has_word(name, HANDLER_WORDS),
@@ -388,17 +394,26 @@ fn holds_handler<'a>(search: &Search<'a, '_>, name: &str, ty: &Typed<'a>) -> boo
 }
 
 /// The handler that a type such as `Signal<Opened>` takes in its method to subscribe.
-fn subscriber_of<'a>(program: &'a Program, ty: &Typed<'a>) -> Option<Typed<'a>> {
-    const VERBS: &[&str] = &["subscribe", "listen", "connect", "on"];
-    if !matches!(ty.expr, TypeExpr::Named(_, arguments) if arguments.len() == 1) {
-        return None;
+fn subscriber_of<'a>(search: &Search<'a, '_>, field: &str, ty: &Typed<'a>) -> Option<Typed<'a>> {
+    let program = search.program;
+    let subscribes = |method: &str| match &words(method)[..] {
+        [verb] => matches!(verb.as_str(), "subscribe" | "listen" | "connect" | "on"),
+        [verb, .., last] => verb == "add" && HANDLER_WORDS.contains(&last.as_str()),
+        [] => false,
+    };
+    // Any client may have a method `connect`, so a type that names no payload must say what it is.
+    let is_signal = |name: &str| has_word(name, &["signal", "event"]) && search.may_be_hook(field);
+    match ty.expr {
+        TypeExpr::Named(_, arguments) if arguments.len() == 1 => {}
+        TypeExpr::Named(..) if ty.name().is_some_and(is_signal) => {}
+        _ => return None,
     }
     let Resolved::Declared(decl, inside) = program.resolve(ty) else {
         return None;
     };
     let methods = decl.ty.methods.iter();
     methods
-        .filter(|it| it.public && VERBS.contains(&key(&it.name).as_str()))
+        .filter(|it| it.public && subscribes(&it.name))
         .filter_map(|it| Some(inside.with(&it.signature.parameters.first()?.ty)))
         .find(|it| is_handler(program, it))
 }

@@ -1,6 +1,7 @@
 //! The ways in which SDKs list their hooks. Each style finds candidates, and judges none of them.
 
 mod events;
+mod inline;
 mod keys;
 mod members;
 mod namesakes;
@@ -117,6 +118,7 @@ impl<'a, 's> Search<'a, 's> {
     pub fn listings(&self) -> Vec<Listing<'a>> {
         let styles = [
             members::find,
+            inline::find,
             keys::find,
             events::find,
             namesakes::find,

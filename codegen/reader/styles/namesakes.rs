@@ -3,7 +3,7 @@
 use super::{Lead, Listing, Member, Search, Standing, Style};
 use crate::reader::facts::{FieldDecl, Form, Operand, TypeExpr};
 use crate::reader::file::stem;
-use crate::reader::names::{direction_of, is_role_word};
+use crate::reader::names::{HookNames, direction_of, is_role_word};
 use crate::reader::resolve::{Decl, Resolved};
 use crate::text::lang::Lang;
 use crate::text::naming::{pascal, words};
@@ -12,7 +12,8 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     let is_namesake = |decl: &Decl<'a>| {
         let has_data =
             decl.ty.form != Form::Enum || decl.ty.variants.iter().any(|it| it.payload.is_some());
-        has_data && (search.may_be_hook(&title(*decl)) || tag_of(search, *decl).is_some())
+        has_data
+            && (search.may_be_hook(&title(*decl, search.names)) || tag_of(search, *decl).is_some())
     };
     let members: Vec<Member> = search
         .types()
@@ -34,8 +35,9 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
 }
 
 /// A type's name. If that says only what the type is for, as `Input` does, the name of the type,
-/// module or folder around it comes first: `AfterCallInput`.
-pub fn title(decl: Decl<'_>) -> String {
+/// module or folder around it comes first: `AfterCallInput`. But `RequestEvent` says enough where
+/// `request` is a hook, unless the name around it makes another hook of it.
+pub fn title(decl: Decl<'_>, names: Option<&HookNames>) -> String {
     const MAX_BARE_BYTES: usize = 20;
     let name = decl.name();
     let is_bare =
@@ -49,8 +51,15 @@ pub fn title(decl: Decl<'_>) -> String {
     };
     match decl.ty.scope.last().map_or(module, String::as_str) {
         "" => name.to_owned(),
-        around if words(around) == words(name) => name.to_owned(),
-        around => pascal(&words(around)) + name,
+        around if words(name).starts_with(&words(around)) => name.to_owned(),
+        around => {
+            let whole = pascal(&words(around)) + name;
+            let hook_in = |text: &str| Some(names?.find(text)?.0);
+            match hook_in(name) {
+                own @ Some(_) if own == hook_in(&whole) && words(name).len() > 1 => name.to_owned(),
+                _ => whole,
+            }
+        }
     }
 }
 
@@ -88,6 +97,12 @@ pub fn member_for<'a>(search: &Search<'a, '_>, decl: Decl<'a>, owner: &'a str) -
         public: decl.ty.public,
         lead: Lead::Payload(Resolved::of(decl)),
         doc: decl.ty.doc.as_deref(),
-        ..Member::new(&title(decl), "type", owner, decl.at(), decl.span())
+        ..Member::new(
+            &title(decl, search.names),
+            "type",
+            owner,
+            decl.at(),
+            decl.span(),
+        )
     }
 }

@@ -230,7 +230,7 @@ fn own_part<'s, 'a>(
     {
         let name = ty
             .decl()
-            .map(title)
+            .map(|it| title(it, Some(names)))
             .or_else(|| ty.name().map(str::to_owned));
         let read = || surface.payloads.read(&ty, direction, field.at);
         let by_tag = || {

@@ -39,6 +39,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             Some(it) if it.member.is_none() => doubts.member_with_near_name(hook),
             Some(_) => match lacking[..] {
                 [(table, _)] if table.part == Part::Dispatch => fired::apart(surface, table, hook),
+                [] => doubts.of_complete(hook),
                 _ => None,
             },
         };

@@ -1,5 +1,5 @@
-//! Reasons to think that an SDK has a hook, or a part of one, which it seems to lack. Such a hook is
-//! `unverified`, since the checker cannot tell.
+//! Reasons to think that an SDK has a hook, or a part of one, which it seems to lack, or the
+//! other way round. Such a hook is `unverified`, since the checker cannot tell.
 
 pub mod fired;
 pub mod payloads;
@@ -77,6 +77,22 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .or_else(|| self.handler_elsewhere(hook))
             .or_else(|| self.member_with_subject(hook))
             .or_else(|| self.member_of_rival(hook))
+    }
+
+    /// For a hook that seems to have all of its parts. A hidden method that does work shows that the
+    /// SDK fires the hook, and not that users can take it.
+    pub fn of_complete(&self, hook: usize) -> Option<Doubt<'a>> {
+        let choice = &self.surface.choice;
+        let list = &choice.chosen.first()?.listing;
+        let member = self.surface.hooks.get(&hook)?.member.as_ref()?;
+        let is_at_work = list.style == Style::Methods && list.standing == Standing::Working;
+        (is_at_work && !member.public && !choice.is_pinned()).then(|| {
+            let why = format!(
+                "`{}` is not public, and no place was found where users register a handler for this hook",
+                member.name
+            );
+            (member.at, why)
+        })
     }
 
     /// Beside the hook `doorOpened`, `doorError` may be `error`.

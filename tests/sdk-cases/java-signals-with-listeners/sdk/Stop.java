@@ -1,0 +1,1 @@
+public record Stop(String floor) {}

@@ -1,0 +1,14 @@
+class Event:
+    pass
+
+
+class OpenedEvent(Event):
+    url: str
+
+
+class ClosedEvent(Event):
+    reason: str
+
+
+class NotificationEvent(Event):
+    level: int
