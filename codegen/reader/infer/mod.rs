@@ -54,7 +54,7 @@ impl<'a> Candidate<'a> {
             direction_of(words(&listing.name).iter().map(String::as_str)) == Some(Direction::Output)
         };
         match (listing.style, listing.standing) {
-            (Style::Union | Style::Subclasses, _) if names_outputs() => 10,
+            (Style::Union | Style::Subclasses | Style::TypeMap, _) if names_outputs() => 10,
             // Users cannot name a constant there, and Go has no way to pass a group of them on.
             (Style::Names, _) if file.lang == Lang::Go && file.is_internal() => 10,
             (Style::Handlers | Style::Methods, Standing::Offered) => 100,
