@@ -1,6 +1,6 @@
 //! Whether users can reach a type from the package's entry point.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::{Decl, Program, Scope, Symbol};
@@ -62,9 +62,21 @@ impl<'a> Exports<'a> {
     ) -> Vec<&'a File> {
         let facts = file.facts();
         let only: Option<HashSet<&String>> = facts.only_exports.as_ref().map(HashSet::from_iter);
+        let modules = facts
+            .imports
+            .iter()
+            .filter(|it| it.item == Imported::Module);
+        let modules = HashMap::<_, _>::from_iter(modules.map(|it| (&it.alias, it)));
         let mut whole = Vec::new();
         for import in facts.imports.iter().filter(|it| it.exported) {
             let module = match &import.item {
+                // As in `import * as inputs from "./inputs"; export { inputs }`.
+                Imported::Named(name)
+                    if import.module.is_empty()
+                        && let Some(module) = modules.get(name) =>
+                {
+                    program.imported_module(file, module)
+                }
                 Imported::Named(name) => {
                     if only
                         .as_ref()

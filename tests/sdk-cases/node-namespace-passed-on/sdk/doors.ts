@@ -1,0 +1,7 @@
+export interface OpenedInput {
+  room: string;
+}
+
+export interface ClosedInput {
+  room: string;
+}

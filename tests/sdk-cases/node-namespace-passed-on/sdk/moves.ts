@@ -1,0 +1,3 @@
+export interface MovedInput {
+  room: string;
+}
