@@ -2,7 +2,9 @@
 
 use super::serializers::Schemas;
 use super::{imports, members, types};
-use crate::reader::facts::{Base, FileFacts, Form, Operand, TypeDecl, TypeExpr, Variant, Wire};
+use crate::reader::facts::{
+    Base, FieldDecl, FileFacts, Form, Operand, Presence, TypeDecl, TypeExpr, Variant, Wire,
+};
 use crate::reader::read::expressions::{call, operand, string, unwrapped};
 use crate::reader::read::items::{Item, items};
 use crate::reader::read::tree::Node;
@@ -120,7 +122,17 @@ fn declared_type(node: Node<'_>, mut ty: TypeDecl) -> TypeDecl {
             (ty.form, ty.variants) = (Form::Enum, items(body).iter().filter_map(variant).collect())
         }
         ("type_alias_declaration", value) if value.is_none_or(|it| it.kind() != "object_type") => {
-            ty.target = Some(types::read(value))
+            match types::read(value) {
+                // `Partial<{ ... }>` is one more way to write an interface of optional members.
+                TypeExpr::Partial(ref inner) if let TypeExpr::Record(fields) = &**inner => {
+                    let optional = |it: &FieldDecl| FieldDecl {
+                        presence: Presence::Optional,
+                        ..it.clone()
+                    };
+                    (ty.form, ty.fields) = (Form::Interface, fields.iter().map(optional).collect());
+                }
+                target => ty.target = Some(target),
+            }
         }
         (kind, body) => {
             ty.partial = kind == "interface_declaration";
