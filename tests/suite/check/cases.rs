@@ -13,7 +13,7 @@ fn each_case_is_read_as_its_snapshot_says_and_has_exactly_its_findings() {
         .unwrap()
         .map(|it| it.unwrap().path());
     let folders = Vec::from_iter(folders.filter(|it| it.is_dir()));
-    assert!(folders.len() >= 88);
+    assert!(folders.len() >= 100);
     for folder in folders {
         let path = format!("tests/sdk-cases/{}", folder.file_name().unwrap().display());
         let case: Value = serde_json::from_str(&read(&format!("{path}/case.json"))).unwrap();
