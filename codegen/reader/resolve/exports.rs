@@ -1,6 +1,6 @@
 //! Whether users can reach a type from the package's entry point.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::{Decl, Program, Scope, Symbol};
@@ -32,6 +32,7 @@ impl<'a> Exports<'a> {
         }
         let wanted_names = HashSet::from_iter(wanted.iter().map(|it| it.name()));
         let mut level = entries(program);
+        level.retain(|file| file.lang != Lang::Node || exports_anything(file));
         exports.is_open = level.is_empty();
         while !level.is_empty() {
             level.retain(|file| exports.files.insert(&file.relative));
@@ -61,9 +62,21 @@ impl<'a> Exports<'a> {
     ) -> Vec<&'a File> {
         let facts = file.facts();
         let only: Option<HashSet<&String>> = facts.only_exports.as_ref().map(HashSet::from_iter);
+        let modules = facts
+            .imports
+            .iter()
+            .filter(|it| it.item == Imported::Module);
+        let modules = HashMap::<_, _>::from_iter(modules.map(|it| (&it.alias, it)));
         let mut whole = Vec::new();
         for import in facts.imports.iter().filter(|it| it.exported) {
             let module = match &import.item {
+                // As in `import * as inputs from "./inputs"; export { inputs }`.
+                Imported::Named(name)
+                    if import.module.is_empty()
+                        && let Some(module) = modules.get(name) =>
+                {
+                    program.imported_module(file, module)
+                }
                 Imported::Named(name) => {
                     if only
                         .as_ref()
@@ -123,6 +136,15 @@ impl<'a> Exports<'a> {
             || (in_open_file
                 && ((decl.ty.public && outermost.ty.public) || decl.file.lists_export(decl.name())))
     }
+}
+
+/// An `index.ts` that exports nothing is a program, and not a package's entry point.
+fn exports_anything(file: &File) -> bool {
+    let facts = file.facts();
+    facts.imports.iter().any(|it| it.exported)
+        || facts.types.iter().any(|it| it.public)
+        || facts.functions.iter().any(|it| it.public)
+        || facts.constants.iter().any(|it| it.public)
 }
 
 fn entries(program: &Program) -> Vec<&File> {
