@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::facts::TypeExpr;
+use super::facts::{Form, TypeExpr};
 use super::file::{Author, File};
 use super::infer::{Candidate, assign, shares};
 use super::names::{
@@ -294,6 +294,15 @@ fn may_be_hook(style: Style, member: &Member<'_>) -> bool {
             }
             // A setter such as `setOnStart` takes the handler.
             Lead::Handler(_) => !asks(member.kind != "field" || name[0] == "can"),
+            Lead::Payload(ty)
+                if style == Style::Subclasses
+                    && member.value.is_none()
+                    && ty
+                        .decl()
+                        .is_some_and(|it| it.ty.form == Form::AbstractClass) =>
+            {
+                false
+            }
             // A `LoggingHook` is no event, but one user of them all.
             Lead::Payload(_)
                 if style == Style::Subclasses

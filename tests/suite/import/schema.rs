@@ -68,3 +68,32 @@ fn the_most_precise_declaration_wins_and_disagreements_are_told() {
         "{ran:?}"
     );
 }
+
+fn imported(lang: &str, file: &str, each: &str, rest: &str) -> serde_json::Value {
+    let project = Project(scratch());
+    let types = ["Opened", "Closed"]
+        .map(|it| each.replace('%', it))
+        .concat();
+    project.write(&format!("sdk/{file}"), types + rest);
+    json(&project.run(&format!("import --sdk {lang}=sdk")))
+}
+
+#[test]
+fn a_value_in_code_is_not_taken_for_a_wire_name() {
+    let types = "export interface %Input { kind: string; room: string }\nexport interface %Output { decision?: string }\nexport const %HookSchema = z.object({ kind: z.literal('%') });\n";
+    let rest = "export interface Hooks { onOpened?: (it: OpenedInput) => OpenedOutput; onClosed?: (it: ClosedInput) => ClosedOutput }\nexport function denyHook() { return { decision: 'block' }; }\nuse(denyHook, OpenedHookSchema);\n";
+    let defs = imported("node", "a.ts", types, rest)["$defs"].to_string();
+    assert!(
+        defs.contains("\"decision\":") && defs.contains("\"kind\":"),
+        "{defs}"
+    );
+    assert!(!defs.contains("x-name"), "{defs}");
+}
+
+#[test]
+fn an_abstract_subclass_is_no_hook() {
+    let types = "public record %HookInput : BaseHookInput { public string Room { get; init; } }\n";
+    let rest = "public abstract record BaseHookInput;\npublic abstract record AnyHookInput : BaseHookInput;\n";
+    let schema = imported("dotnet", "A.cs", types, rest);
+    assert_eq!(schema["x-hooks"].as_object().unwrap().len(), 2, "{schema}");
+}

@@ -20,6 +20,8 @@ enum Within {
     Condition,
     Branches,
     Calls,
+    /// A value that is returned. There `{ decision: "block" }` is data, and no map of keys.
+    Result,
 }
 
 pub fn read(lang: Lang, root: Node<'_>, earlier: Option<&Revision<'_>>) -> Code {
@@ -164,7 +166,14 @@ fn note(code: &mut Code, node: Node<'_>, children: &[Node<'_>], within: Within) 
         | "element_value_array_initializer" => {
             code.tables.extend(literals::read(node, children));
             code.chains.extend(chains::of_list(node, children));
+            if within == Within::Result {
+                return within;
+            }
         }
+        "return_statement" => return Within::Result,
+        "pair"
+            if within == Within::Result
+                && children.last().is_some_and(|it| string(*it).is_some()) => {}
         "call" | "call_expression" | "invocation_expression" | "method_invocation" => {
             code.tables.extend(literals::of_arguments(node));
             code.chains.extend(chains::of_arguments(node));

@@ -69,6 +69,8 @@ fn origin(value: Node<'_>) -> Option<Operand> {
                 .find_map(|it| string(unwrapped(*it)))
             {
                 _ if call.name == "cast" => *call.arguments.last()?,
+                // The string in zod's `z.literal("a")` is a value.
+                _ if call.name == "literal" => return None,
                 Some(key) if call.receiver.is_some() || call.arguments.len() > 1 => {
                     return Some(text(key));
                 }
