@@ -267,6 +267,9 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         assert_eq!(answer, json!({"decision": "deny"}), "{stderr:.400}");
         assert!(stderr.contains("piped") && stderr.contains("ended"));
     }
+    if lang == Lang::Go {
+        assert_eq!(run(Some(json!({"filePath": "nil error"})), &[]).0, failed);
+    }
     if lang == Lang::Python {
         let (answer, stderr) = run(Some(json!({"filePath": "unchecked"})), &["hurry"]);
         assert_eq!(answer, json!({"decision": "deny"}), "{stderr}");

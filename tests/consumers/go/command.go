@@ -25,6 +25,9 @@ func guard(ctx context.Context, input *hooks.PreToolUseInput) (*hooks.PreToolUse
 		return &hooks.PreToolUseOutput{ModifiedArgs: changed}, err
 	case "slow":
 		<-ctx.Done()
+	case "nil error":
+		var none *os.PathError
+		return nil, none
 	}
 	return nil, err
 }
