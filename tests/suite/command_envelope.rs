@@ -255,6 +255,11 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         run(Some(json!({"filePath": "old", "other": "kept"})), &[]).0,
         json!({"modifiedArgs": {"filePath": "new", "other": "kept"}})
     );
+    let nested = (0..97).fold(json!(0), |inner, _| json!([inner]));
+    assert_eq!(
+        run(Some(json!({"filePath": "old", "other": nested})), &[]).0,
+        json!({"modifiedArgs": {"filePath": "new", "other": nested}})
+    );
     let (answer, stderr) = run(Some(json!({"filePath": "slow"})), &["hurry"]);
     assert_eq!(answer, failed);
     assert!(

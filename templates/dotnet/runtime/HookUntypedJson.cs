@@ -73,6 +73,7 @@ public static class HookUntypedJson
     [RequiresUnreferencedCode(Reflection)]
     private static JsonSerializerOptions Defaults() => s_defaults ??= new()
     {
+        MaxDepth = HookCodec.MaxDepth,
         PropertyNamingPolicy = JsonNamingPolicy.CamelCase,
         Converters = { new OptionalConverter() },
         TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { RequireParameters } },

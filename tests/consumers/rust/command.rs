@@ -10,12 +10,13 @@ use copilot_hooks::{
 };
 
 /// Stands in for a struct with `#[derive(Serialize, Deserialize)]`.
-type Args = BTreeMap<String, String>;
+type Args = BTreeMap<String, serde_json::Value>;
 
 async fn guard(input: PreToolUseInput) -> HandlerResult<Option<PreToolUseOutput>> {
     let args = read_as::<Args>(&input.tool_args)?;
+    let path = args.get("filePath").and_then(|path| path.as_str());
     let output = PreToolUseOutput::new();
-    Ok(match args.get("filePath").ok_or("no path")?.as_str() {
+    Ok(match path.ok_or("no path")? {
         "secret" => Some(output.with_decision(Decision::Deny)),
         "old" => {
             let changed = Args::from([("filePath".into(), "new".into())]);
