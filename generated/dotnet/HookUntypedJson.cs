@@ -48,7 +48,7 @@ public static class HookUntypedJson
     /// <summary>
     /// The object to send in place of <paramref name="original"/>: its properties, with those of
     /// <paramref name="changed"/> over them. Properties that <paramref name="changed"/> lacks are kept,
-    /// and those that it sets to <see langword="null"/> are removed. Without options, names are in camel case.
+    /// and those that it changes to <see langword="null"/> are removed. Without options, names are in camel case.
     /// </summary>
     [RequiresDynamicCode(Reflection)]
     [RequiresUnreferencedCode(Reflection)]
@@ -89,6 +89,7 @@ public static class HookUntypedJson
     [RequiresUnreferencedCode(Reflection)]
     private static JsonSerializerOptions Defaults() => s_defaults ??= new()
     {
+        MaxDepth = HookCodec.MaxDepth,
         PropertyNamingPolicy = JsonNamingPolicy.CamelCase,
         Converters = { new OptionalConverter() },
         TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { RequireParameters } },
@@ -130,8 +131,11 @@ public static class HookUntypedJson
         Dictionary<string, JsonElement> merged = original.ValueKind == JsonValueKind.Object ? ToPropertyMap(original) : [];
         foreach ((string key, JsonElement value) in ToPropertyMap(changes))
         {
-            merged[key] = value;
-            if (value.ValueKind == JsonValueKind.Null)
+            if (value.ValueKind != JsonValueKind.Null)
+            {
+                merged[key] = value;
+            }
+            else if (merged.GetValueOrDefault(key).ValueKind != JsonValueKind.Null)
             {
                 merged.Remove(key);
             }

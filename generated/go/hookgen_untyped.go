@@ -36,7 +36,7 @@ func ReadJSONAs[T any](value any) (T, error) {
 
 // OverlayJSON returns the object to send in place of original: its properties,
 // with those of changed over them. Properties that changed does not encode are
-// kept, and those that it encodes as null are removed. Keys match exactly, except
+// kept, and those that it changes to null are removed. Keys match exactly, except
 // that a struct's field without a tag matches in any case.
 func OverlayJSON(original, changed any) (map[string]any, error) {
 	original, err := hookgenReparse(original)
@@ -64,7 +64,9 @@ func OverlayJSON(original, changed any) (map[string]any, error) {
 				}
 			}
 		}
-		if merged[key] = change; change == nil {
+		if change != nil {
+			merged[key] = change
+		} else if kept[key] != nil {
 			delete(merged, key)
 		}
 	}

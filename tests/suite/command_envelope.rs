@@ -255,6 +255,12 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         run(Some(json!({"filePath": "old", "other": "kept"})), &[]).0,
         json!({"modifiedArgs": {"filePath": "new", "other": "kept"}})
     );
+    // Each program's type for the arguments has a `limit`, or keeps all that it reads.
+    let nulls = |path: &str| json!({"filePath": path, "limit": null, "other": null});
+    assert_eq!(
+        run(Some(nulls("old")), &[]).0,
+        json!({"modifiedArgs": nulls("new")})
+    );
     let nested = (0..97).fold(json!(0), |inner, _| json!([inner]));
     assert_eq!(
         run(Some(json!({"filePath": "old", "other": nested})), &[]).0,

@@ -32,7 +32,7 @@ public static class HookUntypedJson
     /// <summary>
     /// The object to send in place of <paramref name="original"/>: its properties, with those of
     /// <paramref name="changed"/> over them. Properties that <paramref name="changed"/> lacks are kept,
-    /// and those that it sets to <see langword="null"/> are removed. Without options, names are in camel case.
+    /// and those that it changes to <see langword="null"/> are removed. Without options, names are in camel case.
     /// </summary>
     [RequiresDynamicCode(Reflection)]
     [RequiresUnreferencedCode(Reflection)]
@@ -115,8 +115,11 @@ public static class HookUntypedJson
         Dictionary<string, JsonElement> merged = original.ValueKind == JsonValueKind.Object ? ToPropertyMap(original) : [];
         foreach ((string key, JsonElement value) in ToPropertyMap(changes))
         {
-            merged[key] = value;
-            if (value.ValueKind == JsonValueKind.Null)
+            if (value.ValueKind != JsonValueKind.Null)
+            {
+                merged[key] = value;
+            }
+            else if (merged.GetValueOrDefault(key).ValueKind != JsonValueKind.Null)
             {
                 merged.Remove(key);
             }

@@ -89,7 +89,7 @@ public final class HookJson {
 
   /**
    * Makes the object to send in place of {@code original}. Properties that {@code changed} lacks are
-   * kept, and those that it sets to {@code null} are removed.
+   * kept, and those that it changes to {@code null} are removed.
    *
    * @param original the JSON that arrived
    * @param changed a value that Jackson writes as an object
@@ -101,10 +101,10 @@ public final class HookJson {
     HookCodec.expect(changes.isObject(), "object", changes);
     ObjectNode merged = NODES.objectNode().setAll(toMap(original));
     for (Map.Entry<String, JsonNode> change : changes.properties()) {
-      if (change.getValue().isNull()) {
-        merged.remove(change.getKey());
-      } else {
+      if (!change.getValue().isNull()) {
         merged.set(change.getKey(), change.getValue());
+      } else if (!merged.path(change.getKey()).isNull()) {
+        merged.remove(change.getKey());
       }
     }
     return merged;

@@ -17,8 +17,8 @@ export function readAs<T>(json: JsonValue | undefined, parse?: (value: unknown) 
 
 /**
  * The object to send in place of `original`: its properties, with those of `changed` over them.
- * Properties that `changed` lacks are kept, and those that it sets to `null` or `undefined` are
- * removed.
+ * Properties that `changed` lacks are kept, and those that it changes to `null` or sets to
+ * `undefined` are removed.
  *
  * @throws A `CodecError` when `changed` is no JSON object.
  */
@@ -26,9 +26,9 @@ export function overlay(original: JsonValue | undefined, changed: object): JsonO
   let merged = changed;
   if (isObject(changed)) {
     const kept = isObject(original) ? (original as JsonObject) : {};
-    const entries = Object.entries({ ...kept, ...changed });
+    const entries = Object.entries<unknown>({ ...kept, ...changed });
     merged = Object.fromEntries(
-      entries.filter(([key]) => !Object.hasOwn(changed, key) || (changed[key] ?? null) !== null),
+      entries.filter(([key, value]) => (value === null ? kept[key] === null : value !== undefined)),
     );
   }
   return anyObject.write(merged, new Walk("changed")) as JsonObject;

@@ -18,7 +18,7 @@ pub fn read_as<T: DeserializeOwned>(value: &impl Serialize) -> serde_json::Resul
 
 /// The object to send in place of `original`: its properties, with those of `changed` over them.
 ///
-/// Properties that `changed` lacks are kept, and those that it sets to `None` are removed.
+/// Properties that `changed` lacks are kept, and those that it changes to `None` are removed.
 ///
 /// # Errors
 ///
@@ -34,6 +34,7 @@ pub fn overlay(
     };
     for (key, value) in changes {
         match value {
+            Value::Null if merged.get(&key) == Some(&Value::Null) => continue,
             Value::Null => merged.remove(&key),
             value => merged.insert(key, value),
         };

@@ -13,6 +13,7 @@ import (
 
 type fileArgs struct {
 	FilePath string `json:"filePath"`
+	Limit    *int   `json:"limit"`
 }
 
 func guard(ctx context.Context, input *hooks.PreToolUseInput) (*hooks.PreToolUseOutput, error) {
@@ -21,7 +22,7 @@ func guard(ctx context.Context, input *hooks.PreToolUseInput) (*hooks.PreToolUse
 	case "secret":
 		return &hooks.PreToolUseOutput{Decision: hooks.DecisionDeny}, nil
 	case "old":
-		changed, err := hooks.OverlayJSON(input.ToolArgs, fileArgs{"new"})
+		changed, err := hooks.OverlayJSON(input.ToolArgs, fileArgs{"new", args.Limit})
 		return &hooks.PreToolUseOutput{ModifiedArgs: changed}, err
 	case "slow":
 		<-ctx.Done()

@@ -7,9 +7,10 @@ import { HookDispatcher, overlay, readAs } from "copilot-hooks";
 import type { PreToolUseInput, PreToolUseOutput } from "copilot-hooks";
 
 async function guard({ toolArgs }: PreToolUseInput): Promise<PreToolUseOutput | undefined> {
-  const { filePath } = readAs<{ filePath?: string }>(toolArgs);
+  const args = readAs<{ filePath?: string }>(toolArgs);
+  const { filePath } = args;
   if (filePath === "slow") await sleep(90_000);
-  if (filePath === "old") return { modifiedArgs: overlay(toolArgs, { filePath: "new" }) };
+  if (filePath === "old") return { modifiedArgs: overlay(toolArgs, { ...args, filePath: "new" }) };
   if (filePath === "piped") {
     // Each chunk is more than a pipe holds, so the writer has to wait.
     const chunk = "piped\n".repeat(200_000);

@@ -27,7 +27,7 @@ from copilot_hooks import (
 
 class Args(TypedDict):
     filePath: str
-    limit: NotRequired[int]
+    limit: NotRequired[int | None]
 
 
 @dataclass

@@ -19,7 +19,8 @@ async fn guard(input: PreToolUseInput) -> HandlerResult<Option<PreToolUseOutput>
     Ok(match path.ok_or("no path")? {
         "secret" => Some(output.with_decision(Decision::Deny)),
         "old" => {
-            let changed = Args::from([("filePath".into(), "new".into())]);
+            let mut changed = args.clone();
+            changed.insert("filePath".into(), "new".into());
             Some(output.with_modified_args(overlay(&input.tool_args, &changed)?))
         }
         "slow" => pending().await,

@@ -47,8 +47,8 @@ def read_as(cls: type[_T], value: JsonValue | Unset) -> _T:
 def overlay(original: JsonValue | Unset, changed: object) -> JsonObject:
     """Make the object to send in place of `original`, from a dataclass or a dict.
 
-    Properties that `changed` lacks are kept, and those that it sets to `None` or `UNSET`
-    are removed.
+    Properties that `changed` lacks are kept, and those that it changes to `None` or sets
+    to `UNSET` are removed.
     """
     if dataclasses.is_dataclass(changed):
         changed = _fields(changed)
@@ -59,7 +59,7 @@ def overlay(original: JsonValue | Unset, changed: object) -> JsonObject:
     return {
         key: _write(value)
         for key, value in {**kept, **changed}.items()
-        if value is not UNSET and (value is not None or key not in changed)
+        if value is not UNSET and (value is not None or kept.get(key, UNSET) is None)
     }
 
 
