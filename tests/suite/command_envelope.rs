@@ -278,8 +278,10 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         assert_eq!(answer, json!({"decision": "deny"}), "{stderr:.400}");
         assert!(stderr.contains("piped") && stderr.contains("ended"));
     }
-    if lang == Lang::Go {
-        assert_eq!(run(Some(json!({"filePath": "nil error"})), &[]).0, failed);
+    // The handler's error has methods that fail when they are called.
+    if [Lang::Go, Lang::Dotnet, Lang::Java].contains(&lang) {
+        let (answer, stderr) = run(Some(json!({"filePath": "broken error"})), &[]);
+        assert_eq!(answer, failed, "{stderr}");
     }
     if lang == Lang::Python {
         let (answer, stderr) = run(Some(json!({"filePath": "unchecked"})), &["hurry"]);

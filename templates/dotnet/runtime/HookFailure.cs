@@ -15,9 +15,22 @@ public sealed class HookFailure
 
     /// <summary>The hook and the cause, in a sentence.</summary>
     public string Message => HookType is null
-        ? $"Invalid hook request: {Exception.Message}"
-        : $"The {HookType} hook failed: {Exception.Message}";
+        ? $"Invalid hook request: {Describe(cause => cause.Message)}"
+        : $"The {HookType} hook failed: {Describe(cause => cause.Message)}";
 
     /// <summary>The <see cref="Message"/>, with the stack trace unless the JSON was at fault.</summary>
-    public override string ToString() => @Exception is JsonException ? Message : $"{Message}\n{Exception}";
+    public override string ToString() => @Exception is JsonException ? Message : $"{Message}\n{Describe(cause => cause.ToString())}";
+
+    // The user's exception may compute its text, and fail at that. The reply must still go out.
+    private string Describe(Func<Exception, string> describe)
+    {
+        try
+        {
+            return describe(@Exception);
+        }
+        catch (Exception)
+        {
+            return @Exception.GetType().ToString();
+        }
+    }
 }

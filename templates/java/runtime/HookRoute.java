@@ -84,8 +84,13 @@ record HookRoute<I, O, C>(
       return CompletableFuture.completedFuture(failed(HookException.invalidRequest(hookType, e)));
     }
     return startInTime(decoded, context.get())
-        .thenApply(this::answered)
-        .exceptionally(e -> failed(HookException.handlerFailed(hookType, e)));
+        // Unlike thenApply, this does not wrap a failure, which would call its toString().
+        .handle((value, e) -> e == null ? answered(value) : handlerFailed(e))
+        .exceptionally(this::handlerFailed);
+  }
+
+  private Outcome handlerFailed(Throwable thrown) {
+    return failed(HookException.handlerFailed(hookType, thrown));
   }
 
   Outcome failed(HookException failure) {

@@ -25,12 +25,19 @@ static async Task<PreToolUseOutput?> GuardAsync(PreToolUseInput input, Cancellat
         "secret" => new() { Decision = Decision.Deny },
         "own types" when input.ToolArgs.ReadAs<EditArgs>() is var read =>
             new() { Decision = read.Edit is Edit.Delete ? Decision.Deny : null, ModifiedArgs = input.ToolArgs.Overlay(read) },
+        "broken error" => throw new LimitException(file.Limit),
         "old" => new() { ModifiedArgs = input.ToolArgs.Overlay(file with { FilePath = "new" }) },
         _ => null,
     };
 }
 
 internal sealed record FileArgs(string FilePath, string? Encoding, int? Limit = null);
+
+// Without a limit, its message cannot be made.
+internal sealed class LimitException(int? limit) : Exception
+{
+    public override string Message => $"at most {limit!.Value}";
+}
 
 internal sealed record EditArgs(Edit Edit, HookOptional<int?> Line = default, HookOptional<int?> Column = default)
 {

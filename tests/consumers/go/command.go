@@ -26,7 +26,7 @@ func guard(ctx context.Context, input *hooks.PreToolUseInput) (*hooks.PreToolUse
 		return &hooks.PreToolUseOutput{ModifiedArgs: changed}, err
 	case "slow":
 		<-ctx.Done()
-	case "nil error":
+	case "broken error":
 		var none *os.PathError
 		return nil, none
 	}

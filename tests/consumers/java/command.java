@@ -11,6 +11,21 @@ import java.time.Duration;
 final class Main {
   record FileArgs(String filePath, @JsonSetter(nulls = Nulls.SET) Integer limit) {}
 
+  /** Without a limit, its message cannot be made. */
+  static final class LimitException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    private final Integer limit;
+
+    LimitException(Integer limit) {
+      this.limit = limit;
+    }
+
+    @Override
+    public String getMessage() {
+      return "at most " + (limit - 1);
+    }
+  }
+
   private Main() {}
 
   static PreToolUseOutput guard(PreToolUseInput input) throws InterruptedException {
@@ -21,6 +36,9 @@ final class Main {
     if ("old".equals(args.filePath())) {
       var changed = HookJson.overlay(input.toolArgs(), new FileArgs("new", args.limit()));
       return PreToolUseOutput.builder().modifiedArgs(changed).build();
+    }
+    if ("broken error".equals(args.filePath())) {
+      throw new LimitException(args.limit());
     }
     if ("slow".equals(args.filePath())) {
       Thread.sleep(Long.MAX_VALUE);

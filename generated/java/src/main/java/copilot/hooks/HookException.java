@@ -19,9 +19,18 @@ public final class HookException extends RuntimeException {
   private final boolean invalidRequest;
 
   private HookException(String hookType, boolean invalidRequest, String what, Throwable cause) {
-    super(what + ": " + Objects.requireNonNullElse(cause.getMessage(), cause.toString()), cause);
+    super(what + ": " + describe(cause), cause);
     this.hookType = hookType;
     this.invalidRequest = invalidRequest;
+  }
+
+  /** The user's exception may compute its text, and fail at that. The reply must still go out. */
+  private static String describe(Throwable cause) {
+    try {
+      return Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+    } catch (RuntimeException e) {
+      return cause.getClass().getName();
+    }
   }
 
   static HookException invalidRequest(String hookType, Throwable cause) {
