@@ -255,6 +255,17 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         run(Some(json!({"filePath": "old", "other": "kept"})), &[]).0,
         json!({"modifiedArgs": {"filePath": "new", "other": "kept"}})
     );
+    // Each program's type for the arguments has a `limit`, or keeps all that it reads.
+    let nulls = |path: &str| json!({"filePath": path, "limit": null, "other": null});
+    assert_eq!(
+        run(Some(nulls("old")), &[]).0,
+        json!({"modifiedArgs": nulls("new")})
+    );
+    let nested = (0..97).fold(json!(0), |inner, _| json!([inner]));
+    assert_eq!(
+        run(Some(json!({"filePath": "old", "other": nested})), &[]).0,
+        json!({"modifiedArgs": {"filePath": "new", "other": nested}})
+    );
     let (answer, stderr) = run(Some(json!({"filePath": "slow"})), &["hurry"]);
     assert_eq!(answer, failed);
     assert!(
@@ -266,6 +277,11 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         let (answer, stderr) = run(Some(json!({"filePath": "piped"})), &[]);
         assert_eq!(answer, json!({"decision": "deny"}), "{stderr:.400}");
         assert!(stderr.contains("piped") && stderr.contains("ended"));
+    }
+    // The handler's error has methods that fail when they are called.
+    if [Lang::Go, Lang::Dotnet, Lang::Java].contains(&lang) {
+        let (answer, stderr) = run(Some(json!({"filePath": "broken error"})), &[]);
+        assert_eq!(answer, failed, "{stderr}");
     }
     if lang == Lang::Python {
         let (answer, stderr) = run(Some(json!({"filePath": "unchecked"})), &["hurry"]);
