@@ -84,3 +84,19 @@ fn cells(text: &str, item: &Item<'_>) -> Vec<Range<usize>> {
         .map(|(start, end)| *start..start + text[*start..end].trim_end().len())
         .collect()
 }
+
+/// Writes each new `struct {}` and `struct{` before a line break as gofmt does.
+pub fn empty_structs(file: &File, is_new: impl Fn(Range<usize>) -> bool) -> Vec<Edit> {
+    let edits = [(" struct {}", " struct{}"), (" struct{\n", " struct {\n")].map(|(old, new)| {
+        let places = file
+            .text
+            .match_indices(old)
+            .map(|(at, _)| at..at + old.len());
+        Vec::from_iter(
+            places
+                .filter(|at| is_new(at.clone()))
+                .map(|at| (at, new.to_owned())),
+        )
+    });
+    edits.concat()
+}

@@ -250,7 +250,10 @@ fn tidy(bench: &mut Workbench) {
                 .is_some_and(|new| new.start < it.end)
         };
         match file.lang {
-            Lang::Go => edits.replace(file, align::align(file, file.root(), is_new)),
+            Lang::Go => {
+                edits.replace(file, align::empty_structs(file, is_new));
+                edits.replace(file, align::align(file, file.root(), is_new));
+            }
             Lang::Python => edits.replace(file, needless_passes(file, is_new)),
             _ => {}
         }

@@ -136,7 +136,12 @@ impl<'c, 't> FieldWriter<'c, 't> {
         let (own, ty) = (form(unit), type_of(unit));
         let others = family.members.values().filter(|it| it.owner != unit.owner);
         let alike = Vec::from_iter(others.filter(|it| form(it) == own));
-        let takes_the_type = matches!(unit.file().lang, Lang::Node | Lang::Python)
+        let converts = [
+            "str(", "int(", "float(", "bool(", "String(", "Number(", "Boolean(",
+        ]
+        .iter()
+        .any(|it| own.contains(it));
+        let takes_the_type = (matches!(unit.file().lang, Lang::Node | Lang::Python) && !converts)
             || ty == Some(&new.ty)
             || !own.contains(['(', '['])
             || ty.is_some_and(|it| own.contains(&format!("<{it}>")))
@@ -302,6 +307,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 });
                 edits.extend(plain.map(|it| (range(value), it)));
             }
+            edits.extend(without_default(unit, new.property.required));
         }
         let others = family
             .members
@@ -334,6 +340,24 @@ impl<'c, 't> FieldWriter<'c, 't> {
             "",
         )
     }
+}
+
+/// Takes the default out of Python's `data.get("name", "")`. A required key is then looked up with `[]`.
+fn without_default(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
+    let is_get = |it: Node| it.kind() == "call" && it.field_text("function").ends_with(".get");
+    let of_call = |call: Node| {
+        let arguments = call.field("arguments")?;
+        let (key, whole) = (range(arguments.first()?), range(arguments));
+        Some(match is_required {
+            true => vec![
+                (whole.start - ".get".len()..key.start, "[".to_owned()),
+                (key.end..whole.end, "]".to_owned()),
+            ],
+            false => vec![(key.end..whole.end, ")".to_owned())],
+        })
+    };
+    let calls = unit.item().node().find(is_get).into_iter();
+    calls.filter_map(of_call).flatten().collect()
 }
 
 /// Whether the constructors store the new field and no setter does, so that it may be `final`.
@@ -382,12 +406,15 @@ pub fn own_variables(unit: &Unit<'_>, prefix: &str) -> Vec<Edit> {
     uses.filter_map(rename).collect()
 }
 
-/// Whether a unit is an entry such as `Name: text(raw, "name")`, in a literal of a struct or a class.
+/// Whether a unit is an entry such as `Name: text(raw, "name")`, in a literal of a struct or a class,
+/// or such an argument in Python.
 fn decodes<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {
-    matches!(
+    let is_entry = matches!(
         unit.list.node.kind(),
         "literal_value" | "initializer_expression"
-    ) && matches!(members.holes(unit), [member, key, ..] if !member.is_string && key.is_string)
+    ) || unit.item().node().kind() == "keyword_argument";
+    is_entry
+        && matches!(members.holes(unit), [member, key, ..] if !member.is_string && key.is_string)
 }
 
 /// Whether a unit is an entry such as `name: z.string()`.

@@ -226,7 +226,9 @@ impl<'t> Context<'t> {
                     .iter()
                     .any(|at| it.payload.fields[*at].name == name)
             };
-            body_of(item.node()).is_some() && self.payloads_of(unit.owner).iter().any(is_spare)
+            body_of(item.node()).is_some()
+                && (self.sdk.lang == Lang::Python
+                    || self.payloads_of(unit.owner).iter().any(is_spare))
         };
         let list = List::of(unit.file(), body);
         let is_own = |index: &usize| {

@@ -20,7 +20,6 @@ use crate::reader::file::File;
 use crate::reader::names::{key, most_common};
 use crate::reader::read::syntax;
 use crate::reader::resolve::Decl;
-use crate::reader::surface::Source;
 use crate::schema::model::{Direction, Field, Ty};
 use crate::text::lang::Lang;
 use crate::text::naming::words;
@@ -37,6 +36,8 @@ pub struct Target<'c, 't> {
     pub crosses_wire: bool,
     /// Whether `fix` has just written it, so that nobody uses it yet.
     pub is_fresh: bool,
+    /// Whether it is a dataclass that inherits a default, after which no field may lack one.
+    pub follows_defaults: bool,
     /// The fields that it has.
     pub locals: Vec<Donor<'c, 't>>,
 }
@@ -74,11 +75,12 @@ impl<'t> Context<'t> {
                     && it.home.contains('_')
                     && target.home.contains('_'));
             let needs = imports::carried(it.text(), it.file, target.file)?;
-            // A property with a body needs a backing field, and a constructor that sets it.
-            let has_body = lang == Lang::Dotnet
-                && ["=>", "return "]
-                    .iter()
-                    .any(|mark| it.text().contains(mark));
+            // A getter or a property with a body needs a backing field, and code that sets it.
+            let has_body = it.item.is_routine()
+                || (lang == Lang::Dotnet
+                    && ["=>", "return "]
+                        .iter()
+                        .any(|mark| it.text().contains(mark)));
             // `self.name` belongs in a constructor that sets the other fields too.
             let is_misplaced = it.text().starts_with("self.")
                 && !target
@@ -249,6 +251,12 @@ impl<'t> Context<'t> {
             true => head + &tail,
             false => self.with_presence((&head, &tail), &name, &ty, target, property),
         };
+        if property.required && target.follows_defaults && !text.contains(" = ") {
+            text += &format!(
+                " = {}(kw_only=True)",
+                writer.imported("dataclasses", "field")
+            );
+        }
         if lang == Lang::Go && !is_twin {
             text = attributes::go_tag(&text, donor.field, &name_words, self.speller);
         }
@@ -346,7 +354,8 @@ impl<'t> Context<'t> {
         fields.any(|it| {
             let text = &it.at.file.text;
             let rest = &text[line_end(text, it.at.extent.end as usize)..];
-            matches!(it.source, Source::Declared(..)) && rest.trim_start().starts_with("\"\"\"")
+            self.declaration(it).is_some_and(|it| !it.item.is_routine())
+                && rest.trim_start().starts_with("\"\"\"")
         })
     }
 

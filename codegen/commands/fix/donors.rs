@@ -50,8 +50,8 @@ pub struct Donors<'c, 't> {
     context: &'c Context<'t>,
     by_wire: HashMap<&'t str, Vec<Donor<'c, 't>>>,
     by_type: HashMap<&'t Ty, Vec<Donor<'c, 't>>>,
-    /// By a field's name, a property that such a field carries.
-    by_name: HashMap<&'c str, &'t Field>,
+    /// By a field's name and direction, a property that such a field carries.
+    by_name: HashMap<(&'c str, Direction), &'t Field>,
     /// How many payloads have a field of each name, and how many hooks there are.
     counts: (HashMap<&'c str, usize>, usize),
     /// The fields whose keys shared code renames.
@@ -96,7 +96,10 @@ impl<'c, 't> Donors<'c, 't> {
                     direction: compared.direction,
                 };
                 let is_plain = donor.is_plain();
-                let is_first = donors.by_name.insert(&donor.field.name, property).is_none();
+                let is_first = donors
+                    .by_name
+                    .insert((&donor.field.name, donor.direction), property)
+                    .is_none();
                 donors.renamed.extend(Some(donor).filter(|it| {
                     is_first && it.field.is_mapped_by_code && it.field.name != property.wire
                 }));
@@ -191,8 +194,12 @@ impl<'c, 't> Donors<'c, 't> {
         found
     }
 
-    pub fn property_of(&self, field: &surface::Field<'_>) -> Option<&'t Field> {
-        self.by_name.get(field.name.as_str()).copied()
+    pub fn property_of(
+        &self,
+        field: &surface::Field<'_>,
+        direction: Direction,
+    ) -> Option<&'t Field> {
+        self.by_name.get(&(field.name.as_str(), direction)).copied()
     }
 
     /// Whether most hooks have a field of this name.
@@ -279,8 +286,11 @@ impl<'c, 't> Donor<'c, 't> {
     pub fn is_plain(&self) -> bool {
         let has_converter =
             matches!(self.field.source, Source::Declared(_, it) if it.converter.is_some());
+        // Such as `name=data.get("name")` in a `from_dict`, which the new field gets too.
+        let is_only_picked = self.field.at.file.lang == Lang::Python
+            && self.field.wire_names == [self.field.name.as_str()];
         !has_converter
-            && !self.field.is_mapped_by_code
+            && (!self.field.is_mapped_by_code || is_only_picked)
             && !matches!(self.field.source, Source::Getter(_))
     }
 }

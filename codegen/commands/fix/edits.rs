@@ -308,7 +308,11 @@ impl Addition<'_> {
         if list.is_parameters() {
             return vec![(inside.end..inside.end, Vec::from_iter(texts).join(", "))];
         }
-        let outer = indent_at(text, whole.start);
+        // The opening brace may end a continuation line.
+        let outer = match starts_line(text, inside.end) {
+            true => indent_at(text, inside.end),
+            false => indent_at(text, whole.start),
+        };
         let indent = format!("{outer}{step}");
         let line = |(at, it): (usize, &Piece)| {
             format!(
@@ -337,4 +341,6 @@ pub fn indent_step(text: &str) -> Option<&str> {
         .filter(|it| !it.is_empty())
         .take(64)
         .min_by_key(|it| it.len())
+        // A file whose only indented lines continue others shows two levels.
+        .map(|it| if it == "        " { &it[..4] } else { it })
 }

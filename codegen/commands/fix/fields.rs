@@ -10,9 +10,10 @@ use super::donors::{Donor, Donors};
 use super::edits::{Edits, Insertion, Piece, breaks_around};
 use super::imports::Needs;
 use super::members::{Members, owner_of};
-use super::notes::{HANDLED_BY_HAND, LEFT_EMPTY, Note};
-use super::outline::{List, body_of, starts_line};
+use super::notes::{HANDLED_BY_HAND, LEFT_EMPTY, Note, REPEATS_FIELDS};
+use super::outline::{List, body_of, line_start, starts_line};
 use super::renames::Normaliser;
+use super::supersets::Supersets;
 use super::units::Unit;
 use super::{callers, renames};
 use crate::commands::check::sdk::fields::Compared;
@@ -23,7 +24,7 @@ use crate::reader::file::{Author, File};
 use crate::reader::names::key;
 use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
-use crate::reader::surface;
+use crate::reader::surface::{self, Payload};
 use crate::schema::model::{Direction, Field};
 use crate::text::lang::Lang;
 
@@ -40,6 +41,7 @@ pub struct FieldWriter<'c, 't> {
     normaliser: Option<Normaliser<'c, 't>>,
     renamed: HashSet<&'t str>,
     needs: Needs<'t>,
+    supersets: Supersets<'t>,
 }
 
 impl<'c, 't> FieldWriter<'c, 't> {
@@ -65,6 +67,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             written: HashSet::new(),
             renamed: HashSet::new(),
             needs: Needs::default(),
+            supersets: Supersets::new(context),
         }
     }
 
@@ -118,9 +121,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
             return Err(refuse("a generator wrote this type"));
         } else if !is_plain_name(&property.wire) {
             return Err(refuse("its name would need escaping in source code"));
-        } else if owner.is_none() && !is_fresh {
-            return Err(refuse(fixable::NEEDS_PARAMETER));
         } else if !is_fresh
+            && (owner.is_some() || payload.ty.is_some())
             && !payload.crosses_wire
             && property.required
             && compared.direction == Direction::Input
@@ -130,9 +132,20 @@ impl<'c, 't> FieldWriter<'c, 't> {
             ));
         }
         let members = context.members(compared.hook, payload, owner);
-        let home = self
-            .home(&members, owner)
-            .ok_or_else(|| refuse("it has no list of fields to add to"))?;
+        let home = self.home(&members, owner);
+        // An object type that is written among the parameters can grow as a named one can.
+        let is_object = home
+            .as_ref()
+            .is_some_and(|it| it.node.kind() == "object_type");
+        if owner.is_none() && !is_fresh && !is_object {
+            return Err(refuse(match home {
+                Some(it) if !it.is_parameters() => {
+                    "one more field would break the code that matches on this variant"
+                }
+                _ => fixable::NEEDS_PARAMETER,
+            }));
+        }
+        let home = home.ok_or_else(|| refuse("it has no list of fields to add to"))?;
         let target = Target {
             file: home.file,
             owner,
@@ -145,6 +158,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             crosses_wire: payload.crosses_wire
                 && !owner.is_some_and(|it| context.surface.payloads.is_plain_struct(it)),
             is_fresh,
+            follows_defaults: owner.is_some_and(|it| inherits_default(it, payload)),
             locals: self.locals(compared, &members),
         };
         let normaliser = self.normaliser.as_ref();
@@ -188,6 +202,14 @@ impl<'c, 't> FieldWriter<'c, 't> {
             edits
                 .notes
                 .extend(inputs.map(|(file, it)| note(file, it, LEFT_EMPTY)));
+        }
+        if !is_fresh && decoded.is_some() {
+            for twin in self.supersets.of(payload) {
+                let node = context.declaration_at(twin.file, twin.ty.at);
+                edits
+                    .notes
+                    .extend(node.map(|it| note(twin.file, it, REPEATS_FIELDS)));
+            }
         }
         for unit in unused_parameters(&companions).filter(|it| !is_spared(it)) {
             edits
@@ -245,7 +267,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .iter()
                 .position(is_it)
                 .map(|at| compared.properties[at]);
-            let property = here.or_else(|| self.donors.property_of(field))?;
+            let property = here.or_else(|| self.donors.property_of(field, compared.direction))?;
             Some(Donor {
                 compared,
                 field,
@@ -276,6 +298,19 @@ impl<'c, 't> FieldWriter<'c, 't> {
             components.or_else(|| body_of(node))?,
         )))
     }
+}
+
+/// Whether `owner` is a dataclass in Python that takes its fields by position, and inherits a default.
+fn inherits_default<'t>(owner: Decl<'t>, payload: &Payload<'t>) -> bool {
+    let text = &owner.file.text;
+    let head = text[..line_start(text, owner.ty.at.start as usize)]
+        .lines()
+        .rev();
+    let mut decorators = head.take_while(|it| it.trim_start().starts_with('@'));
+    let is_inherited = |it: &&surface::Field<'t>| owner_of(it).is_some_and(|it| it != owner);
+    let mut inherited = payload.fields.iter().filter(is_inherited);
+    decorators.any(|it| it.contains("dataclass") && !it.contains("kw_only=True"))
+        && inherited.any(|it| it.span.text().contains(" = "))
 }
 
 /// The types other than its own that declare a payload's fields, the most basic first.

@@ -98,7 +98,21 @@ impl<'c, 't> HookWriter<'c, 't> {
                 present.len()
             };
             let exports = is_export(first, shares::is_usual(count, all));
-            let is_usual = count == all || shares::is_nearly_all(count, all) || exports;
+            // Such as a method of each output type, where only half of the hooks have one.
+            let goes_with = |series: &Series| {
+                matches!(series.part, Part::Input | Part::Output)
+                    && shares::is_nearly_all(count, series.members.len())
+                    && family
+                        .members
+                        .keys()
+                        .all(|it| series.members.contains_key(it))
+            };
+            let is_method = first.item().node().field("receiver").is_some()
+                || first.item().node().kind() == "impl_item";
+            let is_usual = count == all
+                || shares::is_nearly_all(count, all)
+                || exports
+                || (is_method && surface.series.iter().any(goes_with));
             (series.is_some() || is_usual).then(|| Convention {
                 family,
                 series,

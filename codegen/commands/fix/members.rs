@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
+use super::comments::name_of;
 use super::context::Context;
 use super::imports::identifiers;
 use super::outline::{Item, List, range};
@@ -305,11 +306,29 @@ impl<'t> Members<'_, 't> {
             .map(|(_, it)| it.leaf.start)
     }
 
+    /// Whether a unit declares a variable that has no field's name, and that later code uses.
+    pub fn declares_variable_in_use(&self, unit: &Unit<'t>) -> bool {
+        let is_field = |name: &&str| self.fields.iter().any(|it| key(&it.name) == key(name));
+        let name = name_of(unit.item().node()).filter(|it| unit.routine.is_some() && !is_field(it));
+        let mut later = unit.list.items[unit.index + 1..].iter();
+        let is_used_in = |name: &str, item: &Item<'t>| {
+            let mut uses = item
+                .node()
+                .find_kind("identifier")
+                .into_iter()
+                .filter(|it| it.text() == name);
+            uses.any(|it| {
+                self.units
+                    .iter()
+                    .all(|unit| !unit.item().holds(range(it).start))
+            })
+        };
+        name.is_some_and(|name| later.any(|it| is_used_in(name, it)))
+    }
+
     /// The declarations, without the getters that count as fields and are no model for one.
     pub fn plain_declarations(&self) -> impl DoubleEndedIterator<Item = &Unit<'t>> {
-        let is_plain = |it: &&Unit<'t>| {
-            self.is_declaration(it) && !it.item().node().kind().starts_with("method_")
-        };
+        let is_plain = |it: &&Unit<'t>| self.is_declaration(it) && !it.item().is_routine();
         self.units.iter().filter(is_plain)
     }
 

@@ -4,6 +4,7 @@
 //! of its fields (`members`), and copies that with the new names.
 
 mod align;
+mod arguments;
 mod assignments;
 mod attempt;
 mod attributes;
@@ -34,6 +35,7 @@ mod renames;
 mod sdk;
 mod sentences;
 mod spelling;
+mod supersets;
 mod templates;
 mod trim;
 mod types;

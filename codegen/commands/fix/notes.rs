@@ -16,6 +16,7 @@ use crate::schema::model::{Direction, Origin};
 pub const NOT_YET_FIRED: &str = "it is declared, and only you know where the SDK should fire it";
 pub const NOT_YET_USED: &str = "it is declared, and the SDK's own code must now use it";
 pub const LEFT_EMPTY: &str = "it is declared, but this code builds the payload and leaves it empty";
+pub const REPEATS_FIELDS: &str = "it is declared, but this type repeats the payload's other fields; add it here if values pass through";
 pub const HANDLED_BY_HAND: &str = "it is declared, but this code handles each field by hand, and none shows how to handle this one";
 
 pub struct Note {

@@ -146,6 +146,12 @@ impl<'t> Item<'t> {
         self.nodes[0]
     }
 
+    /// Whether it is a method, which a getter that counts as a field is too.
+    pub fn is_routine(&self) -> bool {
+        let kind = self.node().kind();
+        kind.starts_with("method_") || kind.ends_with("_definition") && !kind.contains("field")
+    }
+
     pub fn holds(&self, at: usize) -> bool {
         (self.code..self.end).contains(&at)
     }

@@ -51,7 +51,7 @@ impl<'c, 't> HookWriter<'c, 't> {
             let is_field = file.text[..hole.leaf.start].ends_with('.')
                 && file.text[hole.leaf.end..].starts_with(" = ");
             let declares = |it: &&Unit| {
-                if is_field && it.item().node().field("parameters").is_some() {
+                if is_import(it) || is_field && it.item().node().field("parameters").is_some() {
                     return false;
                 }
                 name_of(it.item().node()) == Some(name)
@@ -134,7 +134,8 @@ impl<'c, 't> HookWriter<'c, 't> {
             files.any(|it| it.author == Author::Person && it.types_named(name).next().is_some())
         };
         match home {
-            Some(home) => home.author != Author::Person,
+            // No unit declares it, so nothing will be written that an import could find.
+            Some(home) => home.author != Author::Person || is_import(template),
             None => (is_imported(file, name) || is_type()) && !is_declared_by_hand(),
         }
     }

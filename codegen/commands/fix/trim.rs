@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use super::arguments;
 use super::context::{Context, Obstacle};
 use super::donors::Donors;
 use super::edits::{Edit, Edits, removal};
@@ -16,6 +17,7 @@ use crate::reader::file::{File, Span};
 use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
 use crate::reader::surface::{Field, Payload, Seen, Source};
+use crate::schema::model::Direction;
 use crate::text::lang::Lang;
 
 /// Also takes a field whose type suits the sibling's property of the same name, and not this one.
@@ -47,6 +49,7 @@ pub fn trim<'t>(
         .filter(|it| !is_compared(it));
     payloads.extend(unpaired.map(|it| (it, None)));
     for (payload, compared) in payloads.into_iter().filter(|(it, _)| is_copy(it)) {
+        let direction = compared.map_or(Direction::Output, |it| it.direction);
         let is_carrier = |it: &Carrier, field: &Field<'t>| matches!(it, Carrier::Field(at) if std::ptr::eq(&payload.fields[*at], field));
         let holds_payload =
             |it: &Field| payload.ty.is_some() && matches!(it.source, Source::Parameter);
@@ -82,7 +85,7 @@ pub fn trim<'t>(
                         it.property.required == property.required
                             && it.field.ty.expr == field.ty.expr
                     });
-                    let is_copied = donors.property_of(field).is_some() && !is_as_twins;
+                    let is_copied = donors.property_of(field, direction).is_some() && !is_as_twins;
                     let is_base = |owner: Option<Decl<'t>>| {
                         owner != payload.decl()
                             && payload.fields.iter().any(|it| owner_of(it) == owner)
@@ -93,7 +96,7 @@ pub fn trim<'t>(
                 }
                 // A parameter that several siblings have and no schema, such as a context, stays.
                 None => {
-                    donors.property_of(field).is_some()
+                    donors.property_of(field, direction).is_some()
                         || (donors.is_unique(field) && !holds_payload(field))
                         || (payload.ty.is_some() && !donors.is_everywhere(field))
                 }
@@ -105,12 +108,13 @@ pub fn trim<'t>(
             .map(|at| &payload.fields[*at]);
         let is_demanded = |it: &&Field<'t>| {
             let is_inherited = it.via.is_none()
+                && payload.decl().is_some()
                 && matches!(it.source, Source::Declared(..))
                 && owner_of(it) != payload.decl();
             is_inherited
                 && it.public
                 && it.presence == Presence::Required
-                && donors.property_of(it).is_some()
+                && donors.property_of(it, direction).is_some()
         };
         if let Some(field) = spare.clone().find(is_demanded) {
             let reason = format!(
@@ -151,7 +155,14 @@ pub fn trim<'t>(
         {
             took_needed |= compared
                 .is_some_and(|it| it.pairing.carriers.iter().any(|it| is_carrier(it, field)));
-            if members.stray_mention(owner).is_some() {
+            let is_needed = |unit: &Unit<'t>| {
+                let names_hook =
+                    |start, end| !context.layout().holes(unit.file(), start..end).is_empty();
+                arguments::is_needed(unit, &members.units, names_hook)
+                    || members.declares_variable_in_use(unit)
+            };
+            let mut own = members.units.iter().filter(|it| it.owner == owner);
+            if members.stray_mention(owner).is_some() || own.any(is_needed) {
                 return Err(Obstacle::new(
                     context.place_of_list(),
                     format!(

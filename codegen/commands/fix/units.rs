@@ -158,11 +158,18 @@ fn identify(
             "object_pattern" | "object_type" | "object" | "arguments" | "argument_list"
         )
     };
-    if owners == Owners::Fields && is_passed && name.is_none() && !node.find(holds_more).is_empty()
+    let is_one = |holes: &[Hole]| holes.iter().all(|it| it.owner == first.owner);
+    // Such as `name=data.get("name")`.
+    let is_named_argument =
+        node.kind() == "keyword_argument" && first.leaf.start == item.code && is_one(holes);
+    if owners == Owners::Fields
+        && is_passed
+        && name.is_none()
+        && !is_named_argument
+        && !node.find(holds_more).is_empty()
     {
         return None;
     }
-    let is_one = |holes: &[Hole]| holes.iter().all(|it| it.owner == first.owner);
     match (name, owners) {
         // A method of the hook's type, or one overload among those for other hooks.
         (Some(name), Owners::Hooks) => {

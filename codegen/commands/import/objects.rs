@@ -331,7 +331,12 @@ fn wire_name(payload: &Payload<'_>, field: &Field<'_>) -> Option<String> {
         key(&field.name).as_str(),
         "tostring" | "hashcode" | "tobuilder" | "tojson" | "string" | "clone"
     );
-    (is_data && !is_holder && !is_objects_own).then(|| camel(&words(&field.name)))
+    // TypeScript has no use for `tool_name`, unless the wire spells it so.
+    let is_verbatim = field.at.file.lang == Lang::Node && field.name.contains('_');
+    (is_data && !is_holder && !is_objects_own).then(|| match is_verbatim {
+        true => field.name.clone(),
+        false => camel(&words(&field.name)),
+    })
 }
 
 /// Whether an SDK says that a property is always there. None if its declaration does not tell.

@@ -78,3 +78,71 @@ fn an_output_that_is_built_without_a_required_field_is_listed() {
         &["wrote `idle`", "without its required `verdict`"],
     );
 }
+
+#[test]
+fn a_dataclass_is_decoded_by_hand_and_may_require_a_field_after_inherited_defaults() {
+    let types = each(
+        "\n\n@dataclass\nclass %Event(Event):\n    room: str = \"\"\n    door: str = \"\"\n\n    @classmethod\n    def from_dict(cls, data: dict) -> \"%Event\":\n        return cls(\n            room=data.get(\"room\", \"\"),\n            door=data.get(\"door\", \"\"),\n        )\n",
+    );
+    let text = format!(
+        "from dataclasses import dataclass\n\n\n@dataclass\nclass Event:\n    serial: int = 0\n{types}"
+    );
+    let (_, project) = fixed("python", &[("events.py", text.clone())]);
+    assert_has(
+        &project.read("sdk/events.py"),
+        &["note=data.get(\"note\"),", "why=data.get(\"why\"),"],
+    );
+
+    let schema = project.read("schema.json").replace(
+        "\"required\":[\"room\"]",
+        "\"required\":[\"room\",\"count\"]",
+    );
+    let mut schema: serde_json::Value = serde_json::from_str(&schema).unwrap();
+    for (name, hook) in schema["x-hooks"].as_object_mut().unwrap() {
+        match name == "idle" {
+            true => hook["input"]["properties"]["count"] = serde_json::json!({"type": "integer"}),
+            false => hook["input"]["required"] = serde_json::json!(["room"]),
+        }
+    }
+    project.write("schema.json", schema.to_string());
+    project.write("sdk/events.py", text);
+    project.run("fix --schema schema.json --sdk python=sdk");
+    assert_has(
+        &project.read("sdk/events.py"),
+        &["count: int = field(kw_only=True)", "count=data[\"count\"],"],
+    );
+}
+
+#[test]
+fn a_getter_is_no_model_for_a_field() {
+    let class = "public class %Event extends Event {\n  @JsonProperty(\"room\")\n  public String getRoom() {\n    return ROOM;\n  }\n\n  private Door door;\n\n  public Door getDoor() {\n    return door;\n  }\n}\n";
+    let files =
+        ["Opened", "Moved", "Closed"].map(|it| (format!("{it}Event.java"), class.replace('%', it)));
+    let mut files = Vec::from_iter(
+        files
+            .iter()
+            .map(|(name, text)| (name.as_str(), text.clone())),
+    );
+    files.push(("Event.java", "public abstract class Event {}\n".to_owned()));
+    let text = fixed("java", &files).1.read("sdk/ClosedEvent.java");
+    assert_has(&text, &["private String note;", "return note;"]);
+    assert!(!text.contains("NOTE"), "{text}");
+}
+
+#[test]
+fn a_call_that_keeps_a_siblings_arguments_is_listed() {
+    let types = each(
+        "public record %Event([property: JsonPropertyName(\"room\")] string Room, [property: JsonPropertyName(\"door\")] string? Door) : Event;\n",
+    );
+    let arms = each("        \"@@\" => new %Event(Text(raw, 0), Text(raw, 1)),\n");
+    let text = format!(
+        "public abstract record Event;\n{types}\nstatic class Parser\n{{\n    static Event Parse(string kind, string raw) => kind switch\n    {{\n{arms}    }};\n}}\n"
+    );
+    let (_, project) = fixed("dotnet", &[]);
+    project.edit_schema(|it| {
+        it["x-hooks"]["idle"]["input"]["properties"]["more"] = serde_json::json!({"type": "string"})
+    });
+    project.write("sdk/Events.cs", text);
+    let ran = project.run("fix --schema schema.json --sdk dotnet=sdk");
+    assert_has(&ran.stdout, &["this call has a sibling's arguments"]);
+}

@@ -79,3 +79,55 @@ fn a_name_joins_a_sorted_import_after_its_module() {
         entry.replace("Moved", "Idle,\n    Moved")
     );
 }
+
+#[test]
+fn a_helper_keeps_the_arguments_that_it_needs_and_is_exported_only_if_it_is_written() {
+    let helpers = each(
+        "export const tell% = (input: %Input) => {\n  const door = input.door;\n  return speak(door, options);\n};\n\n",
+    );
+    let entry = format!(
+        "{}export {{\n{}}} from \"./tell\";\n",
+        typescript(""),
+        each("  tell%,\n")
+    );
+    let (ran, project) = fixed("node", &[("index.ts", entry), ("tell.ts", helpers)]);
+    let helpers = project.read("sdk/tell.ts");
+    assert!(!helpers.contains("speak(options)"), "{helpers}");
+    let is_exported = project.read("sdk/index.ts").contains("tellIdle");
+    assert_eq!(is_exported, helpers.contains("tellIdle"), "{ran:?}");
+}
+
+#[test]
+fn a_variant_with_fields_joins_its_enum() {
+    let variants =
+        each("    #[serde(rename = \"@@\")]\n    % { room: String, door: Option<String> },\n");
+    let text = format!(
+        "#[derive(Deserialize)]\n#[serde(tag = \"type\")]\npub enum Event {{\n{variants}}}\n"
+    );
+    let (ran, project) = fixed("rust", &[("lib.rs", text)]);
+    assert_has(
+        &project.read("sdk/lib.rs"),
+        &["Idle { room: String, why: Option<String> },"],
+    );
+    assert_has(&ran.stdout, &["matches on this variant"]);
+}
+
+#[test]
+fn a_type_that_repeats_the_fields_is_listed() {
+    let fields = "    serial: int\n    time: int\n    room: str\n    door: str | None = None\n";
+    let types = each(&format!("\n\nclass %Event(Event):\n{fields}"));
+    let events = format!(
+        "from pydantic import BaseModel\n\nfrom .raw import Raw\n\n\nclass Event(BaseModel):\n    pass\n{types}"
+    );
+    let (ran, _) = fixed(
+        "python",
+        &[
+            ("events.py", events),
+            ("raw.py", format!("class Raw:\n{fields}")),
+        ],
+    );
+    assert_has(
+        &ran.stdout,
+        &["raw.py:1: python, `closed.note`: it is declared, but this type repeats"],
+    );
+}

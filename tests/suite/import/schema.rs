@@ -97,3 +97,11 @@ fn an_abstract_subclass_is_no_hook() {
     let schema = imported("dotnet", "A.cs", types, rest);
     assert_eq!(schema["x-hooks"].as_object().unwrap().len(), 2, "{schema}");
 }
+
+#[test]
+fn typescript_in_snake_case_shows_the_wire_names() {
+    let types = "export interface %Input { room_name: string }\n";
+    let rest = "export interface Hooks { onOpened?: (it: OpenedInput) => void; onClosed?: (it: ClosedInput) => void }\n";
+    let defs = imported("node", "a.ts", types, rest)["$defs"].to_string();
+    assert!(defs.contains("\"room_name\":"), "{defs}");
+}
