@@ -2,10 +2,7 @@
 
 use super::outline::List;
 use super::units::Unit;
-use crate::reader::file::File;
-use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
-use crate::text::lang::Lang;
 
 /// Whether a unit is an argument that its function needs, as `message` is in `speak(message, options)`.
 /// A call that takes only fields, or that builds or handles the payload, loses it with the field.
@@ -35,33 +32,23 @@ pub fn is_needed(
         && !(0..list.items.len()).all(is_field)
 }
 
-/// The places in a file of C# or Java that build `payload` with arguments that no constructor takes.
-pub fn miscounted<'t>(file: &'t File, payload: Decl<'t>) -> Vec<Node<'t>> {
-    let declaration = payload.file.root().parent_of(payload.ty.at);
-    let Some(declaration) = declaration.filter(|_| matches!(file.lang, Lang::Dotnet | Lang::Java))
-    else {
-        return Vec::new();
+/// Whether a type of C# or Java can be built with this many arguments, as far as its declaration shows.
+pub fn takes(payload: Decl<'_>, count: usize) -> bool {
+    let Some(declaration) = payload.file.root().parent_of(payload.ty.at) else {
+        return true;
     };
-    let others = declaration
-        .field("body")
-        .map(|it| it.children_of("constructor_declaration"));
-    let constructors = others.into_iter().flatten().chain([declaration]);
-    let parameters =
-        constructors.filter_map(|it| it.field("parameters").or(it.child("parameter_list")));
-    let counts = Vec::from_iter(parameters.map(|it| {
-        let list = List::of(payload.file, it);
-        let required = list
-            .items
-            .iter()
-            .filter(|it| !list.text(it).contains(" = "));
-        required.count()..=list.items.len()
-    }));
-    let is_miscounted = |it: Node| {
-        let count = || it.field("arguments").map_or(0, |it| it.children().len());
-        it.kind() == "object_creation_expression"
-            && it.field_text("type") == payload.name()
-            && !counts.is_empty()
-            && counts.iter().all(|it| !it.contains(&count()))
-    };
-    file.root().find(is_miscounted)
+    let body = declaration.field("body").into_iter();
+    let constructors = body
+        .flat_map(|it| it.children_of("constructor_declaration"))
+        .chain([declaration]);
+    let lists = constructors.filter_map(|it| it.field("parameters").or(it.child("parameter_list")));
+    let mut lists = lists.map(|it| List::of(payload.file, it)).peekable();
+    lists.peek().is_none()
+        || lists.any(|list| {
+            let required = list
+                .items
+                .iter()
+                .filter(|it| !list.text(it).contains(" = "));
+            (required.count()..=list.items.len()).contains(&count)
+        })
 }

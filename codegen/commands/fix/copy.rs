@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::comments::{self, Comment, Peer, Wording, name_of, renamed};
-use super::companions::own_variables;
 use super::context::Context;
 use super::edits::{Edit, apply, removal};
 use super::hooks::MAX_SIBLINGS;
@@ -15,6 +14,7 @@ use super::imports::identifiers;
 use super::members::field_key;
 use super::outline::{Item, List, body_of};
 use super::sentences;
+use super::statements::own_variables;
 use super::units::{Family, Hole, Unit};
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::{Carrier, fields_of};

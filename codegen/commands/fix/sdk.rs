@@ -3,24 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use super::arguments::miscounted;
 use super::attempt::{Attempt, Gap};
 use super::context::{Obstacle, place_of_list};
 use super::notes::{NOT_YET_FIRED, NOT_YET_USED};
 use super::patch::Change;
 use super::spelling::Speller;
+use super::unfinished::unfinished;
 use super::verify::{harm, new_findings};
 use super::workbench::Workbench;
 use super::{Left, Outcome, Selection, Subject};
 use crate::commands::check::finding::{Finding, Part, Place, Rule, Unverified};
 use crate::commands::check::sdk::fields::conventions;
-use crate::commands::check::sdk::pairing::fields_of;
 use crate::commands::check::sdk::{compare, describe, fixable, types};
 use crate::config::check::HandWritten;
 use crate::reader::file::File;
-use crate::reader::resolve::{Decl, Program};
+use crate::reader::resolve::Program;
 use crate::reader::styles::Style;
-use crate::reader::surface::{Seen, Surface};
+use crate::reader::surface::Surface;
 use crate::schema::model::{Direction, Model, Origin};
 use crate::text::diagnostic::{Error, Result};
 
@@ -168,69 +167,8 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
     Ok(outcome)
 }
 
-/// What is written only in part, though `check` finds nothing missing.
-fn unfinished(
-    model: &Model,
-    bench: &Workbench,
-    surface: &Surface<'_>,
-    wanted: &BTreeSet<Gap>,
-) -> Vec<Left> {
-    let noted = bench.notes.iter().filter_map(|it| {
-        Some(Left {
-            subject: Subject::of(model, &it.gap),
-            place: bench.place_of(it)?,
-            reason: it.reason.clone(),
-        })
-    });
-    let hooks = wanted.iter().filter(|(_, field)| field.is_none());
-    let payloads = Vec::from_iter(
-        hooks.flat_map(|gap| model.hooks[gap.0].payloads().map(move |it| (gap, it))),
-    );
-    let mut miscalled = Vec::new();
-    for (gap, (direction, _)) in payloads.iter().copied() {
-        let payload = surface
-            .hooks
-            .get(&gap.0)
-            .and_then(|it| it.payload(direction).known()?.decl());
-        let has_positions = |it: &Decl| {
-            it.ty.methods.iter().any(|it| it.is_constructor) || it.span().text().contains("record ")
-        };
-        let Some(payload) = payload.filter(has_positions) else {
-            continue;
-        };
-        let built = format!("new {}(", payload.name());
-        for (_, file) in bench.changes().filter(|(_, it)| it.text.contains(&built)) {
-            miscalled.extend(miscounted(file, payload).into_iter().map(|it| Left {
-                subject: Subject::of(model, gap),
-                place: file.span(it.extent()).place(),
-                reason: "this call has a sibling's arguments; pass this hook's fields".to_owned(),
-            }));
-        }
-    }
-    let undeclared = payloads
-        .into_iter()
-        .filter_map(|(gap, (direction, object))| {
-            let found = surface.hooks.get(&gap.0)?;
-            let is_lacking = match found.payload(direction) {
-                Seen::Known(_) => false,
-                Seen::Absent(name) => name.is_none(),
-                Seen::Unknown(_) => direction == Direction::Input,
-            };
-            let place = found.member.as_ref()?.at.place();
-            (is_lacking && !fields_of(model, object).is_empty()).then(|| Left {
-                subject: Subject::of(model, gap),
-                place,
-                reason: format!(
-                    "its {} is not declared, since no other hook shows how",
-                    Part::from(direction).id()
-                ),
-            })
-        });
-    noted.chain(miscalled).chain(undeclared).collect()
-}
-
 impl Subject {
-    fn of(model: &Model, (hook, field): &Gap) -> Self {
+    pub(super) fn of(model: &Model, (hook, field): &Gap) -> Self {
         Self {
             hook: model.hooks[*hook].wire.clone(),
             field: field.clone(),

@@ -1,0 +1,105 @@
+//! The kinds of code that give a field its value, and what a copy of each must change.
+
+use super::edits::Edit;
+use super::members::Members;
+use super::outline::range;
+use super::units::Unit;
+use crate::reader::facts::Extent;
+use crate::reader::read::expressions::unwrapped;
+use crate::reader::read::tree::Node;
+
+/// Takes the default out of Python's `data.get("name", "")`. A required key is then looked up with `[]`.
+pub fn without_default(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
+    let is_get = |it: Node| it.kind() == "call" && it.field_text("function").ends_with(".get");
+    let of_call = |call: Node| {
+        let arguments = call.field("arguments")?;
+        let (key, whole) = (range(arguments.first()?), range(arguments));
+        Some(match is_required {
+            true => vec![
+                (whole.start - ".get".len()..key.start, "[".to_owned()),
+                (key.end..whole.end, "]".to_owned()),
+            ],
+            false => vec![(key.end..whole.end, ")".to_owned())],
+        })
+    };
+    let calls = unit.item().node().find(is_get).into_iter();
+    calls.filter_map(of_call).flatten().collect()
+}
+
+/// Renames the variable of `out var a` or `is string a` in C#, which lives on after its statement.
+pub fn own_variables(unit: &Unit<'_>, prefix: &str) -> Vec<Edit> {
+    let node = unit.item().node();
+    let declared =
+        node.find(|it| matches!(it.kind(), "declaration_expression" | "declaration_pattern"));
+    let names = Vec::from_iter(declared.iter().map(|it| it.field_text("name")));
+    let rename = |it: Node| {
+        let number = names.iter().position(|name| *name == it.text())?;
+        let suffix = if number == 0 {
+            String::new()
+        } else {
+            (number + 1).to_string()
+        };
+        Some((range(it), format!("{prefix}Value{suffix}")))
+    };
+    let uses = node.find_kind("identifier").into_iter();
+    uses.filter_map(rename).collect()
+}
+
+/// Whether a unit is an entry such as `Name: text(raw, "name")`, in a literal of a struct or a class,
+/// or such an argument in Python.
+pub fn decodes<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {
+    let is_entry = matches!(
+        unit.list.node.kind(),
+        "literal_value" | "initializer_expression"
+    ) || unit.item().node().kind() == "keyword_argument";
+    is_entry
+        && matches!(members.holes(unit), [member, key, ..] if !member.is_string && key.is_string)
+}
+
+/// Whether a unit is an entry such as `name: z.string()`.
+pub fn is_zod_entry(unit: &Unit<'_>) -> bool {
+    let node = unit.item().node();
+    node.kind() == "pair" && node.field_text("value").starts_with("z.")
+}
+
+/// Whether a unit is code that runs, such as an assignment or an entry of a literal.
+pub fn is_statement(unit: &Unit<'_>) -> bool {
+    let home = unit.list.node.kind();
+    let holds_members = home.ends_with("declaration_list")
+        || matches!(home, "class_body" | "interface_body" | "object_type");
+    !holds_members
+        && !unit.list.is_parameters()
+        && unit.item().node().field("parameters").is_none()
+        && unit.item().node().kind() != "decorated_definition"
+}
+
+/// Whether a unit is an assignment, or a key with its value.
+pub fn has_two_sides(unit: &Unit<'_>) -> bool {
+    let kind = unwrapped(unit.item().node()).kind();
+    kind.starts_with("assignment")
+        || matches!(
+            kind,
+            "pair" | "keyed_element" | "keyword_argument" | "field_initializer"
+        )
+}
+
+/// Whether a statement gives its field a value that does not follow from the field's name.
+pub fn has_own_value<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {
+    let text = &unit.file().text;
+    let is_on_one_side = has_two_sides(unit) && members.holes(unit).len() == 1;
+    // A string of several words is a message, and an empty one is a default.
+    let is_word = |at: Extent| at.start < at.end && !text[at.range()].contains(' ');
+    is_on_one_side || other_atoms(members, unit).any(|(at, is_string)| is_string && is_word(at))
+}
+
+/// Where a unit has names and strings besides its field's, and whether each is a string.
+pub fn other_atoms<'t>(
+    members: &Members<'_, 't>,
+    unit: &Unit<'t>,
+) -> impl Iterator<Item = (Extent, bool)> {
+    let holes = members.holes(unit);
+    unit.atoms()
+        .map(|(it, _)| it)
+        .filter(move |it| holes.iter().all(|hole| hole.leaf != it.extent.range()))
+        .map(|it| (it.extent, it.is_string))
+}
