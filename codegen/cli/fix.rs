@@ -47,8 +47,15 @@ pub fn run(project: &Project, args: &Args) -> Result<Verdict> {
         write(&outcomes)?;
         print(&summary)?;
     }
+    let names_nothing = args.hooks.is_empty() && args.fields.is_empty();
+    for it in outcomes.iter().filter(|it| it.has_doubts && names_nothing) {
+        tell(format_args!(
+            "{}: what `hookgen check` lists as unverified may be missing too, and was not written.",
+            it.lang
+        ));
+    }
     let has_baseline = config.check.baseline.as_ref().is_some_and(|it| it.exists());
-    let may_be_baselined = has_baseline && !(args.hooks.is_empty() && args.fields.is_empty());
+    let may_be_baselined = has_baseline && !names_nothing;
     if !args.dry_run && may_be_baselined && changes().next().is_some() {
         tell("If the baseline listed these, run `hookgen check --update-baseline`.");
     }

@@ -33,6 +33,9 @@ pub fn protect<'l, 't: 'l>(
             "one more member would break the types that implement this interface".to_owned(),
         );
     }
+    if has_lombok_constructor(owner, new) {
+        return Err("Lombok makes a constructor of its fields, and one more would break the code that calls it".to_owned());
+    }
     let mut overloads = Vec::new();
     for list in lists.filter(|it| it.is_parameters()) {
         let routine = context.declaration_at(list.file, list.node.extent());
@@ -61,6 +64,23 @@ pub fn protect<'l, 't: 'l>(
         keep_constructor(context, owner, list, routine, new, edits)?;
     }
     Ok(spared)
+}
+
+/// Whether Lombok gives a Java class a constructor that would take the new field.
+pub fn has_lombok_constructor(owner: Decl<'_>, new: &NewField<'_, '_>) -> bool {
+    let class = owner.file.root().parent_of(owner.ty.at);
+    let annotations = class
+        .and_then(|it| it.child("modifiers"))
+        .map(Node::children);
+    annotations
+        .into_iter()
+        .flatten()
+        .any(|it| match it.field_text("name") {
+            "AllArgsConstructor" => !it.text().contains("PRIVATE"),
+            "Value" => true,
+            "RequiredArgsConstructor" | "Data" => new.text.contains("private final "),
+            _ => false,
+        })
 }
 
 /// Adds a constructor with today's parameters, which passes nothing for each new one.

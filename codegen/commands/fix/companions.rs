@@ -344,11 +344,26 @@ impl<'c, 't> FieldWriter<'c, 't> {
     }
 }
 
-/// Whether the constructors store the new field and no setter does, so that it may be `final`.
-pub fn is_set_once<'t>(members: &Members<'_, 't>, companions: &[Companion<'t>]) -> bool {
-    let stores = |it: &&Companion<'t>| !stored(&it.unit, members.holes(&it.unit)).is_empty();
-    let mut storing = companions.iter().filter(stores).peekable();
-    storing.peek().is_some() && storing.all(|it| is_statement(&it.unit))
+/// Whether a constructor sets the new field and no setter in `home` does, so that it may be `final`.
+pub fn is_set_once<'t>(
+    members: &Members<'_, 't>,
+    home: &List<'t>,
+    companions: &[Companion<'t>],
+) -> bool {
+    let written = || {
+        companions
+            .iter()
+            .filter(|it| it.text.is_some())
+            .map(|it| &it.unit)
+    };
+    let is_setter = |it: &Unit<'t>| {
+        it.list.node.extent() == home.node.extent() && !stored(it, members.holes(it)).is_empty()
+    };
+    let is_in_constructor = |it: &Unit| {
+        it.routine
+            .is_some_and(|it| it.kind() == "constructor_declaration")
+    };
+    written().any(|it| has_two_sides(it) && is_in_constructor(it)) && !written().any(is_setter)
 }
 
 /// The parameters that a constructor gains, though none of its statements would use them.

@@ -14,6 +14,7 @@ use crate::commands::check::sdk::types::faults;
 use crate::reader::facts::Presence;
 use crate::reader::file::File;
 use crate::reader::infer::shares;
+use crate::reader::names::key;
 use crate::reader::read::tree::Node;
 use crate::reader::shape::{Shape, Shapes};
 use crate::reader::surface::{self, Source};
@@ -286,9 +287,15 @@ impl<'c, 't> Donor<'c, 't> {
     pub fn is_plain(&self) -> bool {
         let has_converter =
             matches!(self.field.source, Source::Declared(_, it) if it.converter.is_some());
-        // Such as `name=data.get("name")` in a `from_dict`, which the new field gets too.
-        let is_only_picked = self.field.at.file.lang == Lang::Python
-            && self.field.wire_names == [self.field.name.as_str()];
+        // Such as `name=data.get("name")`, which the new field gets too.
+        let is_only_picked = match self.field.at.file.lang {
+            Lang::Python => self.field.wire_names == [self.field.name.as_str()],
+            Lang::Go | Lang::Dotnet => {
+                self.field.wire_names.len() == 1
+                    && key(&self.field.wire_names[0]) == key(&self.field.name)
+            }
+            _ => false,
+        };
         !has_converter
             && (!self.field.is_mapped_by_code || is_only_picked)
             && !matches!(self.field.source, Source::Getter(_))

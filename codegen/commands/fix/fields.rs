@@ -13,6 +13,7 @@ use super::members::{Members, owner_of};
 use super::notes::{HANDLED_BY_HAND, LEFT_EMPTY, Note, REPEATS_FIELDS};
 use super::outline::{List, body_of, line_start, starts_line};
 use super::renames::Normaliser;
+use super::statements::is_statement;
 use super::supersets::Supersets;
 use super::units::Unit;
 use super::{callers, renames};
@@ -173,7 +174,10 @@ impl<'c, 't> FieldWriter<'c, 't> {
             return Err(refuse(&format!("it has a member `{}` already", new.name)));
         }
         let companions = self.companions(&members, &target, &new);
-        if context.sdk.lang == Lang::Java && !is_set_once(&members, &companions) {
+        if context.sdk.lang == Lang::Java
+            && !owner.is_some_and(|it| callers::has_lombok_constructor(it, &new))
+            && !is_set_once(&members, &home, &companions)
+        {
             new.text = new.text.replacen("private final ", "private ", 1);
         }
         let lists = companions.iter().map(|it| &it.unit.list).chain([&home]);
@@ -202,6 +206,18 @@ impl<'c, 't> FieldWriter<'c, 't> {
             edits
                 .notes
                 .extend(inputs.map(|(file, it)| note(file, it, LEFT_EMPTY)));
+        }
+        // Code picks each of the other fields from the JSON, but that code was not found.
+        if new.donor.field.is_mapped_by_code
+            && !matches!(context.sdk.lang, Lang::Node | Lang::Python)
+            && decoded.is_some()
+            && !companions.iter().any(|it| is_statement(&it.unit))
+            && context.decoding_literals(compared.hook, decoded).is_empty()
+            && target.locals.iter().all(|it| it.field.is_mapped_by_code)
+        {
+            edits
+                .notes
+                .push(note(home.file, home.node, HANDLED_BY_HAND));
         }
         if !is_fresh && decoded.is_some() {
             for twin in self.supersets.of(payload) {

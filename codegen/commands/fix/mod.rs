@@ -77,6 +77,8 @@ pub struct Outcome {
     pub left: Vec<Left>,
     /// The rules by which the new code has findings, because the code that it follows has them too.
     pub inherited: BTreeSet<Rule>,
+    /// Whether `check` cannot tell if some hook or field is there.
+    pub has_doubts: bool,
 }
 
 /// A hook, or one of its properties, by wire names.

@@ -50,7 +50,17 @@ impl<'c, 't> HookWriter<'c, 't> {
             // `a.on_stop = f` needs the field of that name, and not the method.
             let is_field = file.text[..hole.leaf.start].ends_with('.')
                 && file.text[hole.leaf.end..].starts_with(" = ");
+            // In TypeScript, `typeof A` and `f(A)` need the constant `A`, and not the type.
+            let is_value = file.lang == Lang::Node
+                && !is_import(template)
+                && (template.item().node().find_kind("identifier").iter())
+                    .any(|it| it.extent().range() == hole.leaf);
             let declares = |it: &&Unit| {
+                let node = it.item().node();
+                let kind = node.field("declaration").unwrap_or(node).kind();
+                if is_value && matches!(kind, "type_alias_declaration" | "interface_declaration") {
+                    return false;
+                }
                 if is_import(it) || is_field && it.item().node().field("parameters").is_some() {
                     return false;
                 }

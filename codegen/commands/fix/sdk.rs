@@ -56,6 +56,7 @@ pub fn mend(model: &Model, sdk: &HandWritten, selection: &Selection<'_>) -> Resu
         changes: Vec::new(),
         left: Vec::new(),
         inherited: BTreeSet::new(),
+        has_doubts: !before.unverified.is_empty(),
     };
     let possible = wanted
         .iter()

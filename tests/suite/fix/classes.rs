@@ -146,3 +146,16 @@ fn a_call_that_keeps_a_siblings_arguments_is_listed() {
     let ran = project.run("fix --schema schema.json --sdk dotnet=sdk");
     assert_has(&ran.stdout, &["this call has a sibling's arguments"]);
 }
+
+#[test]
+fn a_constructor_that_lombok_makes_gains_no_parameter() {
+    let class = "  @Data\n  class %Input {\n    private final String room;\n    private final String door;\n  }\n\n";
+    let methods = each("  default void on%(%Input input) {}\n");
+    let text = format!("public interface Hooks {{\n{}{methods}}}\n", each(class));
+    let (ran, project) = fixed("java", &[("Hooks.java", text)]);
+    assert_has(&ran.stdout, &["`closed.note`: Lombok makes a constructor"]);
+    assert_has(
+        &project.read("sdk/Hooks.java"),
+        &["private final String why;"],
+    );
+}

@@ -131,3 +131,28 @@ fn a_type_that_repeats_the_fields_is_listed() {
         &["raw.py:1: python, `closed.note`: it is declared, but this type repeats"],
     );
 }
+
+#[test]
+fn a_type_does_not_stand_for_the_constant_of_its_name() {
+    let pairs = "export const OpenedCodec = struct(1);\nexport const MovedCodec = list();\nexport const ClosedCodec = other;\n";
+    let types = each("export type %Codec = typeof %Codec.Type;\n");
+    let (ran, project) = fixed(
+        "node",
+        &[("index.ts", typescript(&format!("{pairs}{types}")))],
+    );
+    let text = project.read("sdk/index.ts");
+    assert!(
+        text.contains("onIdle") && !text.contains("IdleCodec"),
+        "{text}{ran:?}"
+    );
+}
+
+#[test]
+fn fix_says_that_it_has_passed_over_what_is_unverified() {
+    let text = format!(
+        "import {{ Input }} from \"other\";\n\nexport interface Hooks {{\n{}  onIdle?(input: Input): void;\n}}\n",
+        each("  on%?(input: Input): void;\n")
+    );
+    let (ran, _) = fixed("node", &[("index.ts", text)]);
+    assert_has(&ran.stderr, &["unverified may be missing too"]);
+}
