@@ -1,6 +1,6 @@
 //! What a type's attributes tell its serializer.
 
-use super::Operand;
+use super::{Operand, Path};
 
 /// The settings of one type, or of a serializer object. A type that leaves one unset takes it
 /// from the class that it extends.
@@ -25,6 +25,8 @@ pub struct Serialization {
     pub omitted: Option<Omitted>,
     /// The property that tells the variants or subclasses apart, which none of them declares.
     pub tag: Option<String>,
+    /// The subclasses that the decoder knows, each with its value of that property.
+    pub subtypes: Vec<(Path, Option<Operand>)>,
     /// Whether an enum is any one of its variants' payloads, as under serde's `untagged`.
     pub untagged: bool,
     /// The converter that replaces the whole type's usual encoding.

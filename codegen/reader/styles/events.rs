@@ -2,16 +2,47 @@
 
 use std::collections::HashMap;
 
+use super::keys::wire_name;
 use super::namesakes::{member_for, tag_of, title};
 use super::{Lead, Listing, Member, Search, Standing, Style};
-use crate::reader::facts::{Form, TypeExpr};
+use crate::reader::facts::{Form, Operand, Path, TypeExpr};
 use crate::reader::names::has_word;
-use crate::reader::resolve::{Decl, Resolved, Typed};
+use crate::reader::resolve::{Decl, Resolved, Symbol, Typed};
 use crate::text::lang::Lang;
 
 pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     let unions = search.types().filter_map(|decl| union(search, decl));
-    subclasses(search).into_iter().chain(unions).collect()
+    let decoded = Vec::from_iter(search.types().filter_map(|decl| subtypes(search, decl)));
+    let by_base = HashMap::<_, _>::from_iter(decoded.iter().map(|it| (it.decl, it)));
+    let mut listings = subclasses(search);
+    for listing in &mut listings {
+        if let Some(decoded) = by_base.get(&listing.decl) {
+            add_tags(search, listing, decoded);
+        }
+    }
+    listings.into_iter().chain(unions).chain(decoded).collect()
+}
+
+/// Gives subclasses the wire names that their base has for them, whatever their own names are.
+fn add_tags<'a>(search: &Search<'a, '_>, subclasses: &mut Listing<'a>, decoded: &Listing<'a>) {
+    let class = |it: &Member<'a>| match &it.lead {
+        Lead::Payload(ty) => ty.decl(),
+        _ => None,
+    };
+    let mut positions = HashMap::<_, _>::from_iter(subclasses.members.iter().map(class).zip(0..));
+    for tagged in &decoded.members {
+        if let (Some(decl), Some(tag)) = (class(tagged), &tagged.value)
+            && search.may_be_hook(tag)
+        {
+            let at = *positions.entry(Some(decl)).or_insert_with(|| {
+                subclasses
+                    .members
+                    .push(member_for(search, decl, tagged.owner));
+                subclasses.members.len() - 1
+            });
+            subclasses.members[at].value = Some(tag.clone());
+        }
+    }
 }
 
 /// One listing for each base, the nearest bases first.
@@ -69,6 +100,38 @@ fn subclasses<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     }
     listings.sort_by_key(|(distance, _)| *distance);
     listings.into_iter().map(|(_, listing)| listing).collect()
+}
+
+/// The subclasses that a base lists for its decoder, as with `@JsonSubTypes`. They make a union.
+fn subtypes<'a>(search: &Search<'a, '_>, base: Decl<'a>) -> Option<Listing<'a>> {
+    let (program, all) = (search.program, &base.ty.serialization.subtypes);
+    let tag = |value: &Option<Operand>| program.text_of(value.as_ref()?, base.scope());
+    let is_hook = |(class, value): &(Path, Option<Operand>)| {
+        class.last().is_some_and(|it| search.may_be_hook(it))
+            || tag(value).is_some_and(|it| search.may_be_hook(&it))
+    };
+    if !all.iter().any(is_hook) {
+        return None;
+    }
+    let attributes = (base.span().atoms()).take_while(|(it, _)| it.extent.end <= base.ty.at.start);
+    let mentions: HashMap<&str, _> = attributes
+        .map(|(atom, text)| (text, base.file.span(atom.extent)))
+        .collect();
+    let member = |(class, value): &(Path, Option<Operand>)| {
+        let Symbol::Type(decl) = program.lookup(class, base.scope()) else {
+            return None;
+        };
+        let at = mentions.get(decl.name()).copied().unwrap_or(base.at());
+        Some(Member {
+            value: tag(value),
+            kind: "member",
+            at,
+            span: at,
+            ..member_for(search, decl, base.name())
+        })
+    };
+    let members = all.iter().filter_map(member).collect();
+    Some(Listing::of(base, Style::Union, Standing::Offered, members))
 }
 
 /// Whether `decl` is only another name for `target`.
@@ -137,11 +200,7 @@ fn union<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> {
                 return None;
             }
             let variants = decl.ty.variants.iter().map(|variant| Member {
-                value: decl
-                    .ty
-                    .serialization
-                    .read_naming
-                    .map(|it| (it.spell)(&variant.name)),
+                value: wire_name(search, decl, variant),
                 lead: Lead::Payload(program.declaration_of(
                     &inside.with(variant.payload.as_ref().unwrap_or(&TypeExpr::Void)),
                 )),

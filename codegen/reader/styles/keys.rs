@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::members::is_handler;
 use super::{Lead, Listing, Member, Search, Standing, Style};
 use crate::reader::facts::{
-    Atom, Constant, Extent, FieldDecl, Form, Function, Operand, TypeExpr, Wire,
+    Atom, Constant, Extent, FieldDecl, Form, Function, Operand, TypeExpr, Variant, Wire,
 };
 use crate::reader::file::File;
 use crate::reader::names::{HOOK_WORDS, direction_of, has_word};
@@ -140,14 +140,8 @@ fn names_in<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> 
             if ty.variants.iter().filter(|it| it.payload.is_some()).count() * 2
                 <= ty.variants.len() =>
         {
-            let naming = ty.serialization.read_naming;
             let variants = ty.variants.iter().map(|variant| Member {
-                value: match &variant.wire {
-                    Wire::Named(names) => names
-                        .first()
-                        .and_then(|it| search.program.text_of(it, decl.scope())),
-                    _ => naming.map(|it| (it.spell)(&variant.name)),
-                },
+                value: wire_name(search, decl, variant),
                 doc: variant.doc.as_deref(),
                 ..Member::new(
                     &variant.name,
@@ -187,6 +181,14 @@ fn names_in<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Option<Listing<'a>> 
             .collect(),
     };
     Some(Listing::of(decl, Style::Names, Standing::Indirect, members))
+}
+
+/// What an enum's attributes call a variant on the wire.
+pub fn wire_name<'a>(search: &Search<'a, '_>, decl: Decl<'a>, variant: &Variant) -> Option<String> {
+    match &variant.wire {
+        Wire::Named(names) => search.program.text_of(names.first()?, decl.scope()),
+        _ => (decl.ty.serialization.read_naming).map(|it| (it.spell)(&variant.name)),
+    }
 }
 
 fn literals(expr: &TypeExpr) -> Box<dyn Iterator<Item = &str> + '_> {

@@ -1,6 +1,8 @@
 //! The attributes and options of System.Text.Json and Json.NET.
 
-use crate::reader::facts::{FieldDecl, Naming, Omitted, Operand, Presence, Serialization, Wire};
+use crate::reader::facts::{
+    FieldDecl, Naming, Omitted, Operand, Path, Presence, Serialization, Wire,
+};
 use crate::reader::read::expressions::{last_name, operand};
 use crate::reader::read::spelling::{at_each_word, lower_leading_word};
 use crate::reader::read::tree::Node;
@@ -82,6 +84,19 @@ impl<'a> Attributes<'a> {
         last_name(named.first()?).map(str::to_owned)
     }
 
+    fn subtypes(&self) -> Vec<(Path, Option<Operand>)> {
+        let subtype = |(_, attribute): &(&str, Node<'a>)| {
+            let arguments = attribute.child("attribute_argument_list")?.children();
+            let value = |at: usize| operand(arguments.get(at)?.last()?);
+            match value(0)? {
+                Operand::Name(class) => Some((class, value(1))),
+                Operand::Text(_) => None,
+            }
+        };
+        let entries = self.0.iter().filter(|(name, _)| *name == "JsonDerivedType");
+        entries.filter_map(subtype).collect()
+    }
+
     pub fn of_type(&self) -> Serialization {
         let naming = self.get(&["JsonObject"]).and_then(|it| {
             it.find_kind("identifier")
@@ -96,6 +111,7 @@ impl<'a> Attributes<'a> {
             read_naming: naming,
             write_naming: naming,
             tag: tag.map(|it| it.text().to_owned()),
+            subtypes: self.subtypes(),
             converter: self.converter(),
             ..Serialization::default()
         }

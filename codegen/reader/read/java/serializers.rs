@@ -1,6 +1,6 @@
 //! The annotations and settings of Jackson, Gson, Moshi and JSON-B.
 
-use crate::reader::facts::{Naming, Omitted, Operand, Serialization};
+use crate::reader::facts::{Naming, Omitted, Operand, Path, Serialization};
 use crate::reader::read::expressions::{is_string, last_name, operand, string};
 use crate::reader::read::spelling::{at_each_capital, at_each_word, at_first_capital};
 use crate::reader::read::tree::Node;
@@ -127,6 +127,19 @@ impl<'a> Modifiers<'a> {
         )
     }
 
+    fn subtypes(&self) -> Vec<(Path, Option<Operand>)> {
+        let subtype = |entry: Node<'a>| {
+            let entry = Self(vec![("Type", entry)]);
+            let value = |keys| operand(*entry.values(&["Type"], keys).first()?);
+            match value(&["value"])? {
+                Operand::Name(class) => Some((class, value(&["name", "names"]))),
+                Operand::Text(_) => None,
+            }
+        };
+        let entries = self.values(&["JsonSubTypes"], &["value"]);
+        entries.into_iter().filter_map(subtype).collect()
+    }
+
     pub fn of_type(&self) -> Serialization {
         let naming = self.get(&["JsonNaming"]).and_then(|it| {
             it.find_kind("type_identifier")
@@ -156,6 +169,7 @@ impl<'a> Modifiers<'a> {
             },
             omitted: self.omitted(),
             tag: texts(self.values(&["JsonTypeInfo"], &["property"])).pop(),
+            subtypes: self.subtypes(),
             converter: self.converter(),
             ..Serialization::default()
         }

@@ -1,0 +1,3 @@
+final class Kinds {
+    static final String VISITOR = "bell.rung";
+}
