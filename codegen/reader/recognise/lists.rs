@@ -7,7 +7,7 @@ use super::families::{Families, Family};
 use crate::reader::infer::{Candidate, Choice, shares};
 use crate::reader::names::{Affix, HookNames, direction_of, is_role_word, most_common};
 use crate::reader::resolve::Resolved;
-use crate::reader::styles::{Lead, Member, Standing, Style};
+use crate::reader::styles::{Lead, Listing, Member, Standing, Style};
 use crate::reader::surface::{Occurrence, Part, Series};
 use crate::reader::variants::singular;
 use crate::schema::model::Direction;
@@ -177,19 +177,29 @@ pub fn types<'a>(
     })
 }
 
-/// The unions and enums that hold nearly every hook's input, or nearly every output.
+/// The unions, enums and maps that hold nearly every hook's input, or nearly every output.
 pub fn unions<'a>(
     choice: &Choice<'a>,
     names: &HookNames,
     families: &Families<'a>,
     present: &BTreeSet<usize>,
 ) -> Vec<Series<'a>> {
+    // A map from names to payloads does the job of a union, unless it is itself the list of hooks.
+    let has_types = choice
+        .chosen
+        .first()
+        .is_some_and(|it| it.listing.style.lists_types() || it.listing.style == Style::Names);
+    let is_map_of_inputs = |it: &Listing| {
+        has_types
+            && (it.style, it.standing) == (Style::TypeMap, Standing::Offered)
+            && direction_of(words(&it.name).iter().map(String::as_str)) == Some(Direction::Input)
+    };
     let listings = choice
         .chosen
         .iter()
         .chain(&choice.others)
         .map(|it| &it.listing)
-        .filter(|it| it.style == Style::Union);
+        .filter(|it| it.style == Style::Union || is_map_of_inputs(it));
     let series = listings.filter_map(|listing| {
         let named = direction_of(words(&listing.name).iter().map(String::as_str));
         let direction = named.unwrap_or(Direction::Input);

@@ -30,7 +30,9 @@ impl<'a> Exports<'a> {
             exports.outside_internal(program, wanted);
             return exports;
         }
-        let wanted_names = HashSet::from_iter(wanted.iter().map(|it| it.name()));
+        let wanted_names = HashSet::from_iter(wanted.iter().flat_map(|it| {
+            std::iter::once(it.name()).chain(it.ty.scope.first().map(String::as_str))
+        }));
         let mut level = entries(program);
         level.retain(|file| file.lang != Lang::Node || exports_anything(file));
         exports.is_open = level.is_empty();
@@ -83,13 +85,17 @@ impl<'a> Exports<'a> {
                         .is_none_or(|only| only.contains(&import.alias))
                     {
                         self.names.insert(name);
-                        // A bundler passes a type on under a short name, and restores its own here.
+                        // A bundler passes a type or a namespace on under a short name, and restores its own here.
                         let alias = std::slice::from_ref(&import.alias);
-                        if *name != import.alias
-                            && wanted.contains(import.alias.as_str())
-                            && let Symbol::Type(decl) = program.lookup(alias, Scope::of(file))
-                        {
-                            self.names.insert(decl.name());
+                        if *name != import.alias && wanted.contains(import.alias.as_str()) {
+                            self.names
+                                .extend(match program.lookup(alias, Scope::of(file)) {
+                                    Symbol::Type(decl) => Some(decl.name()),
+                                    Symbol::Module(_, scope) if scope == alias => {
+                                        Some(import.alias.as_str())
+                                    }
+                                    _ => None,
+                                });
                         }
                     }
                     continue;

@@ -1,0 +1,1 @@
+export { a as House } from './chunk.js';
