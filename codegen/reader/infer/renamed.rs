@@ -29,6 +29,11 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
         {
             listing.implied = nouns;
         }
+        // An inherited or embedded member leaves out the noun of the type that declares it.
+        give(listing, 2, |it| {
+            variants.shortened(&it.name, &variants.nouns_of(it.owner))
+        });
+        give(listing, 2, |it| by_attribute(it, names));
         give(listing, 2, |it| by_payload(it, names));
         if listing.hooks().next().is_some() {
             give(listing, 2, |it| variants.with_other_carrier(&it.name));
@@ -105,6 +110,17 @@ fn give(
             listing.members[at].hook = Some((hook, affix));
         }
     }
+}
+
+/// The hook whose wire name an attribute gives to a member, as in `#[rpc(name = "order/cancel")]`.
+fn by_attribute(member: &Member<'_>, names: &HookNames) -> Option<(usize, Affix)> {
+    let before_name =
+        (member.span.atoms()).take_while(|(it, _)| it.extent.end <= member.at.extent.start);
+    let mut strings = before_name.filter(|(it, _)| it.is_string && member.kind == "method");
+    Some((
+        strings.find_map(|(_, it)| names.by_wire(it))?,
+        Affix::default(),
+    ))
 }
 
 /// The hook that both a member's payload and its own words name, as in
