@@ -20,6 +20,8 @@ pub struct HookNames {
     has_unsearchable: bool,
     /// The words by which identifiers call each hook.
     called: Vec<Vec<String>>,
+    /// The hooks that identifiers call by their names without a namespace.
+    shortened: BTreeSet<usize>,
     variants: OnceLock<Variants>,
     /// Equal for lists that [`Self::occur_in`] cannot tell apart.
     pub fingerprint: u64,
@@ -208,8 +210,42 @@ impl HookNames {
             by_key,
             finder,
             called,
+            shortened: BTreeSet::new(),
             variants: OnceLock::new(),
         }
+    }
+
+    /// As [`Self::new`], with a `short` name for some hooks. Their whole names count too.
+    pub fn shortened(
+        wires: Vec<String>,
+        aliases: &BTreeMap<String, String>,
+        short: &BTreeMap<usize, String>,
+    ) -> Self {
+        let mut aliases = aliases.clone();
+        aliases.extend(
+            short
+                .iter()
+                .map(|(hook, name)| (wires[*hook].clone(), name.clone())),
+        );
+        let mut names = Self::new(wires, &aliases);
+        for hook in short.keys() {
+            names
+                .by_key
+                .entry(key(&names.wires[*hook]))
+                .or_insert(*hook);
+            names.shortened.insert(*hook);
+        }
+        names
+    }
+
+    /// Whether identifiers leave out the namespace of a hook's wire name.
+    pub fn is_shortened(&self, hook: usize) -> bool {
+        self.shortened.contains(&hook)
+    }
+
+    /// The words by which identifiers call a hook.
+    pub fn called(&self, hook: usize) -> &[String] {
+        &self.called[hook]
     }
 
     pub fn variants(&self) -> &Variants {

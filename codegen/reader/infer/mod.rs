@@ -1,12 +1,14 @@
 //! Chooses the SDK's list of hooks among the candidates, and records why.
 
 mod callers;
+mod namespaces;
 mod naming;
 mod renamed;
 pub mod shares;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use self::namespaces::choose_with_names;
 pub use self::naming::assign;
 use super::Hints;
 use super::facts::Form;
@@ -312,6 +314,17 @@ fn takes_any_event(listing: &Listing<'_>, all: &[Candidate<'_>]) -> bool {
     })
 }
 
+/// Whether an interface has a method without parameters that returns the other, as in
+/// `PrinterService printers()`. Whoever implements the one must then supply the other.
+fn hands_out(one: &Candidate<'_>, other: &Candidate<'_>) -> bool {
+    let interface = one.listing.decl.filter(|it| it.ty.form == Form::Interface);
+    let mut methods = interface.into_iter().flat_map(|it| &it.ty.methods);
+    methods.any(|it| {
+        it.signature.parameters.is_empty()
+            && it.signature.returns.name() == Some(&other.listing.name)
+    })
+}
+
 /// A listing, and the others of its kind that have the hooks which it lacks, and no others.
 fn with_partners(all: &[Candidate<'_>], first: usize, names: &HookNames) -> Vec<usize> {
     let lead = &all[first];
@@ -358,6 +371,7 @@ fn with_partners(all: &[Candidate<'_>], first: usize, names: &HookNames) -> Vec<
                 let is_plain = callers::is_plain(lead) || callers::is_plain(it);
                 (is_distinctive && !is_plain && affix(it) == lead_affix)
                     || (is_named_alike && (is_beside || is_distinctive))
+                    || (is_beside && is_distinctive && (hands_out(it, lead) || hands_out(lead, it)))
             }
         };
         if is_partner {

@@ -55,8 +55,7 @@ pub fn recognise<'a>(program: &'a Program, hints: &Hints) -> Surface<'a> {
 
 /// Describes the SDK for these hooks. Also returns the wire names of the others that it has.
 fn pass<'a>(program: &'a Program, hints: &Hints, wires: Vec<String>) -> (Surface<'a>, Vec<String>) {
-    let names = HookNames::new(wires, &hints.hook_names);
-    let choice = infer::choose(program, &names, hints);
+    let (names, choice) = infer::choose_with_names(program, wires, hints);
     let mut members: BTreeMap<usize, Vec<&Member>> = BTreeMap::new();
     for (hook, member) in choice.chosen.iter().flat_map(|it| it.listing.hooks()) {
         members.entry(hook).or_default().push(member);

@@ -425,7 +425,8 @@ fn looks_like_handler(expr: &TypeExpr) -> bool {
         TypeExpr::List(inner) | TypeExpr::Nullable(inner) => looks_like_handler(inner),
         TypeExpr::Union(all) => all.iter().any(looks_like_handler),
         TypeExpr::Named(path, _) => path.last().is_some_and(|name| {
-            let words = words(name);
+            // A number tells how many parameters it has, as in `Handler0`.
+            let words = words(name.trim_end_matches(|it: char| it.is_ascii_digit()));
             let last = words.iter().rev().find(|word| {
                 !matches!(
                     word.as_str(),

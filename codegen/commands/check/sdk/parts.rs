@@ -27,6 +27,10 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
     let mut suggested = Vec::new();
     let doubts = Doubts::new(surface);
     for (hook, wire) in model.hooks.iter().map(|it| &it.wire).enumerate() {
+        let called = match surface.names.is_shortened(hook) {
+            true => surface.names.called(hook).join("_"),
+            false => wire.clone(),
+        };
         let lacking: Vec<(&Series, &Place)> = surface
             .series
             .iter()
@@ -36,7 +40,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             .collect();
         let doubt = match surface.hooks.get(&hook) {
             None => doubts.of_missing(hook),
-            Some(it) if it.member.is_none() => doubts.member_with_near_name(hook),
+            Some(it) if it.member.is_none() => doubts.of_unlisted(hook),
             Some(_) => match lacking[..] {
                 [(table, _)] if table.part == Part::Dispatch => fired::apart(surface, table, hook),
                 [] => doubts.of_complete(hook),
@@ -52,7 +56,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             .iter()
             .map(|(series, home)| {
                 (
-                    format!("{}: {}", series.part.id(), series.describe(wire)),
+                    format!("{}: {}", series.part.id(), series.describe(&called)),
                     (*home).clone(),
                 )
             })
@@ -63,7 +67,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             };
             let mut parts: Vec<Part> = lacking.iter().map(|(series, _)| series.part).collect();
             parts.dedup();
-            let what = enumerate(lacking.iter().map(|(series, _)| series.describe(wire)));
+            let what = enumerate(lacking.iter().map(|(series, _)| series.describe(&called)));
             let message = format!("`{wire}` is incomplete in the {title} SDK: it lacks {what}");
             Finding {
                 parts,
@@ -77,7 +81,7 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
                 .or(lacking.first());
             let place =
                 home.map_or_else(|| Place::new(&sdk.path, None), |(_, home)| (*home).clone());
-            let needs = enumerate(lacking.iter().map(|(series, _)| series.describe(wire)));
+            let needs = enumerate(lacking.iter().map(|(series, _)| series.describe(&called)));
             let needs = if needs.is_empty() {
                 needs
             } else {
@@ -97,7 +101,8 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             .hooks
             .get(&hook)
             .is_none_or(|it| it.member.is_none());
-        if let Some(leftover) = similar_leftover(surface, wire, is_unlisted && looks_for_similar) {
+        if let Some(leftover) = similar_leftover(surface, &called, is_unlisted && looks_for_similar)
+        {
             let line = setting_line("hook-names", wire, &pascal(&leftover.words));
             finding.suggest(
                 format!(

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::setting_line;
 use crate::reader::facts::Body;
 use crate::reader::file::{Author, Span};
-use crate::reader::infer::Candidate;
+use crate::reader::infer::{Candidate, shares};
 use crate::reader::names::{is_for_handlers, without_role_words};
 use crate::reader::styles::{Member, Standing, Style};
 use crate::reader::surface::Surface;
@@ -26,7 +26,7 @@ pub type Doubt<'a> = (Span<'a>, String);
 
 pub struct Doubts<'s, 'a> {
     surface: &'s Surface<'a>,
-    /// By hook, where code first names it. Only if the list is doubtful.
+    /// By hook, where code first names it. Only if the list is doubtful, or may be one of several.
     mentions: BTreeMap<usize, Span<'a>>,
     /// By hook, where its name stands without the first word. Only if no list was found.
     shortened: BTreeMap<usize, Span<'a>>,
@@ -43,7 +43,7 @@ impl<'s, 'a> Doubts<'s, 'a> {
         let chosen = &surface.choice.chosen;
         let lists = chosen.iter().map(|it| &it.listing);
         let (listed, spare): (Vec<_>, Vec<_>) = lists
-            .filter(|it| it.style.registers_by_member() || it.style == Style::TypeMap)
+            .filter(|it| !matches!(it.style, Style::Names | Style::Namesakes | Style::Table))
             .flat_map(|it| &it.members)
             .filter(|it| it.public)
             .partition(|it| it.hook.is_some());
@@ -79,6 +79,12 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .or_else(|| self.member_of_rival(hook))
     }
 
+    /// For a hook that has some parts, and no member in the list.
+    pub fn of_unlisted(&self, hook: usize) -> Option<Doubt<'a>> {
+        self.member_with_near_name(hook)
+            .or_else(|| self.member_with_subject(hook))
+    }
+
     /// For a hook that seems to have all of its parts. A hidden method that does work shows that the
     /// SDK fires the hook, and not that users can take it.
     pub fn of_complete(&self, hook: usize) -> Option<Doubt<'a>> {
@@ -97,8 +103,9 @@ impl<'s, 'a> Doubts<'s, 'a> {
 
     /// Beside the hook `doorOpened`, `doorError` may be `error`.
     fn member_with_subject(&self, hook: usize) -> Option<Doubt<'a>> {
-        let all = words(&self.surface.names.wires()[hook]);
-        let member = self.prefixed.get(without_role_words(&all))?;
+        let member = self
+            .prefixed
+            .get(without_role_words(self.surface.names.called(hook)))?;
         Some(self.other_name(hook, member.at))
     }
 
@@ -115,14 +122,18 @@ impl<'s, 'a> Doubts<'s, 'a> {
     /// Code names the hook, in an SDK whose way of listing hooks was not recognised.
     fn mention_without_list(&self, hook: usize) -> Option<Doubt<'a>> {
         let mention = *self.mentions.get(&hook)?;
-        let why = "the code names this hook, but no declaration that lists the hooks was found";
+        let why = match self.surface.names.is_shortened(hook) {
+            true => {
+                "the code names this hook and others that the list lacks, so users may register them elsewhere"
+            }
+            false => "the code names this hook, but no declaration that lists the hooks was found",
+        };
         Some((mention, why.to_owned()))
     }
 
     /// `create_quote` may be `quote`, `OrdersHandler` may be `listOrders`, and `Closed` may be `close`.
-    pub fn member_with_near_name(&self, hook: usize) -> Option<Doubt<'a>> {
-        let all = words(&self.surface.names.wires()[hook]);
-        let own = without_role_words(&all);
+    fn member_with_near_name(&self, hook: usize) -> Option<Doubt<'a>> {
+        let own = without_role_words(self.surface.names.called(hook));
         let member = match own {
             [verb, rest @ ..] if verb == "list" => self.spare.get(rest),
             _ => (LOOSE_VERBS.iter())
@@ -137,6 +148,7 @@ impl<'s, 'a> Doubts<'s, 'a> {
             forms
                 .into_iter()
                 .find_map(|it| self.spare.get(&[rest, &[it]].concat()))
+                .or_else(|| self.spare.get(&[own, &["request".to_owned()]].concat()))
         };
         Some(self.other_name(hook, member.or_else(inflected)?.at))
     }
@@ -208,12 +220,23 @@ impl<'s, 'a> Doubts<'s, 'a> {
     }
 }
 
-/// Where hand-written code first names each hook, if no list was recognised beyond doubt.
+/// Where hand-written code first names each hook, if no list was recognised beyond doubt. An SDK that
+/// leaves out namespaces often spreads its hooks over several types, so there it is where code names
+/// the hooks that seem to be missing, if it names several.
 fn mentions<'a>(surface: &Surface<'a>) -> BTreeMap<usize, Span<'a>> {
     let Surface { choice, names, .. } = surface;
     let is_doubtful = choice.is_doubtful(surface.wanted);
     let mut found = BTreeMap::new();
-    for file in (choice.files.iter()).filter(|it| is_doubtful && it.author == Author::Person) {
+    let is_open = |hook: &usize| {
+        is_doubtful
+            || (names.is_shortened(*hook)
+                && !surface.hooks.contains_key(hook)
+                && !choice.is_pinned())
+    };
+    if !(0..surface.wanted).any(|it| is_open(&it)) {
+        return found;
+    }
+    for file in (choice.files.iter()).filter(|it| it.author == Author::Person) {
         for span in file
             .facts()
             .code
@@ -223,10 +246,14 @@ fn mentions<'a>(surface: &Surface<'a>) -> BTreeMap<usize, Span<'a>> {
         {
             if let Some((hook, affix)) = names.find(span.text())
                 && affix.has_only_role_words()
+                && is_open(&hook)
             {
                 found.entry(hook).or_insert(span);
             }
         }
+    }
+    if !is_doubtful && !shares::is_habit(found.len()) {
+        found.clear();
     }
     found
 }

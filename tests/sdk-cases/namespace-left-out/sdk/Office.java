@@ -1,0 +1,7 @@
+public interface Office {
+    void startup();
+
+    void shutdown();
+
+    PrinterService printers();
+}
