@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::initializers::keyed_entries;
+use super::initializers::{computed_arguments, keyed_entries};
 use super::routines::{Routine, Routines};
-use crate::reader::facts::{Extent, Operand, Wire};
+use crate::reader::facts::{Atom, Extent, Operand, Wire};
 use crate::reader::file::{Author, File, Span};
 use crate::reader::names::{HOOK_WORDS, has_word, key};
 use crate::reader::read::FileKind;
@@ -131,7 +131,7 @@ impl Codec {
             !file.text[a.extent.end as usize..(b.extent.start.max(a.extent.end)) as usize]
                 .contains('\n')
         }) {
-            for (atom, text) in line {
+            for (at, (atom, text)) in line.iter().enumerate() {
                 let is_constant = || {
                     text.len() > 1
                         && !text.contains(char::is_lowercase)
@@ -144,7 +144,9 @@ impl Codec {
                     false if is_constant() => {
                         program.text_of(&Operand::Name(vec![(*text).to_owned()]), scope)
                     }
-                    false => None,
+                    false => {
+                        qualified_name(file, line, at).and_then(|it| program.text_of(&it, scope))
+                    }
                 };
                 const MAX_NEIGHBOURS: usize = 16;
                 if let Some(string) = string {
@@ -226,6 +228,24 @@ impl Codec {
         payload.other_keys.extend(unused.into_iter().cloned());
         payload.codec = payload.codec.take().or(self.name);
     }
+}
+
+/// The name such as `Keys.Room` that ends with the atom at `end`, in C# or Java.
+fn qualified_name(file: &File, atoms: &[(&Atom, &str)], end: usize) -> Option<Operand> {
+    let is_joined = |at: usize| {
+        let ((left, name), (right, _)) = (atoms[at], atoms[at + 1]);
+        let between = file
+            .text
+            .get(left.extent.end as usize..right.extent.start as usize);
+        between == Some(".") && name.starts_with(char::is_uppercase)
+    };
+    if !matches!(file.lang, Lang::Dotnet | Lang::Java) || (end + 1 < atoms.len() && is_joined(end))
+    {
+        return None;
+    }
+    let start = (0..end).rev().take_while(|at| is_joined(*at)).last()?;
+    let names = atoms[start..=end].iter().map(|(_, it)| (*it).to_owned());
+    Some(Operand::Name(names.collect()))
 }
 
 fn give(field: &mut Field<'_>, wire: &str) {
@@ -399,7 +419,9 @@ fn filled_in(routine: &Routine<'_>) -> Vec<(String, Extent, Option<Direction>)> 
     if matches!(routine.span.file.lang, Lang::Node | Lang::Python) {
         return Vec::new();
     }
-    let entries = keyed_entries(routine.span).into_iter();
+    let entries = keyed_entries(routine.span)
+        .into_iter()
+        .chain(computed_arguments(routine.span));
     Vec::from_iter(entries.map(|(ty, extent)| (key(ty), extent, Some(Direction::Input))))
 }
 

@@ -1,5 +1,9 @@
 //! Payloads that code fills in by hand, as in `new Joined { Room = raw.GetProperty("room").GetString() }`.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::reader::facts::{Entry, Extent, Operand, TableForm};
 use crate::reader::file::Span;
 
@@ -29,6 +33,32 @@ pub fn keyed_entries(code: Span<'_>) -> Vec<(&str, Extent)> {
         if let Some(ty) = names.find(|it| it.starts_with(char::is_uppercase)) {
             let entries = literal.entries.iter().filter(reads_key);
             found.extend(entries.map(|it| (ty, it.extent)));
+        }
+    }
+    found
+}
+
+/// The arguments of each constructor call in `code` that computes one of them, as
+/// `new Joined(Text(raw, Keys.Room))` does, with the name of the type that it builds.
+pub fn computed_arguments(code: Span<'_>) -> Vec<(&str, Extent)> {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u:\b)new +(?:[0-9A-Za-z_]+\.)*([A-Z][0-9A-Za-z_]*) *\(|[()]|"(?:[^"\\\n]|\\.)*"|'.'|//.*"#)
+            .expect("the pattern is valid")
+    });
+    /// Calls that lie deeper are left out, so that no code is read many times over.
+    const MAX_DEPTH: usize = 4;
+    let (mut open, mut found) = (Vec::new(), Vec::new());
+    for token in TOKEN.captures_iter(code.text()) {
+        let whole = token.get_match();
+        let end = code.extent.start + whole.end() as u32;
+        if whole.as_str() == "(" || token.get(1).is_some() {
+            open.push((token.get(1), end));
+        } else if whole.as_str() == ")"
+            && let Some((Some(ty), start)) = open.pop()
+            && open.len() < MAX_DEPTH
+            && code.file.slice(Extent { start, end }).contains(['(', '['])
+        {
+            found.push((ty.as_str(), Extent { start, end }));
         }
     }
     found
