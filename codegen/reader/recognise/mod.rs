@@ -76,7 +76,7 @@ fn pass<'a>(program: &'a Program, hints: &Hints, wires: Vec<String>) -> (Surface
         .filter(|file| file.author == Author::Person || file.author == author);
     let code: Vec<_> = code.map(|file| (*file, Routines::of(file))).collect();
     let mut tables = tables::find(&vocabulary, &code);
-    tables.retain(|it| !it.serves_another_list(&choice));
+    tables.retain(|it| !it.serves_another_list(&choice) && !it.has_foreign_keys(&choice));
     let places = first_places(&choice, &members, &families, &tables);
     let present: BTreeSet<usize> = places.keys().copied().collect();
 

@@ -11,7 +11,7 @@ use super::routines::{Routine, Routines};
 use crate::reader::facts::{Entry, Fallthrough, Operand, Table, TableForm};
 use crate::reader::file::{File, Span};
 use crate::reader::infer::{Candidate, Choice, shares};
-use crate::reader::names::{has_word, is_role_word, key};
+use crate::reader::names::{has_word, is_role_word, key, most_common};
 use crate::reader::resolve::{Scope, Symbol};
 use crate::reader::styles::{Standing, Style};
 use crate::reader::surface::{Occurrence, Part, Series};
@@ -45,6 +45,8 @@ pub struct Keyed<'a> {
     is_wire_name: bool,
     /// The constant that holds the key.
     constant: Option<(&'a str, Occurrence<'a>)>,
+    /// The enum or class whose member the key is.
+    owner: Option<&'a str>,
     leads_to_own_handler: bool,
     leads_to_other_handler: bool,
     names_own_input: bool,
@@ -95,6 +97,23 @@ impl Dispatch<'_> {
         !shares::is_nearly_all(self.entries.len(), listed)
             && !choice.chosen.iter().any(is_here)
             && choice.others.iter().any(|it| is_here(it) && is_served(it))
+    }
+
+    /// Whether its keys are the events of another source: they come from an enum that has only some
+    /// of the hooks, while another enum has nearly all.
+    pub fn has_foreign_keys(&self, choice: &Choice<'_>) -> bool {
+        let Some((Some(owner), _)) = most_common(self.entries.values().map(|it| it.owner)) else {
+            return false;
+        };
+        let listed: usize = choice.chosen.iter().map(|it| it.hooks.len()).sum();
+        let enums = (choice.others.iter()).filter(|it| it.listing.style == Style::Names);
+        let own = enums.clone().filter(|it| it.listing.name == owner);
+        own.map(|it| it.hooks.len())
+            .max()
+            .is_some_and(|count| !shares::is_most(count, listed))
+            && enums
+                .into_iter()
+                .any(|it| shares::is_nearly_all(it.hooks.len(), listed))
     }
 
     fn hooks(&self) -> BTreeSet<usize> {
@@ -207,6 +226,10 @@ fn keyed<'a>(
             .is_some_and(|it| names.by_wire(it) == Some(hook)),
         text,
         constant,
+        owner: match operand {
+            Operand::Name(path) => path.iter().nth_back(1).map(String::as_str),
+            Operand::Text(_) => None,
+        },
         leads_to_own_handler: false,
         leads_to_other_handler: false,
         names_own_input: false,
