@@ -55,8 +55,7 @@ pub fn recognise<'a>(program: &'a Program, hints: &Hints) -> Surface<'a> {
 
 /// Describes the SDK for these hooks. Also returns the wire names of the others that it has.
 fn pass<'a>(program: &'a Program, hints: &Hints, wires: Vec<String>) -> (Surface<'a>, Vec<String>) {
-    let names = HookNames::new(wires, &hints.hook_names);
-    let choice = infer::choose(program, &names, hints);
+    let (names, choice) = infer::choose_with_names(program, wires, hints);
     let mut members: BTreeMap<usize, Vec<&Member>> = BTreeMap::new();
     for (hook, member) in choice.chosen.iter().flat_map(|it| it.listing.hooks()) {
         members.entry(hook).or_default().push(member);
@@ -77,7 +76,7 @@ fn pass<'a>(program: &'a Program, hints: &Hints, wires: Vec<String>) -> (Surface
         .filter(|file| file.author == Author::Person || file.author == author);
     let code: Vec<_> = code.map(|file| (*file, Routines::of(file))).collect();
     let mut tables = tables::find(&vocabulary, &code);
-    tables.retain(|it| !it.serves_another_list(&choice));
+    tables.retain(|it| !it.serves_another_list(&choice) && !it.has_foreign_keys(&choice));
     let places = first_places(&choice, &members, &families, &tables);
     let present: BTreeSet<usize> = places.keys().copied().collect();
 
