@@ -14,7 +14,6 @@ use crate::reader::file::File;
 use crate::reader::surface::Surface;
 use crate::schema::model::Model;
 use crate::schema::sample::Sampler;
-use crate::text::naming::words;
 use crate::text::paths::Place;
 
 pub struct Context<'t> {
@@ -97,8 +96,7 @@ impl<'t> Context<'t> {
 
     /// What the SDK's identifiers call a hook.
     pub fn words(&self, hook: usize) -> Vec<String> {
-        let wire = self.wire(hook);
-        words(self.sdk.hook_names.get(wire).map_or(wire, String::as_str))
+        self.surface.names.called(hook).to_vec()
     }
 }
 

@@ -33,7 +33,9 @@ impl<'c, 't> HookWriter<'c, 't> {
         let is_reference = is_import(template) || names.clone().any(|it| it.is_string);
         let will_have = |unit: &Unit<'t>| {
             let is_twin = |it: &Unit<'t>| {
-                it.role == unit.role && (it.is_top && unit.is_top || list_key(it) == list_key(unit))
+                it.role == unit.role
+                    && is_only_type(it) == is_only_type(unit)
+                    && (it.is_top && unit.is_top || list_key(it) == list_key(unit))
             };
             let copies = copies.iter().map(|(_, it)| *it);
             copies.chain(layout.units_of(hook)).any(|it| {
@@ -56,12 +58,10 @@ impl<'c, 't> HookWriter<'c, 't> {
                 && (template.item().node().find_kind("identifier").iter())
                     .any(|it| it.extent().range() == hole.leaf);
             let declares = |it: &&Unit| {
-                let node = it.item().node();
-                let kind = node.field("declaration").unwrap_or(node).kind();
-                if is_value && matches!(kind, "type_alias_declaration" | "interface_declaration") {
-                    return false;
-                }
-                if is_import(it) || is_field && it.item().node().field("parameters").is_some() {
+                if is_import(it)
+                    || is_value && is_only_type(it)
+                    || is_field && it.item().node().field("parameters").is_some()
+                {
                     return false;
                 }
                 name_of(it.item().node()) == Some(name)
@@ -170,4 +170,12 @@ pub fn is_needless_import(
 fn is_import(unit: &Unit<'_>) -> bool {
     let mut imports = unit.file().facts().imports.iter();
     imports.any(|it| it.extent.range().contains(&unit.item().code))
+}
+
+/// Whether a unit declares a type of TypeScript's that is no value too.
+fn is_only_type(unit: &Unit<'_>) -> bool {
+    let node = unit.item().node();
+    let kind = node.field("declaration").unwrap_or(node).kind();
+    unit.file().lang == Lang::Node
+        && matches!(kind, "type_alias_declaration" | "interface_declaration")
 }

@@ -135,7 +135,7 @@ fn identify(
     let name = declared_name(node);
     if node.kind().contains("namespace")
         || is_part_of_macro_argument(list, item)
-        || owners == Owners::Fields && (!list.is_open() || node.kind().starts_with("return"))
+        || owners == Owners::Fields && (!list.is_open() || holds_whole_value(node))
     {
         return None;
     }
@@ -201,6 +201,13 @@ fn identify(
         }
         _ => role(first, "").filter(|_| is_one(holes)),
     }
+}
+
+/// Whether code returns or builds a value, which stays even if it names only one field.
+fn holds_whole_value(node: Node<'_>) -> bool {
+    let inner = node.field("operand").unwrap_or(node);
+    node.kind().starts_with("return")
+        || matches!(inner.kind(), "composite_literal" | "struct_expression")
 }
 
 /// The parser sees a Rust macro's input as bare tokens, so only commas tell where an item ends.

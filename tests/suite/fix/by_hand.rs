@@ -256,3 +256,18 @@ fn a_numbered_enum_keeps_its_numbers_and_an_output_is_not_dropped_in_silence() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn a_returned_literal_stays_when_its_only_field_goes() {
+    let types = each("type %Input struct {\n\tBase\n\tDoor string `json:\"door\"`\n}\n\n");
+    let cases = each(
+        "\tcase \"@@\":\n\t\treturn &%Input{\n\t\t\tBase: base,\n\t\t\tDoor: text(raw, \"door\"),\n\t\t}, nil\n",
+    );
+    let text = format!(
+        "package rooms\n\ntype Base struct {{\n\tRoom string `json:\"room\"`\n}}\n\n{types}func Parse(name string, base Base, raw map[string]any) (any, error) {{\n\tswitch name {{\n{cases}\t}}\n\treturn nil, nil\n}}\n"
+    );
+    let (ran, project) = super::in_process::fixed("go", &[("hooks.go", text)]);
+    let text = project.read("sdk/hooks.go");
+    let new = "return &IdleInput{\n\t\t\tBase: base,\n\t\t\tWhy:  text(raw, \"why\"),\n\t\t}, nil";
+    assert!(text.contains(new), "{text}{ran:?}");
+}

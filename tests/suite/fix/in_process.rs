@@ -279,3 +279,25 @@ fn a_map_of_events_gains_a_member_unless_users_fill_it_in() {
         );
     }
 }
+
+#[test]
+fn a_namespace_that_the_others_leave_out_is_left_out() {
+    let hook = json!({"input": {"type": "object"}});
+    let names =
+        ["opened", "moved", "closed", "idle"].map(|it| (format!("door/{it}"), hook.clone()));
+    let project = Project(scratch());
+    project.write(
+        "schema.json",
+        json!({"x-hooks": serde_json::Map::from_iter(names)}).to_string(),
+    );
+    let methods = each("  default void @@() {}\n");
+    project.write(
+        "sdk/RoomHooks.java",
+        format!("public interface RoomHooks {{\n{methods}}}\n"),
+    );
+    let ran = project.run("fix --schema schema.json --sdk java=sdk");
+    assert!(
+        project.read("sdk/RoomHooks.java").contains("void idle()"),
+        "{ran:?}"
+    );
+}
