@@ -54,6 +54,7 @@ fn python(workspace: &Workspace) -> Command {
         .arg("-S")
         .env("PYTHONPATH", workspace.dir.join("package/src"))
         .env("PYTHONUTF8", "1")
-        .env_remove("PYTHONOPTIMIZE");
+        .env_remove("PYTHONOPTIMIZE")
+        .env_remove("PYTHONUNBUFFERED");
     command
 }
