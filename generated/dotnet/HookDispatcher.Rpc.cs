@@ -186,7 +186,7 @@ public sealed partial class HookDispatcher
     {
         if (!TryReport(failure))
         {
-            Console.Error.WriteLine(failure);
+            Log(failure.ToString());
         }
     }
 }

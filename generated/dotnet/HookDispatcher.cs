@@ -114,8 +114,19 @@ public sealed partial class HookDispatcher
         if (!routes.TryAdd(hookType, route))
         {
             routes[hookType] = route;
-            Console.Error.WriteLine(
-                $"A second {hookType} handler replaces the first. To run both, register it on another HookDispatcher and join the two with Include.");
+            Log($"A second {hookType} handler replaces the first. To run both, register it on another HookDispatcher and join the two with Include.");
+        }
+    }
+
+    private static void Log(string line)
+    {
+        try
+        {
+            Console.Error.WriteLine(line);
+        }
+        catch (Exception)
+        {
+            // Standard error is closed or full. There is nobody left to tell, and the reply must still go out.
         }
     }
 

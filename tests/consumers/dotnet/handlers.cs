@@ -79,6 +79,12 @@ Expect(Deny, await ResultAsync(forms, "rm -rf /"));
 await ResultAsync(new HookDispatcher(failure => logged.Add(failure.Message)).OnResponseSent((_, _, _) => Task.FromException(new IOException("late"))), "ls");
 Expect("The responseSent hook failed: late", logged[^1]);
 
+// A failure that cannot be logged is still answered.
+TextWriter stderr = Console.Error;
+Console.SetError(new StreamWriter(new MemoryStream([])) { AutoFlush = true });
+Expect(Failed, await ResultAsync(new HookDispatcher().OnPreToolUse((_, _, _) => Task.FromException<PreToolUseOutput?>(new IOException("broken"))), "ls"));
+Console.SetError(stderr);
+
 // Where reflection is on, ReadAs<BashArgs>() and Overlay(changed) need no second argument.
 static PreToolUseOutput Guard(PreToolUseInput input, HookContext context, CancellationToken cancellationToken)
 {
