@@ -127,15 +127,14 @@ fn answers_as_the_protocol_expects(lang: Lang) {
         assert!(stderr.contains(cause), "{stderr}");
     }
     #[cfg(unix)]
-    for mut command in without_a_stderr(&program) {
-        let handlers = json!([
-            {"print": "stray", "onError": null},
-            {"hang": true, "timeout": 20},
-        ]);
-        command.arg(json!({"PreToolUse": handlers}).to_string());
-        let output = command.stdin(holding(&event)).output().unwrap();
-        let printed = serde_json::from_slice(&output.stdout).ok();
-        assert_eq!((output.status.code(), &printed), (Some(0), closed));
+    for guard in [json!({"hang": true, "timeout": 20}), json!({"throw": "x"})] {
+        for mut command in without_a_stderr(&program) {
+            let handlers = json!([{"print": "stray", "onError": null}, guard]);
+            command.arg(json!({"PreToolUse": handlers}).to_string());
+            let output = command.stdin(holding(&event)).output().unwrap();
+            let printed = serde_json::from_slice(&output.stdout).ok();
+            assert_eq!((output.status.code(), &printed), (Some(0), closed));
+        }
     }
     if lang == Lang::Node {
         // Nothing keeps this process alive, so it would end with the promise unsettled.
@@ -303,6 +302,11 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         }
     }
     if lang == Lang::Dotnet {
+        let args = json!({"filePath": "any case", "limit": 7, "other": "kept"});
+        assert_eq!(
+            run(Some(args), &[]).0,
+            json!({"modifiedArgs": {"filePath": "new", "other": "kept"}})
+        );
         for record in ["two constructors", "no setter"] {
             let read = |key: &str| run(Some(json!({"filePath": record, key: "secret"})), &[]).0;
             assert_eq!(read("target"), json!({"decision": "deny"}), "{record}");

@@ -36,12 +36,15 @@ public static class HookUntypedJson
     /// </summary>
     [RequiresDynamicCode(Reflection)]
     [RequiresUnreferencedCode(Reflection)]
-    public static JsonElement Overlay<T>(this JsonElement original, T changed, JsonSerializerOptions? options = null) =>
-        Merge(original, JsonSerializer.SerializeToElement(changed, options ?? Defaults()));
+    public static JsonElement Overlay<T>(this JsonElement original, T changed, JsonSerializerOptions? options = null)
+    {
+        options ??= Defaults();
+        return Merge(original, JsonSerializer.SerializeToElement(changed, options), options.GetTypeInfo(typeof(T)));
+    }
 
     /// <summary>The object to send in place of <paramref name="original"/>, without reflection.</summary>
     public static JsonElement Overlay<T>(this JsonElement original, T changed, JsonTypeInfo<T> typeInfo) =>
-        Merge(original, JsonSerializer.SerializeToElement(changed, typeInfo));
+        Merge(original, JsonSerializer.SerializeToElement(changed, typeInfo), typeInfo);
 
     /// <summary>The object to send in place of an optional property. One that is absent has no properties to keep.</summary>
     [RequiresDynamicCode(Reflection)]
@@ -110,22 +113,39 @@ public static class HookUntypedJson
         }
     }
 
-    private static JsonElement Merge(JsonElement original, JsonElement changes)
+    private static JsonElement Merge(JsonElement original, JsonElement changes, JsonTypeInfo typeInfo)
     {
         Dictionary<string, JsonElement> merged = original.ValueKind == JsonValueKind.Object ? ToPropertyMap(original) : [];
-        foreach ((string key, JsonElement value) in ToPropertyMap(changes))
+        foreach ((string name, JsonElement value) in ToPropertyMap(changes))
         {
-            if (value.ValueKind != JsonValueKind.Null)
+            foreach (string key in KeysFor(name, merged, typeInfo))
             {
-                merged[key] = value;
-            }
-            else if (merged.GetValueOrDefault(key).ValueKind != JsonValueKind.Null)
-            {
-                merged.Remove(key);
+                if (value.ValueKind != JsonValueKind.Null)
+                {
+                    merged[key] = value;
+                }
+                else if (merged.GetValueOrDefault(key).ValueKind != JsonValueKind.Null)
+                {
+                    merged.Remove(key);
+                }
             }
         }
 
         return HookCodec.Parse(HookCodec.Encode(merged, HookCodec.PutAnyMap));
+    }
+
+    // If the options ignore case, a member FilePath is read from "filePath", so it goes back there.
+    private static List<string> KeysFor(string name, Dictionary<string, JsonElement> original, JsonTypeInfo typeInfo)
+    {
+        List<string> keys = [];
+        if (typeInfo.Options.PropertyNameCaseInsensitive
+            && new List<JsonPropertyInfo>(typeInfo.Properties).Exists(member => member.Name == name))
+        {
+            keys.AddRange(original.Keys);
+            keys.RemoveAll(key => !key.Equals(name, StringComparison.OrdinalIgnoreCase));
+        }
+
+        return keys.Count > 0 ? keys : [name];
     }
 
     private static JsonException UnexpectedNull() => new("Expected a value, got null.");

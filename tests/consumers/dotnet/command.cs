@@ -1,5 +1,7 @@
 // A command hook whose tool arguments are optional. With an argument, its guard has little time.
+using System.Text.Json;
 using System.Text.Json.Serialization;
+using System.Text.Json.Serialization.Metadata;
 
 using Copilot.Hooks;
 
@@ -13,6 +15,7 @@ return status;
 static async Task<PreToolUseOutput?> GuardAsync(PreToolUseInput input, CancellationToken cancellationToken)
 {
     FileArgs file = input.ToolArgs.ReadAs<FileArgs>();
+    JsonSerializerOptions anyCase = new() { PropertyNameCaseInsensitive = true, TypeInfoResolver = new DefaultJsonTypeInfoResolver() };
     await Task.Delay(file.FilePath == "slow" ? Timeout.Infinite : 0, cancellationToken);
     string path = file.FilePath switch
     {
@@ -25,6 +28,7 @@ static async Task<PreToolUseOutput?> GuardAsync(PreToolUseInput input, Cancellat
         "secret" => new() { Decision = Decision.Deny },
         "own types" when input.ToolArgs.ReadAs<EditArgs>() is var read =>
             new() { Decision = read.Edit is Edit.Delete ? Decision.Deny : null, ModifiedArgs = input.ToolArgs.Overlay(read) },
+        "any case" => new() { ModifiedArgs = input.ToolArgs.Overlay(input.ToolArgs.ReadAs<FileArgs>(anyCase) with { FilePath = "new", Limit = null }, anyCase) },
         "broken error" => throw new LimitException(file.Limit),
         "old" => new() { ModifiedArgs = input.ToolArgs.Overlay(file with { FilePath = "new" }) },
         _ => null,
