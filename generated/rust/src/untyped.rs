@@ -30,7 +30,8 @@ pub fn overlay(
     original: &impl Serialize,
     changed: &impl Serialize,
 ) -> serde_json::Result<Map<String, Value>> {
-    let changes: Map<String, Value> = read_as(changed)?;
+    // Through text, as `to_value` would widen an `f32` of 0.1 to 0.10000000149011612.
+    let changes: Map<String, Value> = serde_json::from_slice(&serde_json::to_vec(changed)?)?;
     let mut merged = match serde_json::to_value(original)? {
         Value::Object(properties) => properties,
         _ => Map::new(),

@@ -40,6 +40,7 @@ public final class HookJson {
     static final ObjectMapper MAPPER =
         JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .annotationIntrospector(new RequiredByDefault())
             .build();
 

@@ -8,6 +8,7 @@ import copilot.hooks.PermissionDecision;
 import copilot.hooks.PreMcpToolCallOutput;
 import copilot.hooks.PreToolUseInput;
 import copilot.hooks.PreToolUseOutput;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,6 +38,7 @@ final class Main {
   public static void main(String[] args) throws Exception {
     aTestCallsAHandler();
     aMapIsReadAsAnObject();
+    aDecimalKeepsItsDigits();
     aNullablePropertyIsWrittenAsItsValue();
     aMissingNodeIsRefused();
     aLoggerDoesNotUndoAGuard();
@@ -66,6 +68,11 @@ final class Main {
     expect(
         HookJson.overlay(original, Map.of("set", set, "absent", absent)),
         JSON.valueToTree(Map.of("set", Map.of())));
+  }
+
+  static void aDecimalKeepsItsDigits() {
+    var changed = HookJson.overlay(JSON.nullNode(), Map.of("limit", new BigDecimal("100")));
+    expect(changed.toString(), "{\"limit\":100}");
   }
 
   static void aMissingNodeIsRefused() {

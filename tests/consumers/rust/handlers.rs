@@ -134,7 +134,14 @@ fn a_second_handler_replaces_the_first() {
     assert_eq!(output(&hooks, "rm -rf /"), Value::Null);
 }
 
+fn an_f32_is_sent_as_it_was_read() {
+    let original = json!({ "temperature": 0.1 });
+    let args: BTreeMap<String, f32> = read_as(&original).unwrap();
+    assert_eq!(Value::from(overlay(&original, &args).unwrap()), original);
+}
+
 fn main() {
+    an_f32_is_sent_as_it_was_read();
     a_test_calls_a_handler();
     a_logger_does_not_undo_a_guard();
     a_handler_that_hangs_is_dropped_and_denies();
