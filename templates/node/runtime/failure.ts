@@ -28,8 +28,16 @@ export function report(onFailure: (error: HookError) => unknown, error: HookErro
   new Promise((resolve) => {
     resolve(onFailure(error));
   }).catch((thrown: unknown) => {
-    console.error(`onFailure failed (${describe(thrown)}) on: ${error.message}`);
+    log(`onFailure failed (${describe(thrown)}) on: ${error.message}`);
   });
+}
+
+const ignore = () => undefined;
+
+/** Logs to stderr. Without a listener, a write to one that is full or unread would end the process. */
+export function log(message: unknown): void {
+  process.stderr.off("error", ignore).on("error", ignore);
+  console.error(message);
 }
 
 function describe(thrown: unknown): string {

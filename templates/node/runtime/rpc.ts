@@ -1,5 +1,5 @@
 import { fieldsOf, type JsonCodec } from "./codec.js";
-import { HookError, report, type DispatcherOptions } from "./failure.js";
+import { HookError, log, report, type DispatcherOptions } from "./failure.js";
 import type { HandlerOptions, ListenerOptions } from "./handler.js";
 import type { JsonValue } from "./json.js";
 import {
@@ -61,7 +61,7 @@ export abstract class Dispatcher<State> {
   protected constructor(state: JsonCodec<State>, initial: JsonValue, options: DispatcherOptions) {
     const text = JSON.stringify(initial);
     this.#newStore = () => new TextStore(state, text);
-    this.#onFailure = options.onFailure ?? console.error;
+    this.#onFailure = options.onFailure ?? log;
   }
 
   /** Whether any handler is registered. Tell the runtime when a session is created or resumed. */

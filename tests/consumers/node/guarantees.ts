@@ -232,3 +232,10 @@ await test("an unlisted value or property takes an explicit step", () => {
   const misspelt = { ...output, permisionDecision: "deny" };
   assert.throws(() => PreToolUseOutput.encode(misspelt), /permisionDecision: undeclared property/);
 });
+
+await test("a failure that cannot be logged ends no process", async (context) => {
+  const logged = context.mock.method(console, "error", () => undefined);
+  await new HookDispatcher().dispatch({});
+  assert.equal(logged.mock.callCount(), 1);
+  assert.doesNotThrow(() => process.stderr.emit("error", new Error("write EPIPE")));
+});
