@@ -164,8 +164,10 @@ impl<'a> Handling<'a> {
             Resolved::Written(record) => inside(&record),
             named => own(named),
         };
+        // In `(response: OpenResponse, args: OpenArguments)`, the handler fills the first one in.
         types()
-            .find_map(of_type)
+            .filter_map(of_type)
+            .min_by_key(|it| it.affix.direction() == Some(Direction::Output))
             .or_else(|| types().find_map(inside))
             .or_else(in_payload)
             .or_else(argument)
