@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 
+use super::envelopes::Envelopes;
 use super::pairing::{Carrier, Conventions, Pairing, fields_of, pair, style};
 use super::{Verdicts, doubts, setting_line};
 use crate::commands::check::finding::{Finding, Place, Rule, Severity, Unverified, enumerate};
@@ -85,6 +86,7 @@ pub fn compare<'s, 'a>(
     surface: &'s Surface<'a>,
     conventions: Conventions<'_>,
 ) -> Vec<Compared<'s, 'a>> {
+    let envelopes = Envelopes::new(model, surface, conventions);
     let mut all = Vec::new();
     for (hook, found) in surface.hooks.range(..surface.wanted) {
         for (direction, object) in model.hooks[*hook].payloads() {
@@ -92,11 +94,9 @@ pub fn compare<'s, 'a>(
                 continue;
             };
             let mut seen = HashSet::from([object]);
-            let mut pending = vec![(
-                object,
-                with_specific_part(model, found, direction, object, payload),
-                true,
-            )];
+            let payload = with_specific_part(model, found, direction, object, payload);
+            let payload = envelopes.open(direction, &fields_of(model, object), payload);
+            let mut pending = vec![(object, payload, true)];
             while let Some((object, payload, required)) = pending.pop() {
                 let properties = fields_of(model, object);
                 let pairing = pair(&properties, &payload, conventions);

@@ -1,6 +1,7 @@
 //! Compares what a hand-written SDK offers with the schema.
 
 mod doubts;
+mod envelopes;
 mod explain;
 pub mod fields;
 pub mod fixable;
