@@ -36,6 +36,8 @@ pub struct Doubts<'s, 'a> {
     prefixed: BTreeMap<Vec<String>, &'s Member<'a>>,
     /// By hook, what is named after it in a file that has many of the hooks which the list lacks.
     rivals: BTreeMap<usize, &'s Member<'a>>,
+    /// By hook, its name in a second list that has only hooks which the first lacks.
+    apart: BTreeMap<usize, &'s Member<'a>>,
 }
 
 impl<'s, 'a> Doubts<'s, 'a> {
@@ -65,6 +67,7 @@ impl<'s, 'a> Doubts<'s, 'a> {
             prefixed: prefixed.collect(),
             spare,
             rivals: rival::members(surface),
+            apart: rival::names_apart(surface),
         }
     }
 
@@ -77,6 +80,7 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .or_else(|| self.handler_elsewhere(hook))
             .or_else(|| self.member_with_subject(hook))
             .or_else(|| self.member_of_rival(hook))
+            .or_else(|| self.name_apart(hook))
     }
 
     /// For a hook that has some parts, and no member in the list.
@@ -115,6 +119,15 @@ impl<'s, 'a> Doubts<'s, 'a> {
             "`{}` may be this hook: its file names {} hooks that seem to be missing, so the list of hooks may have been misread; set `declaration` in its [[sdk]] to settle it",
             member.name,
             self.rivals.len()
+        );
+        Some((member.at, why))
+    }
+
+    fn name_apart(&self, hook: usize) -> Option<Doubt<'a>> {
+        let member = self.apart.get(&hook)?;
+        let why = format!(
+            "`{}` names this hook in a second list, so users may take it in another way than the others; set `declaration` in its [[sdk]] to settle it",
+            member.name
         );
         Some((member.at, why))
     }

@@ -1,11 +1,11 @@
 //! The sign that the wrong declaration was taken for the list of hooks, or that its members' names
 //! were not understood: many hooks seem to be missing, yet one file declares them beside the others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::reader::file::Author;
-use crate::reader::infer::shares;
+use crate::reader::infer::{Candidate, shares};
 use crate::reader::styles::{Member, Style};
 use crate::reader::surface::Surface;
 use crate::reader::variants::is_qualifier;
@@ -49,4 +49,31 @@ pub fn members<'s, 'a>(surface: &'s Surface<'a>) -> BTreeMap<usize, &'s Member<'
         (has_the_others && shares::is_rival(found.len(), lacking)).then_some(found)
     });
     rivals.max_by_key(BTreeMap::len).unwrap_or_default()
+}
+
+/// By hook, its name in a second list of names that shares no hook with the chosen list of names or
+/// types. Messages are often sorted in two steps, by one enum for their kind and one for the events.
+/// Two of its hooks must have a type named after them, since any enum may have such names by chance.
+pub fn names_apart<'s, 'a>(surface: &'s Surface<'a>) -> BTreeMap<usize, &'s Member<'a>> {
+    let choice = &surface.choice;
+    let has_members = |it: &Candidate| it.listing.style.registers_by_member();
+    if choice.is_pinned() || choice.chosen.iter().any(has_members) {
+        return BTreeMap::new();
+    }
+    let listed = BTreeSet::from_iter(choice.chosen.iter().flat_map(|it| &it.hooks));
+    let types = (choice.others.iter()).filter(|it| it.listing.style.lists_types());
+    let typed = BTreeSet::from_iter(
+        (types.flat_map(|it| &it.listing.members))
+            .filter(|it| it.at.file.author == Author::Person)
+            .filter_map(|it| Some(surface.names.find(&it.name)?.0)),
+    );
+    let is_apart = |it: &&Candidate| {
+        it.listing.style == Style::Names
+            && it.listing.at.file.author == Author::Person
+            && it.hooks.iter().all(|hook| !listed.contains(hook))
+            && it.hooks.intersection(&typed).count() >= 2
+    };
+    (choice.others.iter().filter(is_apart))
+        .flat_map(|it| it.listing.hooks())
+        .collect()
 }
