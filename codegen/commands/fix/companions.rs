@@ -12,8 +12,8 @@ use super::members::{Members, owner_of};
 use super::outline::{List, indent_at, range};
 use super::sentences;
 use super::statements::{
-    decodes, has_own_value, has_two_sides, is_statement, is_zod_entry, other_atoms, own_variables,
-    without_default,
+    decodes, has_own_value, has_two_sides, is_statement, is_zod_entry, lookups, other_atoms,
+    own_variables,
 };
 use super::units::{self, Family, Hole, Unit};
 use crate::reader::infer::shares;
@@ -68,6 +68,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             let is_wanted = is_usual
                 && !members.is_declaration(unit)
                 && !is_check
+                && !unit.item().is_type()
                 && (donor.is_plain() || family.members.len() > 1 || is_statement(unit));
             if !is_wanted {
                 return None;
@@ -286,9 +287,16 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .match_indices(old)
                 .map(|(at, _)| at)
                 .filter(|at| is_apart(*at));
-            edits.extend(
-                places.map(|at| (item.code + at..item.code + at + old.len(), new.ty.clone())),
-            );
+            // Where the field has its type's name, only a name after it shows that the type is meant.
+            let is_type = |at: &usize| {
+                let rest = unit.text()[at + old.len()..].strip_prefix(' ');
+                old != donor.field.name
+                    || rest.is_some_and(|it| it.starts_with(char::is_alphabetic))
+            };
+            let retyped = places
+                .filter(is_type)
+                .map(|at| (item.code + at..item.code + at + old.len(), new.ty.clone()));
+            edits.splice(0..0, retyped);
         }
         edits.extend(own_variables(unit, &camel(&new.words)));
         let from = words(&donor.field.name);
@@ -309,7 +317,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 });
                 edits.extend(plain.map(|it| (range(value), it)));
             }
-            edits.extend(without_default(unit, new.property.required));
+            edits.extend(lookups(unit, new.property.required));
         }
         let others = family
             .members

@@ -215,7 +215,8 @@ impl<'t> Context<'t> {
             &name,
             property,
         );
-        edits.push((model.ty.clone()?, ty.clone()));
+        // In `Room Room { get; }`, the type has the field's name.
+        edits.insert(0, (model.ty.clone()?, ty.clone()));
         if !is_twin {
             let peers = target.locals.iter().chain(donors.some());
             let peers = Vec::from_iter(peers.filter_map(|it| self.declaration(it.field)));
@@ -305,8 +306,11 @@ impl<'t> Context<'t> {
     ) -> Vec<Edit> {
         let edit = |hole: &Hole| {
             let leaf = &file.text[hole.leaf.clone()];
-            let is_wire =
-                leaf == donor.property.wire && (hole.is_string || leaf != donor.field.name);
+            // One word shows no way of spelling several.
+            let is_one_word_key =
+                hole.is_string && leaf != donor.field.name && words(leaf).len() == 1;
+            let is_wire = (leaf == donor.property.wire || is_one_word_key)
+                && (hole.is_string || leaf != donor.field.name);
             match leaf {
                 _ if is_wire => (hole.leaf.clone(), property.wire.clone()),
                 _ if leaf == donor.field.name => (hole.leaf.clone(), name.to_owned()),

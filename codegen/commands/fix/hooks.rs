@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::attributes::is_deprecated;
 use super::context::{Context, Obstacle, is_plain_name};
 use super::edits::{Edit, Edits, Insertion, Piece, apply, breaks_around, reindent};
+use super::notes;
 use super::outline::indent_at;
 use super::references::is_needless_import;
 use super::templates::oddities;
@@ -279,7 +280,14 @@ impl<'c, 't> HookWriter<'c, 't> {
                     let sorted = is_name
                         .then(|| sorted_slot(&template.list, item, &text))
                         .flatten();
-                    let slot = sorted.or(end).unwrap_or(Insertion::After(template.index));
+                    // A label without a body needs the case that follows it.
+                    let stacked = text
+                        .ends_with(':')
+                        .then_some(Insertion::Before(template.index));
+                    let slot = sorted
+                        .or(stacked)
+                        .or(end)
+                        .unwrap_or(Insertion::After(template.index));
                     pieces.push((
                         template,
                         slot,
@@ -290,6 +298,17 @@ impl<'c, 't> HookWriter<'c, 't> {
                     ));
                 }
             }
+        }
+        let is_copied = |it: &Convention| {
+            all.iter()
+                .any(|(copied, _)| std::ptr::eq(copied.family, it.family))
+        };
+        let wanted = self
+            .conventions
+            .iter()
+            .filter(|it| self.is_wanted(it, hook, makes_output));
+        for convention in wanted.filter(|it| !is_copied(it)) {
+            edits.notes.extend(notes::uncopied(convention.family, hook));
         }
         for (template, slot, piece) in pieces {
             edits.add(&template.list, slot, piece);

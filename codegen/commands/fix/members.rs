@@ -194,7 +194,7 @@ impl<'t> Context<'t> {
             matches!(
                 it.kind(),
                 "composite_literal" | "object_creation_expression"
-            ) && it.field_text("type") == owner.name()
+            ) && it.field_text("type").rsplit('.').next() == Some(owner.name())
         };
         let mut found = Vec::new();
         for unit in self.layout().units_of(hook).filter(|it| !it.is_top) {

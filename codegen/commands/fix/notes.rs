@@ -7,8 +7,8 @@ use super::attempt::Gap;
 use super::context::Context;
 use super::edits::{Edits, Moved};
 use super::hooks::has_output;
-use super::outline::{Item, List};
-use super::units::Unit;
+use super::outline::{Item, List, declared_name};
+use super::units::{Family, Unit};
 use crate::reader::file::File;
 use crate::reader::infer::shares;
 use crate::schema::model::{Direction, Origin};
@@ -99,6 +99,18 @@ pub fn unfollowed<'t>(context: &Context<'t>, fresh: &BTreeSet<usize>, edits: &mu
             }));
         }
     }
+}
+
+/// Notes a family of named declarations that nearly all hooks are in, and that gave `hook` no copy.
+pub fn uncopied(family: &Family<'_>, hook: usize) -> Option<Note> {
+    let last = family.members.values().max_by_key(|it| it.item().code)?;
+    let name = declared_name(last.item().node())?.text();
+    (last.is_top && last.role.2.is_empty() && shares::is_habit(family.members.len())).then(|| Note {
+        gap: (hook, None),
+        file: last.file().relative.clone(),
+        at: last.item().code,
+        reason: format!("the other hooks each have a declaration like `{name}`, but in no one way that could be copied"),
+    })
 }
 
 /// Notes where a new hook's code builds its output from nothing, though that has a required property.

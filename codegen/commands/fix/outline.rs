@@ -146,6 +146,14 @@ impl<'t> Item<'t> {
         self.nodes[0]
     }
 
+    /// Whether it declares a type, which may well have a field's name.
+    pub fn is_type(&self) -> bool {
+        let kind = self.node().kind();
+        ["class_", "record_", "enum_", "interface_", "struct_"]
+            .iter()
+            .any(|it| kind.strip_prefix(it) == Some("declaration"))
+    }
+
     /// Whether it is a method, which a getter that counts as a field is too.
     pub fn is_routine(&self) -> bool {
         let kind = self.node().kind();
@@ -170,6 +178,7 @@ impl<'t> List<'t> {
             let is_rust_fields = node.kind() == "field_declaration_list" && file.lang == Lang::Rust;
             let separator = match node.kind() {
                 kind if has(",") || COMMA_LISTS.contains(&kind) || is_rust_fields => ",",
+                "type_elem" if has("|") => "|",
                 "object_type" | "interface_body" if has(";") || !node.text().contains('\n') => ";",
                 _ => "",
             };

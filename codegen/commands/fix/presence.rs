@@ -32,10 +32,16 @@ impl<'t> Context<'t> {
             matches!(property.ty, Ty::Nullable(_)) && !takes_anything,
         );
         let may_be_null = is_optional || is_nullable;
-        let or_none = |writer: &mut TypeWriter| match imports::has(target.file, "Optional") {
-            true => format!("{}[{core}]", writer.imported("typing", "Optional")),
-            false => format!("{core} | None"),
+        // Before Python 3.10, `str | None` fails unless annotations are postponed.
+        let takes_bar = || {
+            let mut files = self.surface.choice.files.iter();
+            imports::has(target.file, "__future__") || files.any(|it| it.text.contains("| None"))
         };
+        let or_none =
+            |writer: &mut TypeWriter| match imports::has(target.file, "Optional") || !takes_bar() {
+                true => format!("{}[{core}]", writer.imported("typing", "Optional")),
+                false => format!("{core} | None"),
+            };
         match self.sdk.lang {
             _ if writer.is_zod => with_zod_presence(core, property),
             Lang::Rust if may_be_null => format!("Option<{core}>"),
@@ -219,8 +225,11 @@ impl<'t> Context<'t> {
                 let text = it.span.text();
                 text.contains("public string ") && text.ends_with("set; }")
             };
-            let has_mark =
-                |it: &File| it.text.contains("string?") || it.text.contains("#nullable enable");
+            let has_mark = |it: &File| {
+                ["string?", ">? ", "#nullable enable"]
+                    .iter()
+                    .any(|mark| it.text.contains(mark))
+            };
             !self
                 .all_payloads()
                 .flat_map(|it| &it.payload.fields)

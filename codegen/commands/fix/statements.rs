@@ -8,8 +8,8 @@ use crate::reader::facts::Extent;
 use crate::reader::read::expressions::unwrapped;
 use crate::reader::read::tree::Node;
 
-/// Takes the default out of Python's `data.get("name", "")`. A required key is then looked up with `[]`.
-pub fn without_default(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
+/// Makes Python look a required key up with `data["name"]`, and an optional one with `data.get("name")`.
+pub fn lookups(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
     let is_get = |it: Node| it.kind() == "call" && it.field_text("function").ends_with(".get");
     let of_call = |call: Node| {
         let arguments = call.field("arguments")?;
@@ -22,8 +22,28 @@ pub fn without_default(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
             false => vec![(key.end..whole.end, ")".to_owned())],
         })
     };
-    let calls = unit.item().node().find(is_get).into_iter();
-    calls.filter_map(of_call).flatten().collect()
+    let of_subscript = |it: Node| {
+        let (object, key, whole) = (
+            range(it.field("value")?),
+            range(it.field("subscript")?),
+            range(it),
+        );
+        let is_assigned = unit.file().text[whole.end..].starts_with(" = ");
+        (!is_required && !is_assigned && unit.file().text[key.clone()].starts_with(['"', '\'']))
+            .then(|| {
+                vec![
+                    (object.end..key.start, ".get(".to_owned()),
+                    (key.end..whole.end, ")".to_owned()),
+                ]
+            })
+    };
+    let node = unit.item().node();
+    let calls = node.find(is_get).into_iter().filter_map(of_call);
+    let subscripts = node
+        .find_kind("subscript")
+        .into_iter()
+        .filter_map(of_subscript);
+    calls.chain(subscripts).flatten().collect()
 }
 
 /// Renames the variable of `out var a` or `is string a` in C#, which lives on after its statement.

@@ -8,7 +8,7 @@ use super::workbench::Workbench;
 use super::{Left, Subject};
 use crate::commands::check::finding::Part;
 use crate::commands::check::sdk::pairing::fields_of;
-use crate::reader::facts::Extent;
+use crate::reader::facts::{Extent, FieldDecl};
 use crate::reader::surface::{Seen, Surface};
 use crate::schema::model::{Direction, Model};
 use crate::text::lang::Lang;
@@ -31,6 +31,7 @@ pub fn unfinished(
     noted
         .chain(miscalled(model, bench, surface, &hooks))
         .chain(undeclared)
+        .chain(hooks.iter().flat_map(|it| never_set(model, surface, it)))
         .collect()
 }
 
@@ -54,6 +55,39 @@ fn undeclared(model: &Model, surface: &Surface<'_>, gap: &Gap) -> Vec<Left> {
         })
     };
     model.hooks[gap.0].payloads().filter_map(left).collect()
+}
+
+/// The fields of a new hook's classes that need a value, and that no constructor gives one.
+fn never_set(model: &Model, surface: &Surface<'_>, gap: &Gap) -> Vec<Left> {
+    let found = surface.hooks.get(&gap.0).into_iter();
+    let payloads = found
+        .flat_map(|it| [&it.input, &it.output])
+        .filter_map(Seen::known);
+    let mut left = Vec::new();
+    for decl in payloads.filter(|it| it.is_own).filter_map(|it| it.decl()) {
+        let methods = decl.ty.methods.iter().filter(|it| it.is_constructor);
+        let constructors = Vec::from_iter(methods.map(|it| decl.file.span(it.extent)));
+        let is_unset = |field: &&FieldDecl| {
+            let text = decl.file.slice(field.extent);
+            let needs_value = match decl.file.lang {
+                Lang::Node => text.contains(&format!("{}:", field.name)),
+                Lang::Java => text.contains("final "),
+                _ => false,
+            };
+            let mut names = constructors.iter().flat_map(|it| it.atoms());
+            needs_value
+                && !text.contains(" = ")
+                && !constructors.is_empty()
+                && names.all(|(_, it)| it != field.name)
+        };
+        left.extend(decl.ty.fields.iter().find(is_unset).map(|_| Left {
+            subject: Subject::of(model, gap),
+            place: constructors[0].place(),
+            reason:
+                "its fields are declared, but this constructor does not set them all".to_owned(),
+        }));
+    }
+    left
 }
 
 /// Where C# or Java builds a new hook's payload with arguments that no constructor takes.

@@ -1,7 +1,7 @@
 //! What a name stands for, by each language's rules of scopes and imports.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use super::{Decl, Program, Scope};
 use crate::reader::facts::{Constant, Import, Imported, Operand, Variant, Wire};
@@ -28,10 +28,13 @@ pub enum Symbol<'a> {
     Undeclared,
 }
 
-/// One search. It remembers where it has looked, since imports may form a circle.
+/// A name in a module: the file, the length of the scope in it, and the name.
+type Visit = (*const File, usize, String);
+
+/// One search. It remembers what it has found where, since imports may form circles and many paths.
 struct Search<'a> {
     program: &'a Program,
-    visited: RefCell<HashSet<(*const File, usize, String)>>,
+    visited: RefCell<HashMap<Visit, Symbol<'a>>>,
 }
 
 impl Program {
@@ -178,13 +181,20 @@ impl<'a> Search<'a> {
             return self.file(child);
         }
         let visit = (std::ptr::from_ref(file), scope.len(), name.to_owned());
-        let mut found = Symbol::Undeclared;
-        if depth < MAX_IMPORT_DEPTH && self.visited.borrow_mut().insert(visit.clone()) {
-            found = self.through_imports(file, name, depth + 1);
-            if !matches!(found, Symbol::Undeclared | Symbol::Outside) {
-                self.visited.borrow_mut().remove(&visit);
+        let known = self.visited.borrow().get(&visit).cloned();
+        let found = known.unwrap_or_else(|| {
+            if depth >= MAX_IMPORT_DEPTH {
+                return Symbol::Undeclared;
             }
-        }
+            self.visited
+                .borrow_mut()
+                .insert(visit.clone(), Symbol::Undeclared);
+            let found = self.through_imports(file, name, depth + 1);
+            if !matches!(found, Symbol::Outside) {
+                self.visited.borrow_mut().insert(visit, found.clone());
+            }
+            found
+        });
         match found {
             Symbol::Undeclared if child.is_some() => self.file(child),
             // Such a module builds its classes as it is loaded, as protobuf's do.
@@ -235,8 +245,8 @@ impl<'a> Search<'a> {
         });
         for module in globs {
             if let Symbol::Module(file, _) = &module
-                && !file.text.contains(name)
                 && !file.text.contains('*')
+                && !file.text.contains(name)
             {
                 continue;
             }

@@ -184,7 +184,7 @@ fn fields_that_the_schema_does_not_list_show_the_style() {
     project.write("sdk/events.py", text);
     project.run("fix --schema schema.json --sdk python=sdk");
     let text = project.read("sdk/events.py");
-    let without_pass = "class IdleEvent(Event):\n    why: str | None = None\n";
+    let without_pass = "class IdleEvent(Event):\n    why: Optional[str] = None\n";
     assert!(text.ends_with(without_pass), "{text}");
 }
 

@@ -156,3 +156,80 @@ fn fix_says_that_it_has_passed_over_what_is_unverified() {
     let (ran, _) = fixed("node", &[("index.ts", text)]);
     assert_has(&ran.stderr, &["unverified may be missing too"]);
 }
+
+#[test]
+fn a_type_set_in_go_gains_a_term() {
+    let types = each(
+        "type %Event struct {\n\tRoom string `json:\"room\"`\n\tDoor string `json:\"door\"`\n}\n\n",
+    );
+    let text = format!(
+        "package rooms\n\n{types}type Any interface {{\n\tOpenedEvent | MovedEvent | ClosedEvent\n}}\n\ntype Hooks struct {{\n{}}}\n",
+        each("\tOn% func(%Event)\n")
+    );
+    let (_, project) = fixed("go", &[("hooks.go", text)]);
+    assert_has(
+        &project.read("sdk/hooks.go"),
+        &["ClosedEvent | IdleEvent\n"],
+    );
+}
+
+#[test]
+fn a_label_joins_its_stack_and_a_type_with_a_fields_name_is_not_copied() {
+    let types = each(
+        "public class %Input\n{\n    public string Room { get; set; }\n    public Door? Door { get; set; }\n}\n\n",
+    );
+    let labels = "case Kind.Opened:\n            case Kind.Moved:\n            case Kind.Closed:\n                break;";
+    let text = format!(
+        "{types}public class Door {{ }}\n\npublic enum Kind {{ Opened, Moved, Closed }}\n\npublic class Hooks\n{{\n{}\n    void Run(Kind kind)\n    {{\n        switch (kind)\n        {{\n            {labels}\n        }}\n    }}\n}}\n",
+        each("    public Action<%Input>? On% { get; set; }\n")
+    );
+    let text = fixed("dotnet", &[("Hooks.cs", text)])
+        .1
+        .read("sdk/Hooks.cs");
+    assert_has(
+        &text,
+        &[
+            "case Kind.Idle:\n            case Kind.",
+            "public string? Note {",
+        ],
+    );
+}
+
+#[test]
+fn an_optional_key_is_looked_up_without_failing() {
+    let types = each(
+        "\n\n@dataclass\nclass %Event(Event):\n    room: str\n    door: str\n\n    @classmethod\n    def from_dict(cls, data):\n        return cls(room=data[\"room\"], door=data[\"door\"])\n",
+    );
+    let text = format!("from dataclasses import dataclass\n\n\nclass Event:\n    pass\n{types}");
+    let text = fixed("python", &[("events.py", text)])
+        .1
+        .read("sdk/events.py");
+    assert_has(&text, &["note=data.get(\"note\")"]);
+}
+
+#[test]
+fn a_declaration_that_each_hook_has_in_its_own_way_is_listed() {
+    let runners = "export class OpenedRunner extends A {}\nexport class MovedRunner extends B {}\nexport class ClosedRunner extends C {}\n";
+    let (ran, _) = fixed("node", &[("index.ts", typescript(runners))]);
+    assert_has(
+        &ran.stdout,
+        &["each have a declaration like `ClosedRunner`"],
+    );
+}
+
+#[test]
+fn a_constructor_that_sets_no_new_field_is_listed() {
+    let types = each(
+        "export class %Event extends Event {\n  readonly room: string;\n\n  constructor(data: Data) {\n    super();\n    this.room = pick(data, 1);\n  }\n}\n\n",
+    );
+    let (_, project) = fixed("node", &[]);
+    project.edit_schema(|it| {
+        it["x-hooks"]["idle"]["input"]["required"] = serde_json::json!(["room", "why"])
+    });
+    project.write(
+        "sdk/index.ts",
+        format!("export abstract class Event {{}}\n\n{types}"),
+    );
+    let ran = project.run("fix --schema schema.json --sdk node=sdk --hook idle");
+    assert_has(&ran.stdout, &["this constructor does not set them all"]);
+}
