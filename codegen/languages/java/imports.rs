@@ -47,8 +47,8 @@ const LIBRARY: &[(&str, &str)] = &[
         "java.lang",
         "ArithmeticException Boolean Class Deprecated Double Exception FunctionalInterface \
          IllegalArgumentException IllegalStateException Integer InterruptedException Long Math \
-         Object Override RuntimeException String SuppressWarnings System Thread ThreadLocal \
-         Throwable Void",
+         Object Override Runnable RuntimeException String SuppressWarnings System Thread \
+         ThreadLocal Throwable Void",
     ),
     ("java.lang.System", "Logger"),
     ("java.math", "BigDecimal RoundingMode"),
@@ -62,7 +62,7 @@ const LIBRARY: &[(&str, &str)] = &[
     (
         "java.util.concurrent",
         "CompletableFuture CompletionException ConcurrentHashMap ExecutorService Executors \
-         Future TimeUnit TimeoutException",
+         Future ScheduledThreadPoolExecutor TimeUnit TimeoutException",
     ),
     ("java.util.concurrent.atomic", "AtomicBoolean"),
     (

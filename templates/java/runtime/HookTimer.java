@@ -1,13 +1,16 @@
 /** Runs the handlers that have a timeout. */
 final class HookTimer {
-  /** Daemons, so that a handler that never ends does not keep the JVM alive. */
-  private static final ExecutorService THREADS =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "hook-handler");
-            thread.setDaemon(true);
-            return thread;
-          });
+  private static final ExecutorService THREADS = Executors.newCachedThreadPool(HookTimer::daemon);
+
+  /** Not the timer of {@code orTimeout}, whose one thread any stage in the JVM can block. */
+  private static final ScheduledThreadPoolExecutor ALARMS =
+      new ScheduledThreadPoolExecutor(1, HookTimer::daemon);
+
+  static {
+    ALARMS.setRemoveOnCancelPolicy(true);
+    ALARMS.setKeepAliveTime(1, TimeUnit.MINUTES);
+    ALARMS.allowCoreThreadTimeOut(true);
+  }
 
   private HookTimer() {}
 
@@ -22,13 +25,15 @@ final class HookTimer {
     Future<?> running =
         THREADS.submit(
             () -> {
-              ended.completeOnTimeout(
-                  null, TimeUnit.NANOSECONDS.convert(limit), TimeUnit.NANOSECONDS);
+              long nanos = TimeUnit.NANOSECONDS.convert(limit);
+              Future<?> alarm =
+                  ALARMS.schedule(() -> ended.complete(null), nanos, TimeUnit.NANOSECONDS);
+              ended.thenRun(() -> alarm.cancel(false));
               CompletableFuture<O> pending = handler.get();
               pending.whenComplete((output, failure) -> ended.complete(pending));
               returned.complete(pending);
             });
-    // Not on the timer's thread, which the whole JVM shares.
+    // Not on the timer's thread, which all handlers share.
     return ended.thenComposeAsync(
         done -> {
           if (done != null) {
@@ -40,5 +45,12 @@ final class HookTimer {
           return CompletableFuture.failedFuture(new TimeoutException(message));
         },
         THREADS);
+  }
+
+  /** A handler that never ends must not keep the JVM alive. */
+  private static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task, "hook-handler");
+    thread.setDaemon(true);
+    return thread;
   }
 }

@@ -20,6 +20,7 @@ import copilot.hooks.ToolResult;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 
 /** What the package promises beyond single requests: timing, threads, state and containment. */
 final class Main {
@@ -47,6 +49,7 @@ final class Main {
     workInFlightReopensNoSession();
     aFailedUpdateChangesNothing();
     failuresAreContained();
+    aBlockedStageDelaysNoTimeout();
     payloadsAreImmutable();
     aPlainMapperWorks();
     System.out.println("ok");
@@ -279,6 +282,26 @@ final class Main {
     return HookDispatcher.builder()
         .onResponseSent(
             (input, context) -> note(sent, input.hookType() + " " + input.toolCallId().get()));
+  }
+
+  /** What follows completeOnTimeout runs on the timer thread that the whole JVM shares. */
+  private static void aBlockedStageDelaysNoTimeout() throws Exception {
+    CompletableFuture<PreToolUseOutput> gate = new CompletableFuture<>();
+    HookDispatcher hooks =
+        HookDispatcher.builder()
+            .errorCallback(failure -> {})
+            .onPreToolUse(
+                (input, context) -> {
+                  CompletableFuture<String> lookup = new CompletableFuture<>();
+                  CompletableFuture<PreToolUseOutput> output = lookup.thenApply(it -> gate.join());
+                  lookup.completeOnTimeout("default", 1, TimeUnit.MILLISECONDS);
+                  return output;
+                })
+            .timeoutForPreToolUse(Duration.ofMillis(200))
+            .build();
+    HookReply reply = hooks.dispatch(request("s", "preToolUse", "c")).get(30, TimeUnit.SECONDS);
+    gate.complete(null);
+    expect(reply.toJson().at("/result/output/permissionDecision").asText(), "deny");
   }
 
   private static <T> CompletableFuture<T> note(List<String> events, String event) {
