@@ -302,6 +302,8 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         }
     }
     if lang == Lang::Dotnet {
+        let (answer, stderr) = run(Some(json!({"filePath": "busy pool"})), &["hurry"]);
+        assert_eq!(answer, failed, "{stderr}");
         let args = json!({"filePath": "any case", "limit": 7, "other": "kept"});
         assert_eq!(
             run(Some(args), &[]).0,

@@ -14,7 +14,7 @@ const LIBRARY: &[(&str, &str)] = &[
     (
         "System",
         "Action< ArgumentNullException ArgumentOutOfRangeException Array Console DateTimeOffset \
-         Exception Func< IDisposable InvalidOperationException Math Memory< Obsolete \
+         Environment Exception Func< IDisposable InvalidOperationException Math Memory< Obsolete \
          ReadOnlyMemory< ReadOnlySpan< Span< StringComparison TimeSpan TimeoutException Type \
          UnauthorizedAccessException",
     ),
@@ -24,7 +24,7 @@ const LIBRARY: &[(&str, &str)] = &[
     (
         "System.Collections.Generic",
         "Dictionary< HashSet< IEnumerable< IEnumerator< IReadOnlyDictionary< IReadOnlyList< \
-         KeyValuePair< List<",
+         KeyValuePair< List< SortedDictionary<",
     ),
     ("System.Collections.ObjectModel", "ReadOnlyDictionary<"),
     (

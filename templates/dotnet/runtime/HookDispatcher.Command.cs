@@ -141,8 +141,7 @@ public sealed partial class HookDispatcher
         try
         {
             await stream.WriteAsync(line).ConfigureAwait(false);
-            stream.WriteByte((byte)'\n');
-            await stream.FlushAsync().ConfigureAwait(false);
+            EndLine(stream);
             return null;
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
@@ -150,6 +149,13 @@ public sealed partial class HookDispatcher
             // The second is what a closed descriptor gives.
             return exception;
         }
+    }
+
+    // The console's FlushAsync waits for a thread of the pool, and a late handler may hold them all.
+    private static void EndLine(Stream stream)
+    {
+        stream.WriteByte((byte)'\n');
+        stream.Flush();
     }
 
     private static Task<Exception?> PrintAsync(HookFailure failure, Stream stderr) => TryWriteLineAsync(stderr, Encoding.UTF8.GetBytes(failure.Message));

@@ -17,6 +17,11 @@ static async Task<PreToolUseOutput?> GuardAsync(PreToolUseInput input, Cancellat
     FileArgs file = input.ToolArgs.ReadAs<FileArgs>();
     JsonSerializerOptions anyCase = new() { PropertyNameCaseInsensitive = true, TypeInfoResolver = new DefaultJsonTypeInfoResolver() };
     await Task.Delay(file.FilePath == "slow" ? Timeout.Infinite : 0, cancellationToken);
+    if (file.FilePath == "busy pool")
+    {
+        await Task.WhenAll(Enumerable.Range(0, 1000).Select(_ => Task.Run(() => Thread.Sleep(70_000), CancellationToken.None)));
+    }
+
     string path = file.FilePath switch
     {
         "two constructors" => input.ToolArgs.ReadAs<LinkArgs>().Target,

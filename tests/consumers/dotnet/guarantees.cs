@@ -27,6 +27,7 @@ internal static class Program
         IntegersAreExact();
         ADeclaredNameIsNeverAnExtra();
         await HalfASurrogatePairIsKeptAsync();
+        ABlockedPoolDelaysNoTimeout();
     }
 
     private static async Task ResponseSentWaitsForTheWriteAsync()
@@ -330,6 +331,26 @@ internal static class Program
         PreToolUseOutput output = PreToolUseOutput.FromJson("""{"permissionDecision": "deny", "\ud83d\" is half of a pair": 1}""");
         Check(output.PermissionDecision == PermissionDecision.Deny && output.AdditionalProperties.ContainsKey("\ud83d\" is half of a pair"));
         Check(output.ToJson() == """{"permissionDecision":"deny","\uFFFD\u0022 is half of a pair":1}""");
+    }
+
+    // Each handler keeps a thread of the pool, which has none to spare.
+    private static void ABlockedPoolDelaysNoTimeout()
+    {
+        ThreadPool.GetMinThreads(out int workers, out int ports);
+        Check(ThreadPool.SetMaxThreads(workers, Math.Max(workers, ports)));
+        var gate = new TaskCompletionSource();
+        HookDispatcher hooks = new HookDispatcher(_ => { })
+            .OnPreToolUse(async (_, _, _) =>
+            {
+                await Task.Yield();
+                gate.Task.Wait(CancellationToken.None);
+                return new PreToolUseOutput { PermissionDecision = PermissionDecision.Allow };
+            })
+            .SetPreToolUseTimeout(TimeSpan.FromMilliseconds(200));
+        Task<HookReply>[] replies = [.. Enumerable.Range(0, workers + 2).Select(_ => hooks.DispatchAsync(Request("preToolUse")).AsTask())];
+        Check(Task.WaitAll(replies, TimeSpan.FromSeconds(30)));
+        gate.SetResult();
+        Check(replies.All(reply => reply.Result.GetResult().GetProperty("output").GetProperty("permissionDecision").GetString() == "deny"));
     }
 
     private static HookDispatcher Recording(ConcurrentQueue<ResponseSentInput> sent) => new HookDispatcher()
