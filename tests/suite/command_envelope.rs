@@ -302,7 +302,8 @@ fn a_guard_reads_its_arguments_and_keeps_its_answer(lang: Lang) {
         }
     }
     if lang == Lang::Dotnet {
-        let (answer, stderr) = run(Some(json!({"filePath": "busy pool"})), &["hurry"]);
+        // The guard has the time to fill the pool before it is late.
+        let (answer, stderr) = run(Some(json!({"filePath": "busy pool"})), &["soon"]);
         assert_eq!(answer, failed, "{stderr}");
         let args = json!({"filePath": "any case", "limit": 7, "other": "kept"});
         assert_eq!(

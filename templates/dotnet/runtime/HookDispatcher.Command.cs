@@ -140,8 +140,10 @@ public sealed partial class HookDispatcher
     {
         try
         {
-            await stream.WriteAsync(line).ConfigureAwait(false);
-            EndLine(stream);
+            // The console's WriteAsync waits for a thread of the pool, and a late handler may hold them all.
+            await Task.Factory
+                .StartNew(() => WriteLine(stream, line), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)
+                .ConfigureAwait(false);
             return null;
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
@@ -151,9 +153,9 @@ public sealed partial class HookDispatcher
         }
     }
 
-    // The console's FlushAsync waits for a thread of the pool, and a late handler may hold them all.
-    private static void EndLine(Stream stream)
+    private static void WriteLine(Stream stream, byte[] line)
     {
+        stream.Write(line);
         stream.WriteByte((byte)'\n');
         stream.Flush();
     }

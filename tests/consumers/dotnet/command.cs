@@ -7,7 +7,7 @@ using Copilot.Hooks;
 
 HookDispatcher hooks = new HookDispatcher()
     .Include(new HookDispatcher().OnPreToolUse(GuardAsync))
-    .SetPreToolUseTimeout(args.Length > 0 ? TimeSpan.FromMilliseconds(20) : Timeout.InfiniteTimeSpan);
+    .SetPreToolUseTimeout(args.Length > 0 ? TimeSpan.FromMilliseconds(args[0] == "hurry" ? 20 : 2000) : Timeout.InfiniteTimeSpan);
 int status = await hooks.RunAsync();
 Console.WriteLine("late");
 return status;
