@@ -140,9 +140,10 @@ public sealed partial class HookDispatcher
     {
         try
         {
-            await stream.WriteAsync(line).ConfigureAwait(false);
-            stream.WriteByte((byte)'\n');
-            await stream.FlushAsync().ConfigureAwait(false);
+            // The console's WriteAsync waits for a thread of the pool, and a late handler may hold them all.
+            await Task.Factory
+                .StartNew(() => WriteLine(stream, line), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)
+                .ConfigureAwait(false);
             return null;
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
@@ -150,6 +151,13 @@ public sealed partial class HookDispatcher
             // The second is what a closed descriptor gives.
             return exception;
         }
+    }
+
+    private static void WriteLine(Stream stream, byte[] line)
+    {
+        stream.Write(line);
+        stream.WriteByte((byte)'\n');
+        stream.Flush();
     }
 
     private static Task<Exception?> PrintAsync(HookFailure failure, Stream stderr) => TryWriteLineAsync(stderr, Encoding.UTF8.GetBytes(failure.Message));
