@@ -32,11 +32,18 @@ export function report(onFailure: (error: HookError) => unknown, error: HookErro
   });
 }
 
+interface Emitter {
+  on(event: "error", listener: () => void): Emitter;
+  off(event: "error", listener: () => void): Emitter;
+}
+
 const ignore = () => undefined;
 
 /** Logs to stderr. Without a listener, a write to one that is full or unread would end the process. */
 export function log(message: unknown): void {
-  process.stderr.off("error", ignore).on("error", ignore);
+  // A worker of another runtime has no `process`.
+  const { process } = globalThis as { process?: { stderr?: Emitter } };
+  process?.stderr?.off("error", ignore).on("error", ignore);
   console.error(message);
 }
 
