@@ -2,6 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 use super::{Decl, Program, Scope};
 use crate::reader::facts::{Constant, Import, Imported, Operand, Variant, Wire};
@@ -12,6 +14,8 @@ use crate::text::lang::Lang;
 const MAX_CONSTANT_STEPS: usize = 8;
 /// How many imports deep one name is followed.
 const MAX_IMPORT_DEPTH: usize = 64;
+/// A search through more modules than this, as `use a::*` causes, is not repeated.
+const LONG_SEARCH: usize = 8;
 
 #[derive(Clone)]
 pub enum Symbol<'a> {
@@ -25,6 +29,17 @@ pub enum Symbol<'a> {
     /// Several declarations fit equally well.
     Ambiguous,
     /// Nothing declares or imports it.
+    Undeclared,
+}
+
+/// What each long search has found, by its file, its scope and the path that it sought.
+pub type LongSearches = Mutex<HashMap<(PathBuf, Vec<String>, Vec<String>), Found>>;
+
+/// A [`Symbol`] that borrows nothing. A type is the index of its file, and its index in that file.
+#[derive(Clone, Copy)]
+pub enum Found {
+    Type(usize, usize),
+    Outside,
     Undeclared,
 }
 
@@ -44,7 +59,46 @@ impl Program {
             (_, []) => Symbol::Undeclared,
             (Lang::Go, _) => search.in_go(path, scope.file),
             (Lang::Dotnet | Lang::Java, _) => search.in_namespaces(path, scope),
-            _ => search.in_modules(path, scope.file, scope.path(), 0),
+            _ => {
+                let key = (scope.file.path.clone(), scope.path(), path.to_vec());
+                let known = || {
+                    self.long_searches
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                };
+                let remembered = known().get(&key).copied();
+                remembered.map(|it| self.recall(it)).unwrap_or_else(|| {
+                    let found = search.in_modules(path, scope.file, scope.path(), 0);
+                    if search.visited.borrow().len() > LONG_SEARCH {
+                        known().extend(self.remember(&found).map(|it| (key, it)));
+                    }
+                    found
+                })
+            }
+        }
+    }
+
+    fn remember(&self, symbol: &Symbol<'_>) -> Option<Found> {
+        match symbol {
+            Symbol::Type(Decl { file, ty }) => Some(Found::Type(
+                self.files.element_offset(file)?,
+                file.facts().types.element_offset(ty)?,
+            )),
+            Symbol::Outside => Some(Found::Outside),
+            Symbol::Undeclared => Some(Found::Undeclared),
+            _ => None,
+        }
+    }
+
+    fn recall(&self, found: Found) -> Symbol<'_> {
+        match found {
+            Found::Type(file, ty) => {
+                let file = &self.files[file];
+                let ty = &file.facts().types[ty];
+                Symbol::Type(Decl { file, ty })
+            }
+            Found::Outside => Symbol::Outside,
+            Found::Undeclared => Symbol::Undeclared,
         }
     }
 

@@ -37,6 +37,7 @@ pub struct Program {
     /// For each type's name, its [`Extension`]s as indexes of the file and within the file.
     extensions: Vec<OnceLock<HashMap<String, Vec<usize>>>>,
     settings: OnceLock<Vec<Serialization>>,
+    long_searches: lookup::LongSearches,
 }
 
 /// A declared type.
@@ -68,6 +69,7 @@ impl Program {
             modules: OnceLock::new(),
             declarers: OnceLock::new(),
             settings: OnceLock::new(),
+            long_searches: Default::default(),
         }
     }
 
