@@ -273,10 +273,10 @@ impl<'c, 't> FieldWriter<'c, 't> {
             .find(|it| it.affix.before == ["is"])
             .filter(|_| !new.ty.eq_ignore_ascii_case("boolean"));
         edits.extend(is_accessor.map(|it| (it.leaf.start..it.core.start, "get".to_owned())));
-        if let Some(old) = context
+        let old_type = context
             .declaration(donor.field)
-            .and_then(|it| it.type_text())
-        {
+            .and_then(|it| it.type_text());
+        if let Some(old) = old_type {
             let is_apart = |at: usize| {
                 !unit.text()[..at].ends_with(char::is_alphanumeric)
                     && !unit.text()[at + old.len()..]
@@ -302,9 +302,6 @@ impl<'c, 't> FieldWriter<'c, 't> {
         let from = words(&donor.field.name);
         edits.extend(context.in_messages(unit, &from, &new.words));
         // A check for null, or a defensive copy, suits only a field like the one that has it.
-        let old_type = context
-            .declaration(donor.field)
-            .and_then(|it| it.type_text());
         if old_type != Some(&new.ty) || donor.property.required != new.property.required {
             for Stored { value, parameter } in stored(unit, &holes) {
                 let name = edits

@@ -1,5 +1,6 @@
 //! Adds a property to a payload, with all that the payload has for its other fields.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
@@ -42,7 +43,7 @@ pub struct FieldWriter<'c, 't> {
     normaliser: Option<Normaliser<'c, 't>>,
     renamed: HashSet<&'t str>,
     needs: Needs<'t>,
-    supersets: Supersets<'t>,
+    supersets: OnceCell<Supersets<'t>>,
 }
 
 impl<'c, 't> FieldWriter<'c, 't> {
@@ -68,7 +69,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             written: HashSet::new(),
             renamed: HashSet::new(),
             needs: Needs::default(),
-            supersets: Supersets::new(context),
+            supersets: OnceCell::new(),
         }
     }
 
@@ -192,7 +193,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
             at: node.extent().start as usize,
             reason: reason.to_owned(),
         };
-        for (file, literal) in context.decoding_literals(compared.hook, decoded) {
+        let literals = context.decoding_literals(compared.hook, decoded);
+        for (file, literal) in literals.iter().copied() {
             if companions
                 .iter()
                 .all(|it| it.unit.list.node.extent() != literal.extent())
@@ -212,7 +214,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             && !matches!(context.sdk.lang, Lang::Node | Lang::Python)
             && decoded.is_some()
             && !companions.iter().any(|it| is_statement(&it.unit))
-            && context.decoding_literals(compared.hook, decoded).is_empty()
+            && literals.is_empty()
             && target.locals.iter().all(|it| it.field.is_mapped_by_code)
         {
             edits
@@ -220,7 +222,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .push(note(home.file, home.node, HANDLED_BY_HAND));
         }
         if !is_fresh && decoded.is_some() {
-            for twin in self.supersets.of(payload) {
+            let supersets = self.supersets.get_or_init(|| Supersets::new(context));
+            for twin in supersets.of(payload) {
                 let node = context.declaration_at(twin.file, twin.ty.at);
                 edits
                     .notes

@@ -162,11 +162,10 @@ impl<'c, 't> HookWriter<'c, 't> {
         let makes_output =
             has_output(context, hook) || ranked.first().is_some_and(|it| has_output(context, *it));
         let mut copies = Vec::new();
-        for convention in self
-            .conventions
-            .iter()
-            .filter(|it| self.is_wanted(it, hook, makes_output))
-        {
+        let conventions = self.conventions.iter();
+        let wanted =
+            Vec::from_iter(conventions.filter(|it| self.is_wanted(it, hook, makes_output)));
+        for convention in wanted.iter().copied() {
             match (
                 self.template(convention, hook, &ranked, makes_output),
                 convention.series,
@@ -303,11 +302,7 @@ impl<'c, 't> HookWriter<'c, 't> {
             all.iter()
                 .any(|(copied, _)| std::ptr::eq(copied.family, it.family))
         };
-        let wanted = self
-            .conventions
-            .iter()
-            .filter(|it| self.is_wanted(it, hook, makes_output));
-        for convention in wanted.filter(|it| !is_copied(it)) {
+        for convention in wanted.into_iter().filter(|it| !is_copied(it)) {
             edits.notes.extend(notes::uncopied(convention.family, hook));
         }
         for (template, slot, piece) in pieces {

@@ -59,7 +59,8 @@ impl Program {
             (_, []) => Symbol::Undeclared,
             (Lang::Go, _) => search.in_go(path, scope.file),
             (Lang::Dotnet | Lang::Java, _) => search.in_namespaces(path, scope),
-            _ => {
+            (Lang::Node | Lang::Python, _) => search.in_modules(path, scope.file, scope.path(), 0),
+            (Lang::Rust, _) => {
                 let key = (scope.file.path.clone(), scope.path(), path.to_vec());
                 let known = || {
                     self.long_searches
