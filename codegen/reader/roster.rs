@@ -104,6 +104,8 @@ pub fn rosters<'a>(program: &'a Program, like: Option<&HookNames>) -> Vec<Roster
 
 impl<'a> Roster<'a> {
     fn of(mut listing: Listing<'a>, like: Option<&HookNames>) -> Option<Self> {
+        take_own_names(&mut listing);
+        take_serialized_names(&mut listing);
         let own_affix = match listing.style {
             Style::Namesakes => Some(keep_namesakes(&mut listing, like)?),
             _ => None,
@@ -168,6 +170,42 @@ pub fn unassigned(listing: &Listing<'_>) -> Vec<Entry> {
     rest.members
         .retain(|it| it.hook.is_none() && it.kind == kind && (it.value.is_some() || !is_tagged));
     entries(listing.style, &candidates(&rest), affix)
+}
+
+/// A type such as `NotificationInput` is listed with its module's name in front, since its own seems
+/// to say nothing. Among `StopInput` and others that need no such help, its own is enough.
+fn take_own_names(listing: &mut Listing<'_>) {
+    fn own_name<'a>(member: &Member<'a>) -> Option<&'a str> {
+        let Lead::Payload(ty) = &member.lead else {
+            return None;
+        };
+        let own = ty.decl()?.name();
+        (matches!(member.kind, "type" | "member") && own != member.name).then_some(own)
+    }
+    let helped = listing.members.iter().filter_map(own_name).count();
+    if shares::is_rare(helped, listing.members.len()) {
+        for member in &mut listing.members {
+            if let Some(own) = own_name(member) {
+                member.name = own.to_owned();
+            }
+        }
+    }
+}
+
+/// A serializer sends a variant by its own name where no attribute gives it another.
+fn take_serialized_names(listing: &mut Listing<'_>) {
+    let is_sent_by_name = listing.decl.is_some_and(|decl| {
+        let settings = &decl.ty.serialization;
+        decl.ty.form == Form::Enum
+            && settings.library.is_some()
+            && settings.converter.is_none()
+            && !settings.untagged
+    });
+    if is_sent_by_name {
+        for member in &mut listing.members {
+            member.value.get_or_insert_with(|| member.name.clone());
+        }
+    }
 }
 
 /// What stands around the name `like`, if half of the members have that too. An `on` is left out,

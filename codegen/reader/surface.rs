@@ -98,6 +98,8 @@ pub struct Field<'a> {
     pub is_mapped_by_code: bool,
     pub public: bool,
     pub presence: Presence,
+    /// Whether the payload is a union, and some of its alternatives lack the field.
+    pub is_in_some_alternatives: bool,
     pub omitted: Omitted,
     pub doc: Option<&'a str>,
     pub at: Span<'a>,

@@ -1,6 +1,7 @@
 //! `hookgen import`: the schema of the hooks that SDKs and recorded requests show.
 
 mod bases;
+mod cycles;
 mod draft;
 mod generated;
 mod hooks;
@@ -103,6 +104,7 @@ pub fn import(request: &Request<'_>) -> Result<Imported> {
     if draft.hooks.is_empty() {
         return Err(Error::new("no hooks were found; name one with --like HOOK"));
     }
+    cycles::open(&mut draft);
     bases::extract(&mut draft);
     let text = text::write(&draft);
     Ok(Imported {

@@ -299,7 +299,11 @@ fn wire_name(payload: &Payload<'_>, field: &Field<'_>) -> Option<String> {
         let is_rest = field.at.file.author == Author::Hookgen
             && ((!field.is_mapped_by_code && !is_tagged)
                 || field.wire_names.iter().any(|it| it.starts_with("hookgen.")));
-        return field.wire_names.first().filter(|_| !is_rest).cloned();
+        // As `self._cache = {}` in a Python constructor.
+        let is_private_state =
+            !field.public && !field.is_mapped_by_code && field.span.text().starts_with("self._");
+        let is_property = !is_rest && !is_private_state;
+        return field.wire_names.first().filter(|_| is_property).cloned();
     }
     // A context that has getters offers services, and stays one property.
     let is_opened = |position: usize| {
@@ -348,6 +352,7 @@ fn is_required(claim: &Claim<'_, '_>, shapes: &Shapes<'_>, direction: Direction)
             && field.presence != Presence::Required);
     let is_any = shapes.all.iter().any(|it| matches!(it, Shape::Any));
     match field.presence {
+        _ if field.is_in_some_alternatives => Some(false),
         // As under serde's `default`, which only spares the decoder a failure.
         Presence::Optional
             if field.at.file.lang == Lang::Rust

@@ -28,6 +28,8 @@ const READING_WORDS: &[&str] = &[
 ];
 const WRITING_WORDS: &[&str] = &["marshal", "serialize", "encode", "to", "write"];
 const FORMAT_WORDS: &[&str] = &["json", "dict", "map", "wire", "value", "object", "raw"];
+/// What the standard libraries call the process's environment, or the function that reads it.
+const ENVIRONMENT: &[&str] = &["environ", "getenv", "GetEnvironmentVariable"];
 
 /// How many calls away from the dispatcher a function may be that renames keys.
 const MAX_CALLS: usize = 2;
@@ -53,6 +55,8 @@ pub struct Normalisers<'a> {
     pub spans: Vec<Span<'a>>,
     /// Whether it calls something that changes the case of every key.
     pub converts_case: bool,
+    /// Whether it takes the underscore off the end of every key.
+    trims_underscores: bool,
     /// Whether it renames keys in a function whose name says that it handles raw payloads.
     decodes: bool,
     /// By the [`key`] of a type's name, the code outside it that is its codec, and the one direction
@@ -103,14 +107,6 @@ impl Codec {
         {
             codec.add(program, decl.file.span(constant.extent), decl.scope());
         }
-        for field in decl.ty.fields.iter().filter(|it| {
-            !matches!(it.read_as, Wire::Named(_)) && !matches!(it.written_as, Wire::Named(_))
-        }) {
-            let body = after(decl.file, field.at, field.extent);
-            if program.lang != Lang::Java && body.text().contains("return ") {
-                codec.add(program, body, decl.scope());
-            }
-        }
         for (span, used_for) in normalisers
             .detached
             .get(&key(decl.name()))
@@ -121,7 +117,38 @@ impl Codec {
                 codec.add(program, *span, Scope::of(span.file));
             }
         }
+        let unnamed = decl.ty.fields.iter().filter(|it| {
+            !matches!(it.read_as, Wire::Named(_)) && !matches!(it.written_as, Wire::Named(_))
+        });
+        let getters = unnamed
+            .map(|it| after(decl.file, it.at, it.extent))
+            .filter(|body| program.lang != Lang::Java && body.text().contains("return "));
+        let getters = Vec::from_iter(getters);
+        if !getters.is_empty() {
+            let others = codec.other_sources(decl);
+            for body in getters {
+                if !body
+                    .atoms()
+                    .any(|(atom, it)| !atom.is_string && others.contains(it))
+                {
+                    codec.add(program, body, decl.scope());
+                }
+            }
+        }
         codec
+    }
+
+    /// The names through which a getter reads keys that are not the payload's own: the environment,
+    /// and each field that holds one property, as in `self.tool_input.get("path")`.
+    fn other_sources<'a>(&self, decl: Decl<'a>) -> HashSet<&'a str> {
+        let is_serialized = decl.ty.serialization.library.is_some();
+        let properties = decl.ty.fields.iter().filter(|it| {
+            it.public
+                && it.read_as != Wire::Skipped
+                && (is_serialized || self.strings.contains(&it.name))
+        });
+        let names = properties.map(|it| it.name.as_str());
+        names.chain(ENVIRONMENT.iter().copied()).collect()
     }
 
     fn add<'a>(&mut self, program: &'a Program, span: Span<'a>, scope: Scope<'a>) {
@@ -341,6 +368,10 @@ impl<'a> Normalisers<'a> {
                 normalisers.converts_case |= names
                     .iter()
                     .any(|it| has_word(it, &["camel", "camelize", "snake", "decamelize"]));
+                normalisers.trims_underscores |= normalisers.code.strings.contains("_")
+                    && ["rstrip", "removesuffix"]
+                        .iter()
+                        .any(|it| names.contains(it));
                 if calls < MAX_CALLS && matches!(program.lang, Lang::Node | Lang::Python) {
                     level.extend(called(program, routine.span.file, &names));
                 }
@@ -386,6 +417,13 @@ impl<'a> Normalisers<'a> {
             });
             let wires: Vec<&String> = renamed.chain(alike).collect();
             wires.into_iter().for_each(|wire| give(field, wire));
+            // As in `key.rstrip("_")`, for a name that would otherwise be a keyword.
+            if let Some(wire) = field.name.strip_suffix('_').map(str::to_owned)
+                && !field.is_mapped_by_code
+                && self.trims_underscores
+            {
+                give(field, &wire);
+            }
         }
     }
 }

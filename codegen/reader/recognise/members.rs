@@ -1,6 +1,6 @@
 //! The fields of a type, with those that it inherits, embeds or flattens, under their wire names.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::codecs::{Codec, Normalisers};
 use super::payloads::plain_field;
@@ -236,6 +236,29 @@ impl<'a> Gathering<'a, '_> {
         self.add(&self.reader.program.declaration_of(ty), inherited);
     }
 
+    /// Adds the fields of each member of a union. One without fields, such as `void`, does not count.
+    fn add_alternatives(
+        &mut self,
+        all: impl Iterator<Item = Typed<'a>>,
+        inherited: Option<&Serialization>,
+    ) {
+        let start = self.payload.fields.len();
+        let (mut counts, mut alternatives) = (HashMap::<String, usize>::new(), 0);
+        for ty in all {
+            let known = self.payload.fields.len();
+            self.add_type(&ty, inherited);
+            let names =
+                HashSet::<_>::from_iter(self.payload.fields[known..].iter().map(|it| &it.name));
+            alternatives += usize::from(!names.is_empty());
+            for name in names {
+                *counts.entry(name.clone()).or_default() += 1;
+            }
+        }
+        for field in &mut self.payload.fields[start..] {
+            field.is_in_some_alternatives |= counts[&field.name] < alternatives;
+        }
+    }
+
     fn add_declared(
         &mut self,
         decl: Decl<'a>,
@@ -264,12 +287,11 @@ impl<'a> Gathering<'a, '_> {
         if let Some(target) = &decl.ty.target {
             return self.add_type(&inside.with(target), inherited);
         }
-        for variant in decl.ty.variants.iter().filter_map(|it| it.payload.as_ref()) {
-            self.add_type(&inside.with(variant), None);
-        }
+        let variants = decl.ty.variants.iter().filter_map(|it| it.payload.as_ref());
+        self.add_alternatives(variants.map(|it| inside.with(it)), None);
         if self.is_union_struct(decl) {
             let variants = decl.ty.fields.iter().filter(|it| it.public);
-            return variants.for_each(|it| self.add_type(&inside.with(&it.ty), None));
+            return self.add_alternatives(variants.map(|it| inside.with(&it.ty)), None);
         }
         let start = self.payload.fields.len();
         for piece in program.pieces(decl) {
@@ -347,7 +369,10 @@ impl<'a> Gathering<'a, '_> {
                     .collect();
                 self.payload.fields.extend(fields);
             }
-            TypeExpr::Union(all) | TypeExpr::Intersection(all) => all
+            TypeExpr::Union(all) => {
+                self.add_alternatives(all.iter().map(|it| ty.with(it)), inherited);
+            }
+            TypeExpr::Intersection(all) => all
                 .iter()
                 .for_each(|it| self.add_type(&ty.with(it), inherited)),
             TypeExpr::Nullable(inner)
@@ -393,6 +418,7 @@ impl<'a> Gathering<'a, '_> {
             is_mapped_by_code: false,
             public: field.public,
             presence: field.presence,
+            is_in_some_alternatives: false,
             omitted: match field.omitted {
                 Omitted::Unstated => settings.omitted.unwrap_or_default(),
                 stated => stated,

@@ -419,6 +419,7 @@ pub fn plain_field<'a>(
         is_mapped_by_code: false,
         public: true,
         presence: Presence::Required,
+        is_in_some_alternatives: false,
         omitted: Omitted::Unstated,
         doc: None,
         at,

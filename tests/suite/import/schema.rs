@@ -105,3 +105,115 @@ fn typescript_in_snake_case_shows_the_wire_names() {
     let defs = imported("node", "a.ts", types, rest)["$defs"].to_string();
     assert!(defs.contains("\"room_name\":"), "{defs}");
 }
+
+fn of_one_file(path: &str, source: &str) -> serde_json::Value {
+    let project = Project(scratch());
+    project.write(path, source);
+    let lang = path.split('/').next().unwrap();
+    json(&project.run(&format!("import --sdk {lang}={lang} --like opened")))
+}
+
+fn keys(object: &serde_json::Value) -> Vec<&str> {
+    Vec::from_iter(object.as_object().unwrap().keys().map(String::as_str))
+}
+
+#[test]
+fn a_variant_that_serde_sends_by_its_own_name_gives_the_wire_name() {
+    let source = "#[derive(Serialize, Deserialize)]\npub enum HookEvent { Opened, RoomClosed }\n";
+    let schema = of_one_file("rust/src/lib.rs", source);
+    assert_eq!(keys(&schema["x-hooks"]), ["Opened", "RoomClosed"]);
+}
+
+#[test]
+fn a_hook_called_notification_does_not_get_the_name_of_its_module() {
+    let classes = ["Opened", "Closed", "Renamed", "Notification"]
+        .map(|it| format!("class {it}Input(HookInput):\n    room: str\n"));
+    let source = format!("class HookInput:\n    at: int\n{}", classes.concat());
+    let schema = of_one_file("python/acme.py", &source);
+    assert_eq!(
+        keys(&schema["x-hooks"]),
+        ["closed", "notification", "opened", "renamed"]
+    );
+}
+
+#[test]
+fn a_property_that_only_some_alternatives_have_is_optional() {
+    let source = "export interface Now { id: string; allow: boolean }
+export interface Later { id: string; delay: number }
+export type HookOutput = Now | Later;
+export interface OpenedInput { hook_event_name: 'opened' }
+export interface ClosedInput { hook_event_name: 'closed' }
+export interface Hooks {
+  onOpened?: (input: OpenedInput) => HookOutput | void;
+  onClosed?: (input: ClosedInput) => HookOutput | void;
+}
+function run(hooks: Hooks, name: string, raw: string) {
+  switch (name) {
+    case 'opened': return hooks.onOpened?.(JSON.parse(raw));
+    case 'closed': return hooks.onClosed?.(JSON.parse(raw));
+  }
+}";
+    let output = &of_one_file("node/index.ts", source)["$defs"]["OpenedOutput"];
+    assert_eq!(keys(&output["properties"]), ["allow", "delay", "id"]);
+    assert_eq!(output["required"], json!(["id"]));
+}
+
+#[test]
+fn a_class_that_holds_itself_gives_a_schema_that_loads() {
+    let source = r#"public class Room { [JsonPropertyName("door")] public required Door Door { get; set; } }
+public class Door { [JsonPropertyName("to")] public required Room To { get; set; } }
+public class OpenedInput { [JsonPropertyName("room")] public required Room Room { get; set; } }
+public class ClosedInput { [JsonPropertyName("at")] public int At { get; set; } }
+public class Hooks {
+    public Action<OpenedInput>? OnOpened { get; set; }
+    public Action<ClosedInput>? OnClosed { get; set; }
+}"#;
+    let defs = &of_one_file("dotnet/Hooks.cs", source)["$defs"];
+    assert_eq!(defs["OpenedInput"]["required"], json!(["room"]));
+    assert_eq!(defs["Room"]["required"], json!(["door"]));
+    assert_eq!(defs["Door"]["required"], json!(null));
+}
+
+#[test]
+fn python_members_that_are_no_keys_of_the_payload_are_left_out() {
+    let source = r#"
+class OpenedInput:
+    details: dict
+    continue_: bool
+
+    def __init__(self, data):
+        self._cache = {}
+
+    @classmethod
+    def from_dict(cls, data):
+        return cls(details=data["details"])
+
+    @property
+    def room_id(self) -> str:
+        return self._data["room_id"]
+
+    @property
+    def path(self) -> str:
+        return self.details.get("path")
+
+    @property
+    def home(self) -> str:
+        return os.environ["HOME"]
+
+class ClosedInput:
+    at: int
+
+class Hooks:
+    on_opened: Callable[[OpenedInput], None]
+    on_closed: Callable[[ClosedInput], None]
+
+def run(hooks, name, raw):
+    table = {"opened": hooks.on_opened, "closed": hooks.on_closed}
+    return {key.rstrip("_"): it for key, it in table[name](json.loads(raw)).items()}
+"#;
+    let input = &of_one_file("python/acme.py", source)["$defs"]["OpenedInput"];
+    assert_eq!(
+        keys(&input["properties"]),
+        ["continue", "details", "room_id"]
+    );
+}

@@ -126,8 +126,10 @@ impl<'a> Comparison<'_, 'a> {
                     .all
                     .iter()
                     .any(|it| matches!(it, Shape::Any | Shape::Unknown(_))));
-        let is_required =
-            field.presence == Presence::Required && !shapes.may_be_absent && !shows_absence;
+        let is_required = field.presence == Presence::Required
+            && !field.is_in_some_alternatives
+            && !shapes.may_be_absent
+            && !shows_absence;
         (is_required && !property.required).then(|| match shapes.all.as_slice() {
             [Shape::Unknown(reason)] => Verdict::Unknown(reason.clone()),
             _ => Verdict::NeverAbsent {
@@ -168,6 +170,7 @@ impl<'a> Comparison<'_, 'a> {
             }
             Omitted::WhenUnset => {
                 field.presence == Presence::Required
+                    && !field.is_in_some_alternatives
                     && !shapes.may_be_absent
                     && (is_distinct || !is_nullable)
             }
