@@ -137,11 +137,14 @@ impl<'a> Roster<'a> {
             .any(|it| hook.by_spelling(it).is_some())
     }
 
-    /// Whether its own name, or those of most of its members, have the word "hook".
+    /// Whether its own name, or those of most of its members, have the word "hook". A `HookContext`
+    /// does not count, since it is what a handler receives.
     pub fn is_for_hooks(&self) -> bool {
         let members = &self.listing.members;
         let named = members.iter().filter(|it| has_word(&it.name, HOOK_WORDS));
-        has_word(&self.listing.name, HOOK_WORDS)
+        let is_context =
+            self.listing.style.registers_by_member() && self.listing.name.ends_with("Context");
+        (has_word(&self.listing.name, HOOK_WORDS) && !is_context)
             || words(&self.listing.name).iter().any(|it| it == "hookable")
             || (members.len() > 1 && shares::is_usual(named.count(), members.len()))
     }

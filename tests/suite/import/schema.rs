@@ -217,3 +217,15 @@ def run(hooks, name, raw):
         ["continue", "details", "room_id"]
     );
 }
+
+#[test]
+fn the_methods_of_a_handlers_context_are_not_taken_for_the_hooks() {
+    let project = Project(scratch());
+    project.write(
+        "node/index.ts",
+        "export interface HookContext { succeed: (text: string) => void; fail: (text: string) => void; defer: (ms: number) => void }",
+    );
+    project.write("node/more.ts", "export interface Hooks { opened?: (room: string) => void; closed?: (room: string) => void }");
+    let schema = json(&project.run("import --sdk node=node"));
+    assert_eq!(keys(&schema["x-hooks"]), ["closed", "opened"]);
+}
