@@ -31,13 +31,17 @@ pub struct File {
     /// Whether the syntax tree is kept once the facts have been read, so that the file can be edited.
     pub keeps_tree: bool,
     tree: OnceLock<Tree>,
-    /// What [`Self::declared_names`] and [`Self::may_name`] have found.
+    /// What [`Self::declared_names`], [`Self::may_name`] and [`Self::may_shorten`] have found.
     declared: OnceLock<HashSet<String>>,
-    names_seen: Mutex<Vec<(u64, bool)>>,
+    names_seen: Answers,
+    short_names_seen: Answers,
     facts: OnceLock<FileFacts>,
     index: OnceLock<Index>,
     line_starts: OnceLock<Vec<usize>>,
 }
+
+/// What one search has found, for each [`HookNames::fingerprint`] that it was run with.
+type Answers = Mutex<Vec<(u64, bool)>>;
 
 /// Finds a file's declarations by name. The numbers are positions in its facts.
 #[derive(Default)]
@@ -100,6 +104,7 @@ impl File {
             tree: OnceLock::new(),
             declared: OnceLock::new(),
             names_seen: Mutex::default(),
+            short_names_seen: Mutex::default(),
             facts: OnceLock::new(),
             index: OnceLock::new(),
             line_starts: OnceLock::new(),
@@ -125,17 +130,17 @@ impl File {
 
     /// Whether its code or its path may name one of the hooks.
     pub fn may_name(&self, names: &HookNames) -> bool {
-        let mut seen = self.names_seen.lock().expect("no search panics");
-        let known = seen
-            .iter()
-            .find(|(it, _)| *it == names.fingerprint)
-            .map(|(_, it)| *it);
-        known.unwrap_or_else(|| {
+        remembered(&self.names_seen, names, || {
             let mut code = self.text.lines().filter(|it| !is_comment(self.lang, it));
-            let occurs = names.occur_in(&self.relative.to_string_lossy())
-                || (names.occur_in(&self.text) && code.any(|it| names.occur_in(it)));
-            seen.push((names.fingerprint, occurs));
-            occurs
+            names.occur_in(&self.relative.to_string_lossy())
+                || (names.occur_in(&self.text) && code.any(|it| names.occur_in(it)))
+        })
+    }
+
+    /// Whether it may declare a type whose members have shortened names of the hooks.
+    pub fn may_shorten(&self, names: &HookNames) -> bool {
+        remembered(&self.short_names_seen, names, || {
+            names.variants().may_be_declared_in(&self.text)
         })
     }
 
@@ -263,6 +268,17 @@ impl<'a> Span<'a> {
     pub fn order(self) -> (&'a Path, Extent) {
         (&self.file.relative, self.extent)
     }
+}
+
+/// Runs a search only once for the same names, since `fix` reads an SDK again after each round.
+fn remembered(answers: &Answers, names: &HookNames, search: impl FnOnce() -> bool) -> bool {
+    let mut answers = answers.lock().expect("no search panics");
+    let known = answers.iter().find(|(it, _)| *it == names.fingerprint);
+    known.map(|(_, it)| *it).unwrap_or_else(|| {
+        let answer = search();
+        answers.push((names.fingerprint, answer));
+        answer
+    })
 }
 
 /// A file's name up to its first dot.

@@ -87,8 +87,10 @@ const ROLE_WORDS: &[&str] = &[
 /// A name without its case and separators, so that `PreMCPToolCall` equals `pre_mcp_tool_call`.
 pub fn key(text: &str) -> String {
     if text.is_ascii() {
-        let mut letters = text.to_ascii_lowercase();
-        letters.retain(|letter| letter.is_ascii_alphanumeric());
+        let mut letters = String::with_capacity(text.len());
+        for byte in text.bytes().filter(u8::is_ascii_alphanumeric) {
+            letters.push(char::from(byte.to_ascii_lowercase()));
+        }
         if !letters.is_empty() || text.is_empty() {
             return letters;
         }
@@ -195,13 +197,15 @@ impl HookNames {
             .cloned()
             .chain(wires.iter().map(|wire| key(wire)));
         let patterns: BTreeSet<String> = patterns.filter(|it| !it.is_empty()).collect();
+        // A text that has `toolusefailure` has `tooluse` too, so the longer name needs no search.
+        let mut shortest = Vec::from_iter(&patterns);
+        shortest.dedup_by(|longer, shorter| longer.starts_with(shorter.as_str()));
         let finder = AhoCorasick::builder()
-            .kind((wires.len() <= 64).then_some(AhoCorasickKind::DFA))
-            .build(&patterns)
+            .kind((shortest.len() <= 64).then_some(AhoCorasickKind::DFA))
+            .build(&shortest)
             .expect("a schema of legal size has few enough names");
         Self {
-            fingerprint: BuildHasherDefault::<DefaultHasher>::default()
-                .hash_one((&patterns, &wires)),
+            fingerprint: BuildHasherDefault::<DefaultHasher>::default().hash_one((&called, &wires)),
             has_unsearchable: wires
                 .iter()
                 .any(|wire| !wire.bytes().all(|it| it.is_ascii_graphic())),

@@ -5,7 +5,19 @@ use std::collections::{HashMap, HashSet};
 /// Splits any text into lower-case ASCII words of letters and digits; there is at least one.
 /// Other scripts are transliterated, and symbols that do more than separate are spelled out.
 pub fn words(text: &str) -> Vec<String> {
-    split(text, false)
+    // Most texts are identifiers, in which nothing needs to be spelled out.
+    let mut words = Vec::new();
+    if text
+        .bytes()
+        .all(|it| it.is_ascii_alphanumeric() || it == b'_')
+    {
+        let runs = text.split('_').filter(|it| !it.is_empty());
+        runs.for_each(|it| push_humps(it, &mut words));
+    }
+    match words.is_empty() {
+        true => split(text, false),
+        false => words,
+    }
 }
 
 fn split(text: &str, verbose: bool) -> Vec<String> {

@@ -98,9 +98,7 @@ pub fn choose<'a>(program: &'a Program, names: &HookNames, hints: &Hints) -> Cho
         let mut files = program.parse_where(|file| {
             file.author == author
                 && file.kind != FileKind::Compiled
-                && (file.may_name(names)
-                    || (author == Author::Person
-                        && names.variants().may_be_declared_in(&file.text)))
+                && (file.may_name(names) || (author == Author::Person && file.may_shorten(names)))
         });
         let mut candidates = candidates(program, &files, names, hints);
         if let Some(earlier) = &best {

@@ -307,7 +307,7 @@ impl<'a> Normalisers<'a> {
         let mut level = dispatchers;
         if matches!(program.lang, Lang::Node | Lang::Python) {
             let is_minified =
-                |file: &File| file.text.len() > MINIFIED_LINE_BYTES * file.text.lines().count();
+                |file: &File| file.text.len() > MINIFIED_LINE_BYTES * file.line(u32::MAX);
             let files = program.parse_where(|file| {
                 file.author == Author::Person
                     && file.kind != FileKind::Declarations

@@ -18,9 +18,12 @@ pub fn read(root: Node<'_>, facts: &mut FileFacts) {
 }
 
 fn has(node: Node<'_>, modifier: &str) -> bool {
-    node.children_of("modifier")
-        .iter()
-        .any(|it| it.text() == modifier)
+    // Searching the text is much quicker than listing the children.
+    node.text().contains(modifier)
+        && node
+            .children_of("modifier")
+            .iter()
+            .any(|it| it.text() == modifier)
 }
 
 fn declarations(all: &[Item<'_>], mut scope: Vec<String>, facts: &mut FileFacts) {
