@@ -19,9 +19,9 @@ use super::fields::FieldWriter;
 use super::hooks::HookWriter;
 use super::patch::new_ranges;
 use super::spelling::Speller;
-use super::trim::{needless_passes, trim};
+use super::trim::{empty_constructors, needless_passes, trim};
 use super::workbench::Workbench;
-use super::{align, imports, notes, permits, record_tags};
+use super::{align, imports, notes, permits, record_tags, wrap};
 use crate::commands::check::sdk::describe;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::config::check::HandWritten;
@@ -255,6 +255,11 @@ fn tidy(bench: &mut Workbench) {
                 edits.replace(file, align::align(file, file.root(), is_new));
             }
             Lang::Python => edits.replace(file, needless_passes(file, is_new)),
+            Lang::Java => {
+                let old = before.map_or("", |it| &it.text);
+                edits.replace(file, empty_constructors(file, old));
+                edits.replace(file, wrap::long_lines(file, old, bench.texts_beside(file)));
+            }
             _ => {}
         }
     }

@@ -244,8 +244,9 @@ impl<'t> Comment<'t> {
         let (lang, indent) = (self.file.lang, indent_at(&self.file.text, self.range.start));
         let wrap = |text: &str| wrapped(lang, text, indent);
         let description = wording.description.as_deref();
-        let is_named =
-            lang == Lang::Go && self.subject.is_some_and(|it| parts.summary.starts_with(it));
+        // Go's linters demand the name at the top level. Among fields, the SDK's habit decides.
+        let is_named = lang == Lang::Go
+            && (indent.is_empty() || self.subject.is_some_and(|it| parts.summary.starts_with(it)));
         parts.summary = match (formula, description) {
             (Some(formula), Some(more))
                 if wording.prefers_description && (is_named || self.is_head) =>
@@ -256,6 +257,7 @@ impl<'t> Comment<'t> {
             (_, text) if is_named => wrap(&go_sentence(
                 &wording.subject,
                 text.unwrap_or(&wording.fallback),
+                &wording.fallback,
             )),
             (_, text) => wrap(text.unwrap_or(&wording.fallback)),
         };

@@ -13,12 +13,15 @@ use super::outline::{List, indent_at, range};
 use super::sentences;
 use super::statements::{
     decodes, has_own_value, has_two_sides, is_statement, is_zod_entry, lookups, other_atoms,
-    own_variables,
 };
 use super::units::{self, Family, Hole, Unit};
+use super::variables;
+use crate::commands::check::sdk::fields::Compared;
+use crate::reader::facts::Extent;
 use crate::reader::infer::shares;
 use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
+use crate::reader::surface::Field;
 use crate::schema::model::{Direction, Ty};
 use crate::text::lang::Lang;
 use crate::text::naming::{camel, words};
@@ -35,13 +38,32 @@ pub struct Companion<'t> {
 impl<'c, 't> FieldWriter<'c, 't> {
     pub(super) fn companions(
         &self,
-        members: &Members<'_, 't>,
+        compared: &'c Compared<'t, 't>,
+        members: &Members<'c, 't>,
         target: &Target<'c, 't>,
         new: &NewField<'_, 't>,
     ) -> Vec<Companion<'t>> {
+        // Such as `readonly type = "stop"`, which no constructor sets.
+        let is_tag = |field: &Field<'t>| {
+            let (file, extent) = (field.span.file, field.span.extent.range());
+            let holes = target
+                .is_fresh
+                .then(|| self.context.layout().holes(file, extent));
+            holes.is_some_and(|all| {
+                all.iter()
+                    .any(|it| it.is_string && it.owner == compared.hook)
+            })
+        };
+        let untagged = Vec::from_iter(members.fields.iter().filter(|it| !is_tag(it)));
         let mut locals = target.locals.clone();
+        // A copy whose fields the schema does not list still shows how its constructor sets one.
+        if target.is_fresh && locals.iter().all(|it| is_tag(it.field)) {
+            locals.extend(untagged.iter().map(|it| Donor::unlisted(compared, it)));
+        }
         locals.sort_by_key(|it| {
+            let declaration = self.context.declaration(it.field);
             (
+                declaration.is_some_and(|it| it.item.is_routine()),
                 !it.is_plain(),
                 it.property.required != new.property.required,
                 it.property.ty != new.property.ty,
@@ -54,8 +76,10 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .find(|it| it.file().is(list.file) && it.item().code == list.items[index].code)
                 .map(|it| it.owner)
         };
-        let companion = |family: &Family<'t>| {
+        let companion = |family: &Family<'t>, growing: &[Extent]| {
             let is_usual = family.members.len() == members.fields.len()
+                || (family.members.len() == untagged.len()
+                    && family.members.keys().all(|it| !is_tag(members.fields[*it])))
                 || shares::is_most(family.members.len(), members.fields.len())
                 || (family.members.values()).any(|it| decodes(members, it) || is_zod_entry(it));
             let mut models = locals
@@ -82,7 +106,8 @@ impl<'c, 't> FieldWriter<'c, 't> {
             }
             let model = models.find(|(_, it)| {
                 self.suits(members, family, it, new)
-                    && !self.reads_another_object(members, it, target)
+                    && (passes_parameter(members, it, growing)
+                        || !self.reads_another_object(members, it, target))
             });
             let text = match model {
                 Some((donor, unit)) => Some(self.copy(members, family, unit, donor, new)),
@@ -101,10 +126,17 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 text,
             })
         };
-        units::families(&members.units)
+        // The parameters come first, since a statement can use only one that is written.
+        let (heads, others): (Vec<_>, Vec<_>) = units::families(&members.units)
+            .into_iter()
+            .partition(|it| it.members.values().any(|it| it.list.is_parameters()));
+        let mut found = Vec::from_iter(heads.iter().filter_map(|it| companion(it, &[])));
+        let written = found
             .iter()
-            .filter_map(companion)
-            .collect()
+            .filter(|it| target.is_fresh && it.text.is_some());
+        let growing = Vec::from_iter(written.filter_map(|it| it.unit.routine.map(Node::extent)));
+        found.extend(others.iter().filter_map(|it| companion(it, &growing)));
+        found
     }
 
     /// Whether a unit, with the names changed, is right for the new field too. `Kind: "stop"` is
@@ -298,7 +330,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .map(|at| (item.code + at..item.code + at + old.len(), new.ty.clone()));
             edits.splice(0..0, retyped);
         }
-        edits.extend(own_variables(unit, &camel(&new.words)));
+        edits.extend(variables::without_clash(unit, &camel(&new.words)));
         let from = words(&donor.field.name);
         edits.extend(context.in_messages(unit, &from, &new.words));
         // A check for null, or a defensive copy, suits only a field like the one that has it.
@@ -347,6 +379,16 @@ impl<'c, 't> FieldWriter<'c, 't> {
             "",
         )
     }
+}
+
+/// Whether a unit is an entry such as `Name: name`, in one of the functions that are `growing` by a
+/// parameter for the new field.
+fn passes_parameter<'t>(members: &Members<'_, 't>, unit: &Unit<'t>, growing: &[Extent]) -> bool {
+    unit.routine
+        .is_some_and(|it| growing.contains(&it.extent()))
+        && has_two_sides(unit)
+        && members.holes(unit).len() == 2
+        && other_atoms(members, unit).next().is_none()
 }
 
 /// Whether a constructor sets the new field and no setter in `home` does, so that it may be `final`.

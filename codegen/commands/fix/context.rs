@@ -29,6 +29,8 @@ pub struct Context<'t> {
     pub declarations: RefCell<HashMap<(*const File, Extent), Option<Declaration<'t>>>>,
     /// What `Context::marks_null` has found.
     pub marks_null: OnceCell<bool>,
+    /// Whether any Python file has a type such as `str | None`.
+    pub uses_bar: OnceCell<bool>,
     /// By hook, each of its payloads beside the schema's object.
     compared: BTreeMap<usize, Vec<Compared<'t, 't>>>,
     layout: OnceCell<Layout<'t>>,
@@ -69,6 +71,7 @@ impl<'t> Context<'t> {
                 .any(|it| it.specific_output.known().is_some()),
             declarations: RefCell::default(),
             marks_null: OnceCell::new(),
+            uses_bar: OnceCell::new(),
             layout: OnceCell::new(),
         }
     }

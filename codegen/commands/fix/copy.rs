@@ -14,8 +14,8 @@ use super::imports::identifiers;
 use super::members::field_key;
 use super::outline::{Item, List, body_of};
 use super::sentences;
-use super::statements::own_variables;
 use super::units::{Family, Hole, Unit};
+use super::variables;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::{Carrier, fields_of};
 use crate::reader::file::File;
@@ -28,11 +28,6 @@ use crate::text::naming::{camel, capitalize, words};
 
 /// How many siblings show what is usual in a comment or a type.
 const MAX_PEERS: usize = 8;
-
-/// A variable that a unit declares.
-static LOCAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:^|[\s(])([a-z][a-zA-Z0-9_]*) :?= ").expect("the pattern is valid")
-});
 
 impl<'t> Context<'t> {
     /// A unit's code without its hook's name, its variables' names, its comments and its layout.
@@ -52,9 +47,9 @@ impl<'t> Context<'t> {
         edits.extend(inner.map(|it| (it.range, String::new())));
         edits.extend(self.in_messages(unit, &self.words(unit.owner), &["0".to_owned()]));
         let text = apply(unit.text(), code.start, edits);
-        let locals: HashMap<&str, usize> = LOCAL
-            .captures_iter(&text)
-            .filter_map(|it| Some(it.get(1)?.as_str()))
+        let receiver = variables::receiver(unit).into_iter();
+        let locals: HashMap<&str, usize> = receiver
+            .chain(variables::assigned(&text))
             .zip(0..)
             .collect();
         let token = |it: regex::Match| {
@@ -89,9 +84,9 @@ impl<'t> Context<'t> {
         others.truncate(MAX_PEERS);
         edits.extend(self.renames(template.file(), template.code(), template.owner, hook));
         edits.extend(self.in_messages(template, &from, &to));
-        edits.extend(self.locals(template, &others, &to));
+        edits.extend(self.rename_variables(template, &others, &to));
         if template.item().node().kind() == "switch_section" {
-            edits.extend(own_variables(template, &camel(&to)));
+            edits.extend(variables::without_clash(template, &camel(&to)));
         }
         let peer = |it: &&Unit<'t>| Peer {
             comments: comments::of_item(it.file(), it.item()),
@@ -175,30 +170,6 @@ impl<'t> Context<'t> {
                     renamed(it.text(), from, to, self.speller),
                 )
             })
-            .collect()
-    }
-
-    /// Renames the variables that only this sibling has, such as `postInput`, after the new hook.
-    fn locals(&self, unit: &Unit<'t>, others: &[&Unit<'t>], to: &[String]) -> Vec<Edit> {
-        let declared = LOCAL
-            .captures_iter(unit.text())
-            .filter_map(|it| Some(it.get(1)?.as_str()));
-        let is_own = |name: &&str| {
-            words(name).len() > 1
-                && self.surface.names.find(name).is_none()
-                && others.iter().all(|it| !it.text().contains(*name))
-        };
-        let own: BTreeSet<&str> = declared.filter(is_own).collect();
-        let rename = |name: &str| {
-            self.speller.spell(
-                &[to, &words(name)[words(name).len() - 1..]].concat(),
-                name,
-                0..name.len(),
-            )
-        };
-        unit.atoms()
-            .filter(|(atom, name)| !atom.is_string && own.contains(name))
-            .map(|(atom, name)| (atom.extent.range(), rename(name)))
             .collect()
     }
 
@@ -358,6 +329,9 @@ impl<'t> Context<'t> {
                 .filter(|_| is_about_hook || (comment.is_head && part == Some(Part::Input))),
             prefers_description: is_about_hook && !subject.starts_with("get"),
             fallback: match (is_about_hook, part) {
+                (true, _) if template.item().node().kind() == "const_spec" => {
+                    format!("The name of the {} hook.", declared.wire)
+                }
                 (true, _) => format!("The handler of the {} hook.", declared.wire),
                 (_, Some(part @ (Part::Input | Part::Output))) => {
                     format!("{} of the {} hook.", capitalize(part.id()), declared.wire)

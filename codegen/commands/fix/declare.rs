@@ -272,7 +272,11 @@ impl<'t> Context<'t> {
                     text += &comment_syntax::docstring(doc);
                 }
                 Lang::Go => {
-                    let sentence = sentences::go_sentence(&name, doc);
+                    let sentence = sentences::go_sentence(
+                        &name,
+                        doc,
+                        &format!("The {}.", name_words.join(" ")),
+                    );
                     text.insert_str(0, &comment_syntax::fresh(lang, &sentence));
                 }
                 _ => text.insert_str(0, &comment_syntax::fresh(lang, doc)),

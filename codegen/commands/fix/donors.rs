@@ -237,13 +237,9 @@ impl<'c, 't> Donors<'c, 't> {
 }
 
 impl<'c, 't> Donor<'c, 't> {
-    /// A field that the schema does not list, if it is ordinary enough to show how one is written.
-    /// Its property has no name, and tells only whether the field is required.
-    pub fn stand_in(
-        context: &Context<'t>,
-        compared: &'c Compared<'t, 't>,
-        field: &'c surface::Field<'t>,
-    ) -> Option<Self> {
+    /// A field that the schema does not list. Its property has no name, and tells only whether the
+    /// field is required.
+    pub fn unlisted(compared: &'c Compared<'t, 't>, field: &'c surface::Field<'t>) -> Self {
         static UNLISTED: LazyLock<[Field; 2]> = LazyLock::new(|| {
             [false, true].map(|required| Field {
                 wire: String::new(),
@@ -261,12 +257,21 @@ impl<'c, 't> Donor<'c, 't> {
                 combine: None,
             })
         });
-        let donor = Self {
+        Self {
             compared,
             field,
             property: &UNLISTED[usize::from(field.presence == Presence::Required)],
             direction: compared.direction,
-        };
+        }
+    }
+
+    /// The same, if the field is ordinary enough to show how one is declared.
+    pub fn stand_in(
+        context: &Context<'t>,
+        compared: &'c Compared<'t, 't>,
+        field: &'c surface::Field<'t>,
+    ) -> Option<Self> {
+        let donor = Self::unlisted(compared, field);
         let is_scalar = |it: &Shape| {
             matches!(
                 it,

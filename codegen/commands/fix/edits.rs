@@ -87,22 +87,18 @@ pub fn reindent(text: &str, from: &str, to: &str) -> String {
     Vec::from_iter(moved).join("\n")
 }
 
+/// The line breaks after an item, up to the next one or to a comment that stands between them.
+pub fn breaks_after(list: &List<'_>, index: usize) -> Option<usize> {
+    let gap = &list.file.text[list.items.get(index)?.end..list.items.get(index + 1)?.start];
+    let whole_lines = gap.split_inclusive('\n').skip(1);
+    let blank = whole_lines.take_while(|it| it.ends_with('\n') && it.trim().is_empty());
+    Some((blank.count() + 1).min(3))
+}
+
 /// The fewer of the line breaks before and after an item.
 pub fn breaks_around(list: &List<'_>, index: usize) -> usize {
-    let between = |before: usize| {
-        let gap = &list.file.text[list.items.get(before)?.end..list.items.get(before + 1)?.start];
-        let blank = gap
-            .split('\n')
-            .skip(1)
-            .filter(|it| it.trim().is_empty())
-            .count();
-        Some(blank.clamp(1, 3))
-    };
-    index
-        .checked_sub(1)
-        .into_iter()
-        .chain([index])
-        .filter_map(between)
+    let gaps = index.checked_sub(1).into_iter().chain([index]);
+    gaps.filter_map(|it| breaks_after(list, it))
         .min()
         .unwrap_or(1)
 }

@@ -8,7 +8,7 @@ use super::companions::{Companion, is_set_once, unused_parameters};
 use super::context::{Context, Obstacle, is_plain_name};
 use super::declare::{NewField, Target};
 use super::donors::{Donor, Donors};
-use super::edits::{Edits, Insertion, Piece, breaks_around};
+use super::edits::{Edits, Insertion, Piece, breaks_after, breaks_around};
 use super::imports::Needs;
 use super::members::{Members, owner_of};
 use super::notes::{HANDLED_BY_HAND, LEFT_EMPTY, Note, REPEATS_FIELDS};
@@ -17,13 +17,13 @@ use super::renames::Normaliser;
 use super::statements::is_statement;
 use super::supersets::Supersets;
 use super::units::Unit;
-use super::{callers, renames};
+use super::{callers, getters, renames};
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::fixable;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::reader::facts::Extent;
 use crate::reader::file::{Author, File};
-use crate::reader::names::key;
+use crate::reader::names::{key, most_common};
 use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
 use crate::reader::surface::{self, Payload};
@@ -44,6 +44,29 @@ pub struct FieldWriter<'c, 't> {
     renamed: HashSet<&'t str>,
     needs: Needs<'t>,
     supersets: OnceCell<Supersets<'t>>,
+    usual_breaks: OnceCell<usize>,
+}
+
+/// A new field, before anything is written.
+struct Plan<'c, 't> {
+    compared: &'c Compared<'t, 't>,
+    members: Members<'c, 't>,
+    /// The list in which the fields are declared.
+    home: Rc<List<'t>>,
+    target: Target<'c, 't>,
+    new: NewField<'c, 't>,
+    companions: Vec<Companion<'t>>,
+}
+
+impl Plan<'_, '_> {
+    fn note(&self, file: &File, node: Node<'_>, reason: &str) -> Note {
+        Note {
+            gap: (self.compared.hook, Some(self.new.property.wire.clone())),
+            file: file.relative.clone(),
+            at: node.extent().start as usize,
+            reason: reason.to_owned(),
+        }
+    }
 }
 
 impl<'c, 't> FieldWriter<'c, 't> {
@@ -70,6 +93,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             renamed: HashSet::new(),
             needs: Needs::default(),
             supersets: OnceCell::new(),
+            usual_breaks: OnceCell::new(),
         }
     }
 
@@ -90,36 +114,21 @@ impl<'c, 't> FieldWriter<'c, 't> {
         edits: &mut Edits<'t>,
     ) -> Result<(), Obstacle> {
         let (context, payload) = (self.context, &*compared.payload);
-        let base = bases_of(compared).into_iter().find(|base| {
-            let wants = |it: &&Compared<'t, 't>| {
-                let at = it.properties.iter().position(|it| {
-                    it.wire == property.wire
-                        && it.ty == property.ty
-                        && it.required == property.required
-                });
-                at.is_some_and(|at| it.pairing.carriers[at] == Carrier::Absent)
-                    && is_selected(it.hook)
-            };
-            *self
-                .in_base
-                .entry((*base, &property.wire))
-                .or_insert_with(|| self.heirs[base].len() > 1 && self.heirs[base].iter().all(wants))
-        });
-        let declared = payload
-            .ty
-            .clone()
-            .map(|it| context.surface.program.through_aliases(it))
-            .and_then(|it| it.decl());
-        let owner = base.or(declared).or(payload.decl());
+        let base = self.base_for(compared, property, is_selected);
+        let declared = (payload.ty.clone()).map(|it| context.surface.program.through_aliases(it));
+        let owner = base
+            .or(declared.and_then(|it| it.decl()))
+            .or(payload.decl());
         let at = owner.map_or(payload.at, Decl::at);
+        if !self.written.insert((at.file, at.extent, &property.wire)) {
+            return Ok(());
+        }
         let refuse = |reason: &str| Obstacle::new(at.place(), reason);
         let is_fresh = base.is_none()
             && self
                 .copies
                 .contains(&(compared.hook, compared.direction as usize));
-        if !self.written.insert((at.file, at.extent, &property.wire)) {
-            return Ok(());
-        } else if at.file.author != Author::Person {
+        if at.file.author != Author::Person {
             return Err(refuse("a generator wrote this type"));
         } else if !is_plain_name(&property.wire) {
             return Err(refuse("its name would need escaping in source code"));
@@ -133,6 +142,64 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 "the SDK builds this payload itself, and only you know the value that it should pass",
             ));
         }
+        let plan = match self.plan(compared, property, owner, is_fresh) {
+            Ok(plan) => plan,
+            Err(reason) => {
+                // A copy would keep the code that checks its sibling's keys.
+                let needs = owner
+                    .filter(|_| !is_fresh)
+                    .and_then(|it| getters::write(context, compared, it, property, edits));
+                self.needs
+                    .add(at.file, needs.ok_or_else(|| refuse(&reason))?);
+                return Ok(());
+            }
+        };
+        let lists = plan.companions.iter().map(|it| &it.unit.list);
+        let spared = callers::protect(
+            context,
+            &plan.target,
+            &plan.new,
+            lists.chain([&plan.home]),
+            edits,
+        )
+        .map_err(|reason| refuse(&reason))?;
+        let is_spared = |unit: &Unit| unit.routine.is_some_and(|it| spared.contains(&it.extent()));
+        self.note_decoders(&plan, edits);
+        add_companions(&plan, is_spared, edits);
+        self.add_declaration(plan, edits);
+        Ok(())
+    }
+
+    /// The base type that takes a property, since all that inherit from it are to get that property.
+    fn base_for(
+        &mut self,
+        compared: &Compared<'t, 't>,
+        property: &'t Field,
+        is_selected: impl Fn(usize) -> bool,
+    ) -> Option<Decl<'t>> {
+        let wants = |it: &&Compared<'t, 't>| {
+            let at = it.properties.iter().position(|it| {
+                it.wire == property.wire && it.ty == property.ty && it.required == property.required
+            });
+            at.is_some_and(|at| it.pairing.carriers[at] == Carrier::Absent) && is_selected(it.hook)
+        };
+        bases_of(compared).into_iter().find(|base| {
+            *self
+                .in_base
+                .entry((*base, &property.wire))
+                .or_insert_with(|| self.heirs[base].len() > 1 && self.heirs[base].iter().all(wants))
+        })
+    }
+
+    /// Works out the new field's code, or why it cannot be written.
+    fn plan(
+        &self,
+        compared: &'c Compared<'t, 't>,
+        property: &'t Field,
+        owner: Option<Decl<'t>>,
+        is_fresh: bool,
+    ) -> Result<Plan<'c, 't>, String> {
+        let (context, payload) = (self.context, &*compared.payload);
         let members = context.members(compared.hook, payload, owner);
         let home = self.home(&members, owner);
         // An object type that is written among the parameters can grow as a named one can.
@@ -140,14 +207,14 @@ impl<'c, 't> FieldWriter<'c, 't> {
             .as_ref()
             .is_some_and(|it| it.node.kind() == "object_type");
         if owner.is_none() && !is_fresh && !is_object {
-            return Err(refuse(match home {
+            return Err(String::from(match home {
                 Some(it) if !it.is_parameters() => {
                     "one more field would break the code that matches on this variant"
                 }
                 _ => fixable::NEEDS_PARAMETER,
             }));
         }
-        let home = home.ok_or_else(|| refuse("it has no list of fields to add to"))?;
+        let home = home.ok_or("it has no list of fields to add to")?;
         let target = Target {
             file: home.file,
             owner,
@@ -163,51 +230,63 @@ impl<'c, 't> FieldWriter<'c, 't> {
             follows_defaults: owner.is_some_and(|it| inherits_default(it, payload)),
             locals: self.locals(compared, &members),
         };
-        let normaliser = self.normaliser.as_ref();
-        let new = context.declare(&self.donors, &target, property, normaliser.is_some());
-        let mut new =
-            new.ok_or_else(|| refuse("the SDK has no field that shows how to write it"))?;
+        let new = context.declare(&self.donors, &target, property, self.normaliser.is_some());
+        let mut new = new.ok_or("the SDK has no field that shows how to write it")?;
         if members
             .fields
             .iter()
             .any(|it| key(&it.name) == key(&new.name))
         {
-            return Err(refuse(&format!("it has a member `{}` already", new.name)));
+            return Err(format!("it has a member `{}` already", new.name));
         }
-        let companions = self.companions(&members, &target, &new);
+        let companions = self.companions(compared, &members, &target, &new);
         if context.sdk.lang == Lang::Java
             && !owner.is_some_and(|it| callers::has_lombok_constructor(it, &new))
             && !is_set_once(&members, &home, &companions)
         {
             new.text = new.text.replacen("private final ", "private ", 1);
         }
-        let lists = companions.iter().map(|it| &it.unit.list).chain([&home]);
-        let spared = callers::protect(context, &target, &new, lists, edits)
-            .map_err(|reason| refuse(&reason))?;
-        let is_spared = |unit: &Unit| unit.routine.is_some_and(|it| spared.contains(&it.extent()));
-        let decoded =
-            owner.filter(|_| payload.crosses_wire && compared.direction == Direction::Input);
-        let note = |file: &File, node: Node, reason: &str| Note {
-            gap: (compared.hook, Some(property.wire.clone())),
-            file: file.relative.clone(),
-            at: node.extent().start as usize,
-            reason: reason.to_owned(),
-        };
+        Ok(Plan {
+            compared,
+            members,
+            home,
+            target,
+            new,
+            companions,
+        })
+    }
+
+    /// Notes the code that fills the payload, and that will not give the new field its value.
+    fn note_decoders(&self, plan: &Plan<'c, 't>, edits: &mut Edits<'t>) {
+        let Plan {
+            compared,
+            target,
+            new,
+            companions,
+            home,
+            ..
+        } = plan;
+        let (context, payload) = (self.context, &*compared.payload);
+        let is_input = compared.direction == Direction::Input;
+        let decoded = target.owner.filter(|_| payload.crosses_wire && is_input);
         let literals = context.decoding_literals(compared.hook, decoded);
         for (file, literal) in literals.iter().copied() {
             if companions
                 .iter()
                 .all(|it| it.unit.list.node.extent() != literal.extent())
             {
-                edits.notes.push(note(file, literal, HANDLED_BY_HAND));
+                edits.notes.push(plan.note(file, literal, HANDLED_BY_HAND));
             }
         }
-        if let Some(owner) = owner.filter(|it| !is_fresh && it.file.lang == Lang::Rust) {
-            let filled = callers::fill_literals(context, owner, &new, edits).into_iter();
-            let inputs = filled.filter(|_| compared.direction == Direction::Input);
+        if let Some(owner) = target
+            .owner
+            .filter(|it| !target.is_fresh && it.file.lang == Lang::Rust)
+        {
+            let filled = callers::fill_literals(context, owner, new, edits).into_iter();
+            let inputs = filled.filter(|_| is_input);
             edits
                 .notes
-                .extend(inputs.map(|(file, it)| note(file, it, LEFT_EMPTY)));
+                .extend(inputs.map(|(file, it)| plan.note(file, it, LEFT_EMPTY)));
         }
         // Code picks each of the other fields from the JSON, but that code was not found.
         if new.donor.field.is_mapped_by_code
@@ -219,57 +298,68 @@ impl<'c, 't> FieldWriter<'c, 't> {
         {
             edits
                 .notes
-                .push(note(home.file, home.node, HANDLED_BY_HAND));
+                .push(plan.note(home.file, home.node, HANDLED_BY_HAND));
         }
-        if !is_fresh && decoded.is_some() {
+        if !target.is_fresh && decoded.is_some() {
             let supersets = self.supersets.get_or_init(|| Supersets::new(context));
             for twin in supersets.of(payload) {
                 let node = context.declaration_at(twin.file, twin.ty.at);
                 edits
                     .notes
-                    .extend(node.map(|it| note(twin.file, it, REPEATS_FIELDS)));
+                    .extend(node.map(|it| plan.note(twin.file, it, REPEATS_FIELDS)));
             }
         }
-        for unit in unused_parameters(&companions).filter(|it| !is_spared(it)) {
-            edits
-                .notes
-                .push(note(unit.file(), unit.list.node, HANDLED_BY_HAND));
-        }
-        for Companion { unit, slot, text } in companions {
-            let is_literal = !is_fresh && unit.list.node.kind() == "field_initializer_list";
-            let breaks = breaks_around(&unit.list, unit.index);
-            match text {
-                _ if is_literal || is_spared(&unit) => {}
-                Some(text) => edits.add(&unit.list, slot, Piece { text, breaks }),
-                None => edits
-                    .notes
-                    .push(note(unit.file(), unit.list.node, HANDLED_BY_HAND)),
-            }
-        }
+    }
+
+    /// Writes the field itself, with its imports and its rename.
+    fn add_declaration(&mut self, plan: Plan<'c, 't>, edits: &mut Edits<'t>) {
+        let Plan {
+            members,
+            home,
+            target,
+            new,
+            ..
+        } = plan;
+        let (context, owner) = (self.context, target.owner);
         let library = owner.and_then(|it| context.surface.payloads.serialization_of(it).library);
-        let (slot, breaks) = place(&home, &members, &new, library == Some("pydantic"));
+        let (slot, mut breaks) = place(&home, &members, &new, library == Some("pydantic"));
+        if home.items.len() < 2 && !home.is_parameters() {
+            breaks = breaks.max(self.usual_breaks());
+        }
         edits.indent_like(new.donor.field.at.file);
-        edits.add(
-            &home,
-            slot,
-            Piece {
-                text: new.text.clone(),
-                breaks,
-            },
-        );
+        let text = new.text.clone();
+        edits.add(&home, slot, Piece { text, breaks });
         for text in owner
             .filter(|_| members.fields.is_empty())
             .map_or_else(Vec::new, |it| self.borrowed_accessors(it, &new))
         {
             edits.add(&home, slot, Piece { text, breaks: 2 });
         }
-        if let Some(normaliser) =
-            normaliser.filter(|_| new.needs_rename && self.renamed.insert(&property.wire))
+        if let Some(normaliser) = &self.normaliser
+            && new.needs_rename
+            && self.renamed.insert(&new.property.wire)
         {
             normaliser.extend(context, &new, edits);
         }
         self.needs.add(target.file, new.needs);
-        Ok(())
+    }
+
+    /// How many line breaks stand between two fields of the other payloads.
+    fn usual_breaks(&self) -> usize {
+        const MAX_SAMPLES: usize = 32;
+        *self.usual_breaks.get_or_init(|| {
+            let pairs =
+                (self.context.all_payloads()).filter_map(|it| it.payload.fields.last_chunk());
+            let between = |[first, second]: &[surface::Field<'t>; 2]| {
+                let is_pair = owner_of(first) == owner_of(second);
+                let (list, item) = is_pair.then(|| self.context.declaration_of(first))??;
+                breaks_after(
+                    &list,
+                    list.items.iter().position(|it| it.code == item.code)?,
+                )
+            };
+            most_common(pairs.filter_map(between).take(MAX_SAMPLES)).map_or(1, |(it, _)| it)
+        })
     }
 
     /// The members, each with the property that it carries here or in the sibling that it comes from.
@@ -316,6 +406,26 @@ impl<'c, 't> FieldWriter<'c, 't> {
             decl.file,
             components.or_else(|| body_of(node))?,
         )))
+    }
+}
+
+/// Writes each companion, or notes that none shows how. `is_spared` tells the code that must stay as it is.
+fn add_companions<'t>(
+    plan: &Plan<'_, 't>,
+    is_spared: impl Fn(&Unit) -> bool,
+    edits: &mut Edits<'t>,
+) {
+    let by_hand = |unit: &Unit| plan.note(unit.file(), unit.list.node, HANDLED_BY_HAND);
+    let unused = unused_parameters(&plan.companions).filter(|it| !is_spared(it));
+    edits.notes.extend(unused.map(by_hand));
+    for Companion { unit, slot, text } in &plan.companions {
+        let is_literal = !plan.target.is_fresh && unit.list.node.kind() == "field_initializer_list";
+        let breaks = breaks_around(&unit.list, unit.index);
+        match text.clone() {
+            _ if is_literal || is_spared(unit) => {}
+            Some(text) => edits.add(&unit.list, *slot, Piece { text, breaks }),
+            None => edits.notes.push(by_hand(unit)),
+        }
     }
 }
 

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use super::attributes::is_deprecated;
 use super::context::{Context, Obstacle, is_plain_name};
-use super::edits::{Edit, Edits, Insertion, Piece, apply, breaks_around, reindent};
+use super::edits::{Edit, Edits, Insertion, Piece, apply, breaks_after, breaks_around, reindent};
 use super::notes;
+use super::order::{holds_names, sorted_slot};
 use super::outline::indent_at;
 use super::references::is_needless_import;
 use super::templates::oddities;
-use super::units::{Family, Unit, sorted_slot};
+use super::units::{Family, Unit};
 use crate::commands::check::sdk::pairing::fields_of;
 use crate::commands::check::sdk::parts::lacks;
 use crate::reader::file::File;
@@ -273,6 +274,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                         "",
                     );
                     let is_name = convention.exports
+                        || holds_names(&template.list)
                         || item.node().kind() == "attribute_list"
                         || (!template.is_top
                             && template.list.node.extent() == file.root().extent());
@@ -289,10 +291,10 @@ impl<'c, 't> HookWriter<'c, 't> {
                         .unwrap_or(Insertion::After(template.index));
                     pieces.push((
                         template,
-                        slot,
+                        (slot, sorted.is_some()),
                         Piece {
                             text,
-                            breaks: breaks_around(&template.list, template.index),
+                            breaks: breaks_before(convention.family, template),
                         },
                     ));
                 }
@@ -305,8 +307,11 @@ impl<'c, 't> HookWriter<'c, 't> {
         for convention in wanted.into_iter().filter(|it| !is_copied(it)) {
             edits.notes.extend(notes::uncopied(convention.family, hook));
         }
-        for (template, slot, piece) in pieces {
+        for (template, (slot, is_sorted), piece) in pieces {
             edits.add(&template.list, slot, piece);
+            if let Some(all) = edits.pending(&template.list, slot).filter(|_| is_sorted) {
+                all.sort_by_cached_key(|it| it.text.trim_start_matches("type ").to_lowercase());
+            }
         }
         for (path, (model, units)) in files {
             edits
@@ -358,6 +363,20 @@ impl<'c, 't> HookWriter<'c, 't> {
     }
 }
 
+/// How many line breaks stand before a copy. Before a function or a type, as many as before most
+/// of its kind, since its model may be the first of a region or one of a pair.
+fn breaks_before(family: &Family<'_>, template: &Unit<'_>) -> usize {
+    let is_set_apart = template.is_top || template.item().is_routine();
+    let members = family.members.values().take(MAX_SIBLINGS);
+    let before = members
+        .filter(|_| is_set_apart)
+        .filter_map(|it| breaks_after(&it.list, it.index.checked_sub(1)?));
+    match most_common(before) {
+        Some((breaks, count)) if count > 1 => breaks,
+        _ => breaks_around(&template.list, template.index),
+    }
+}
+
 /// Whether no one type or file holds half of a series.
 fn is_spread(series: &Series<'_>) -> bool {
     let home = |it: &Occurrence| {
@@ -396,7 +415,8 @@ pub fn has_output(context: &Context<'_>, hook: usize) -> bool {
             .any(|it| it.known().is_some_and(|it| it.is_own))
     });
     let model = context.model;
-    let is_nested = |it: &&Field| {
+    // A union does not count, since it holds the parts of the other hooks.
+    let is_own_part = |it: &&Field| {
         it.ty
             .non_null()
             .named()
@@ -405,7 +425,7 @@ pub fn has_output(context: &Context<'_>, hook: usize) -> bool {
     let output = model.hooks.get(hook).and_then(|it| it.output);
     in_sdk
         || output.is_some_and(|it| {
-            !context.has_specific_outputs || fields_of(model, it).iter().any(is_nested)
+            !context.has_specific_outputs || fields_of(model, it).iter().any(is_own_part)
         })
 }
 
@@ -419,11 +439,24 @@ fn is_export(unit: &Unit<'_>, is_usual: bool) -> bool {
     let is_part = |word: &str| {
         word == "handler" || word != "event" && direction_of([word].into_iter()).is_some()
     };
-    is_entry_point(unit.file())
+    let is_listed = is_entry_point(unit.file())
         && !unit.is_top
         && matches!(
             unit.list.node.kind(),
             "export_clause" | "import_from_statement" | "list" | "use_list"
-        )
-        && (is_usual || unit.role.0.words().any(is_part))
+        );
+    (is_listed || is_usual && is_go_alias(unit)) && (is_usual || unit.role.0.words().any(is_part))
+}
+
+/// Whether a unit is such as `type StopInput = hook.StopInput`, by which Go exports what another
+/// package declares.
+fn is_go_alias(unit: &Unit<'_>) -> bool {
+    let node = unit.item().node();
+    let alias = node.child("type_alias").unwrap_or(node);
+    let target = match alias.kind() {
+        "type_alias" => alias.field("type"),
+        "const_spec" => alias.field("value").and_then(|it| it.first()),
+        _ => None,
+    };
+    target.is_some_and(|it| matches!(it.kind(), "qualified_type" | "selector_expression"))
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::edits::{Edit, Edits, Insertion, Piece};
+use super::order::sorted_slot;
 use super::outline::{List, line_end, line_start};
-use super::units::sorted_slot;
 use crate::reader::facts::{Import, Imported};
 use crate::reader::file::File;
 use crate::text::lang::Lang;
@@ -55,9 +55,21 @@ pub fn carried(text: &str, source: &File, target: &File) -> Option<Vec<Need>> {
     {
         return None;
     }
+    // What a C# file names already is in its scope.
+    let is_in_scope = |name: &str| {
+        let lines = target.text.lines().filter(|it| it.contains(name));
+        let code = lines.map(|it| it.split("//").next().unwrap_or_default());
+        code.flat_map(|it| it.split(|it: char| !it.is_alphanumeric() && !"_.".contains(it)))
+            .any(|it| it.split('.').next() == Some(name))
+    };
+    let code = text.lines().filter(|it| !it.trim_start().starts_with("//"));
+    let is_json =
+        |name: &str| name.contains("Json") || matches!(name, "JObject" | "JToken" | "JArray");
+    let lacks_json = lang == Lang::Dotnet
+        && (code.flat_map(identifiers)).any(|it| is_json(it) && !is_in_scope(it));
     let imports = source.facts().imports.iter();
     let wanted = imports.filter(|it| match lang {
-        Lang::Dotnet => it.module.contains("Json") && text.contains("Json"),
+        Lang::Dotnet => it.module.contains("Json") && lacks_json,
         _ => used.contains(it.alias.as_str()) && !is_known(&it.alias),
     });
     let is_portable = |it: &Import| match (&it.item, lang) {

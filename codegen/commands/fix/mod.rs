@@ -19,12 +19,15 @@ mod donors;
 mod edits;
 mod exports;
 mod fields;
+mod firing;
+mod getters;
 mod hooks;
 mod imports;
 mod layout;
 mod members;
 mod new_files;
 mod notes;
+mod order;
 mod outline;
 mod patch;
 mod permits;
@@ -42,8 +45,10 @@ mod trim;
 mod types;
 mod unfinished;
 mod units;
+mod variables;
 mod verify;
 mod workbench;
+mod wrap;
 
 use std::collections::{BTreeMap, BTreeSet};
 

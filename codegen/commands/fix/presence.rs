@@ -32,16 +32,7 @@ impl<'t> Context<'t> {
             matches!(property.ty, Ty::Nullable(_)) && !takes_anything,
         );
         let may_be_null = is_optional || is_nullable;
-        // Before Python 3.10, `str | None` fails unless annotations are postponed.
-        let takes_bar = || {
-            let mut files = self.surface.choice.files.iter();
-            imports::has(target.file, "__future__") || files.any(|it| it.text.contains("| None"))
-        };
-        let or_none =
-            |writer: &mut TypeWriter| match imports::has(target.file, "Optional") || !takes_bar() {
-                true => format!("{}[{core}]", writer.imported("typing", "Optional")),
-                false => format!("{core} | None"),
-            };
+        let or_none = |writer: &mut TypeWriter| self.or_none(core, writer);
         match self.sdk.lang {
             _ if writer.is_zod => with_zod_presence(core, property),
             Lang::Rust if may_be_null => format!("Option<{core}>"),
@@ -89,6 +80,19 @@ impl<'t> Context<'t> {
             }
             Lang::Java if may_be_null => boxed(core).to_owned(),
             _ => core.to_owned(),
+        }
+    }
+
+    /// A Python type that takes `None` too. Before Python 3.10, `str | None` fails unless annotations
+    /// are postponed.
+    pub(super) fn or_none(&self, core: &str, writer: &mut TypeWriter<'_>) -> String {
+        let mut files = self.surface.choice.files.iter();
+        let is_used = || files.any(|it| it.text.contains("| None"));
+        let takes_bar = !imports::has(writer.file, "Optional")
+            && (imports::has(writer.file, "__future__") || *self.uses_bar.get_or_init(is_used));
+        match takes_bar {
+            true => format!("{core} | None"),
+            false => format!("{}[{core}]", writer.imported("typing", "Optional")),
         }
     }
 

@@ -5,6 +5,7 @@ use std::fs;
 
 use super::attempt::{Attempt, Gap};
 use super::context::{Obstacle, place_of_list};
+use super::firing::may_fire;
 use super::notes::{NOT_YET_FIRED, NOT_YET_USED};
 use super::patch::Change;
 use super::spelling::Speller;
@@ -210,7 +211,7 @@ impl Before {
             obstacles: findings.iter().filter_map(refusal).collect(),
             list: place_of_list(sdk, surface),
             builds_payloads,
-            fires_hooks: builds_payloads || lacks_caller,
+            fires_hooks: (builds_payloads || lacks_caller) && may_fire(surface),
             findings,
             unverified,
         }

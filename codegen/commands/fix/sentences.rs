@@ -42,21 +42,49 @@ pub fn about_field(model: &Model, property: &Field, ty: &str) -> Option<String> 
 }
 
 /// A comment in Go starts with the name of what it documents: "Path is the file that changed."
-pub fn go_sentence(name: &str, text: &str) -> String {
+/// Text that cannot go on from a name follows `fallback`, which can.
+pub fn go_sentence(name: &str, text: &str, fallback: &str) -> String {
+    let from_name = |text: &str| Some(format!("{name} {}{}", go_verb(text)?, uncapitalize(text)));
+    from_name(text).unwrap_or_else(|| {
+        let plain = || format!("{name} is {}", uncapitalize(fallback));
+        let first = from_name(fallback).unwrap_or_else(plain);
+        if text == fallback {
+            first
+        } else {
+            format!("{first} {text}")
+        }
+    })
+}
+
+/// The words that lead from a name to `text`, if its first words show them.
+fn go_verb(text: &str) -> Option<&'static str> {
     let first = text.split(['.', ',', ':', ';']).next().unwrap_or_default();
-    let has_verb = || {
-        let main_clause = first.split(" that ").next().unwrap_or_default();
-        identifiers(main_clause.split('"').next().unwrap_or_default())
-            .skip(2)
-            .any(|it| {
-                matches!(it, "is" | "are" | "was" | "were" | "has" | "will") || it.ends_with("ed")
-            })
-    };
-    let verb = match first.split(' ').next().unwrap_or_default() {
-        "Whether" => "reports",
-        "How" | "What" | "When" | "Where" | "Which" | "Why" if !first.ends_with('?') => "says",
-        "The" | "A" | "An" | "One" if !has_verb() => "is",
-        _ => return format!("{name}: {text}"),
-    };
-    format!("{name} {verb} {}", uncapitalize(text))
+    let clause = first.split(" that ").next().unwrap_or_default();
+    let words = Vec::from_iter(clause.split('"').next()?.split_whitespace());
+    let is_finite = |it: &&str| matches!(*it, "is" | "are" | "was" | "were" | "has" | "will");
+    let is_sentence = words.iter().any(is_finite);
+    let is_plain = |it: &str| it.chars().skip(1).all(char::is_lowercase);
+    match words[..] {
+        ["Whether", ..] => Some("reports "),
+        ["How" | "What" | "When" | "Where" | "Which" | "Why", ..] if !first.ends_with('?') => {
+            Some("says ")
+        }
+        [
+            "Handles" | "Gets" | "Sets" | "Fires" | "Runs" | "Returns",
+            ..,
+        ] => Some(""),
+        ["Called" | "Fired" | "Sent" | "For", ..] if !text[first.len()..].starts_with(',') => {
+            Some("is ")
+        }
+        _ if is_sentence => None,
+        ["The" | "A" | "An" | "One", ..] => {
+            (!words.iter().skip(2).any(|it| it.ends_with("ed"))).then_some("is ")
+        }
+        ["Input" | "Output", "for", ..] => Some("is the "),
+        [noun, "of", ..] if is_plain(noun) && !noun.ends_with('s') => Some("is the "),
+        [noun, next, _, ..] if is_plain(noun) && noun.ends_with('s') && next.ends_with("ed") => {
+            Some("holds the ")
+        }
+        _ => None,
+    }
 }

@@ -46,25 +46,6 @@ pub fn lookups(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
     calls.chain(subscripts).flatten().collect()
 }
 
-/// Renames the variable of `out var a` or `is string a` in C#, which lives on after its statement.
-pub fn own_variables(unit: &Unit<'_>, prefix: &str) -> Vec<Edit> {
-    let node = unit.item().node();
-    let declared =
-        node.find(|it| matches!(it.kind(), "declaration_expression" | "declaration_pattern"));
-    let names = Vec::from_iter(declared.iter().map(|it| it.field_text("name")));
-    let rename = |it: Node| {
-        let number = names.iter().position(|name| *name == it.text())?;
-        let suffix = if number == 0 {
-            String::new()
-        } else {
-            (number + 1).to_string()
-        };
-        Some((range(it), format!("{prefix}Value{suffix}")))
-    };
-    let uses = node.find_kind("identifier").into_iter();
-    uses.filter_map(rename).collect()
-}
-
 /// Whether a unit is an entry such as `Name: text(raw, "name")`, in a literal of a struct or a class,
 /// or such an argument in Python.
 pub fn decodes<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {

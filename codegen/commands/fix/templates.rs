@@ -170,6 +170,12 @@ impl<'c, 't> HookWriter<'c, 't> {
             }
             Some(_) if votes(form) == 1 && members.len() > 2 => None,
             None if !is_agreed && members.len() > 1 => None,
+            // `gofmt` wraps no lines, and a method belongs in the file of its type.
+            _ if closest.item().node().field("receiver").is_some()
+                && convention.forms[&closest.owner] == form =>
+            {
+                Some(closest)
+            }
             _ => self.best_laid_out(usual, hook),
         }
     }

@@ -12,7 +12,7 @@ use super::outline::{Item, List, range};
 use super::units::Unit;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
-use crate::reader::facts::Presence;
+use crate::reader::facts::{Presence, TypeDecl};
 use crate::reader::file::{File, Span};
 use crate::reader::read::tree::Node;
 use crate::reader::resolve::Decl;
@@ -186,11 +186,59 @@ pub fn trim<'t>(
                 );
             }
         }
-        for (unit, indexes) in lists.into_values() {
+        let lost = Vec::from_iter(lists.values().flat_map(|(unit, indexes)| {
+            indexes
+                .iter()
+                .map(|it| &unit.list.items[*it])
+                .map(|it| it.start..it.end)
+        }));
+        for (unit, mut indexes) in lists.into_values() {
+            indexes.extend(leftovers(&unit.list, &lost));
             edits.replace(unit.file(), removal(&unit.list, &indexes));
         }
     }
     Ok(took_needed)
+}
+
+/// The members of a type that served only the code in `lost`: the inner types of those fields.
+fn leftovers(list: &List<'_>, lost: &[Range<usize>]) -> Vec<usize> {
+    let is_lost = |at: usize| lost.iter().any(|it| it.contains(&at));
+    let is_leftover = |item: &Item<'_>| {
+        let name = item.node().field_text("name");
+        let all = list.file.span(list.node.extent()).atoms();
+        let uses = all
+            .filter(|(_, it)| *it == name)
+            .map(|(it, _)| it.extent.start as usize);
+        let outside = Vec::from_iter(uses.filter(|it| !item.holds(*it)));
+        !outside.is_empty() && outside.into_iter().all(is_lost)
+    };
+    let items = list.items.iter().enumerate();
+    items
+        .filter(|(_, it)| it.is_type() && is_leftover(it))
+        .map(|(at, _)| at)
+        .collect()
+}
+
+/// Removes the compact constructor of each new Java record that has lost all its checks.
+pub fn empty_constructors(file: &File, before: &str) -> Vec<Edit> {
+    let of_record = |record: &TypeDecl| {
+        let head = format!(" {} {{}}", record.name);
+        let is_new = file.slice(record.extent).contains(&head) && !before.contains(&head);
+        let body = is_new
+            .then(|| file.root().parent_of(record.at))??
+            .field("body")?;
+        let list = List::of(file, body);
+        let index = list.items.iter().position(|it| {
+            it.node().kind() == "compact_constructor_declaration" && list.text(it).ends_with(&head)
+        })?;
+        Some(removal(&list, &BTreeSet::from([index])))
+    };
+    file.facts()
+        .types
+        .iter()
+        .filter_map(of_record)
+        .flatten()
+        .collect()
 }
 
 /// Removes the `pass` from each new class in Python that has gained a field.

@@ -6,12 +6,14 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::edits::Insertion;
+use super::imports::identifiers;
 use super::outline::{Item, List, body_of, declared_name, line_end, range};
 use crate::reader::facts::{Atom, Extent};
 use crate::reader::file::File;
 use crate::reader::infer::shares;
 use crate::reader::names::Affix;
 use crate::reader::read::tree::Node;
+use crate::text::lang::Lang;
 
 /// A place where code names a hook or a field.
 #[derive(Clone)]
@@ -135,7 +137,7 @@ fn identify(
     let name = declared_name(node);
     if node.kind().contains("namespace")
         || is_part_of_macro_argument(list, item)
-        || owners == Owners::Fields && (!list.is_open() || holds_whole_value(node))
+        || owners == Owners::Fields && (!list.is_open() || holds_whole_value(list, item, holes))
     {
         return None;
     }
@@ -204,10 +206,38 @@ fn identify(
 }
 
 /// Whether code returns or builds a value, which stays even if it names only one field.
-fn holds_whole_value(node: Node<'_>) -> bool {
-    let inner = node.field("operand").unwrap_or(node);
-    node.kind().starts_with("return")
-        || matches!(inner.kind(), "composite_literal" | "struct_expression")
+fn holds_whole_value(list: &List<'_>, item: &Item<'_>, holes: &[Hole]) -> bool {
+    let node = item.node();
+    let (kind, inner) = (node.kind(), node.field("operand").unwrap_or(node));
+    let is_literal = |it: Node| matches!(it.kind(), "composite_literal" | "struct_expression");
+    let is_last = || list.items.last().is_some_and(|it| it.code == item.code);
+    // A block in Rust yields its last expression.
+    let is_tail = || {
+        list.file.lang == Lang::Rust
+            && list.node.kind() == "block"
+            && kind.ends_with("_expression")
+            && is_last()
+    };
+    // Such as `event := &Event{Name: name}`, whose variable the next statements use.
+    let fills_variable = || {
+        let variable = node.field("left").or(node.field("pattern"));
+        matches!(kind, "short_var_declaration" | "let_declaration")
+            && variable.is_some_and(|it| within(holes, range(it)).is_empty())
+            && !node.find(is_literal).is_empty()
+    };
+    // In Go, one node holds all the statements of a block.
+    let is_body = || kind == "statement_list";
+    // Such as `try { return new Event(name); } finally { … }`.
+    let ends_in_result = || {
+        matches!(kind, "try_statement" | "with_statement" | "using_statement")
+            && !node.find_kind("return_statement").is_empty()
+    };
+    kind.starts_with("return")
+        || is_literal(inner)
+        || is_body()
+        || is_tail()
+        || fills_variable()
+        || ends_in_result()
 }
 
 /// The parser sees a Rust macro's input as bare tokens, so only commas tell where an item ends.
@@ -302,50 +332,13 @@ impl<'t> Family<'t> {
             .values()
             .filter(|it| Rc::ptr_eq(&it.list, &template.list));
         let last = near.max_by_key(|it| it.index).unwrap_or(template);
+        // A switch's `default` stays last, even if it names that owner.
+        let is_default = |index: usize| {
+            let mut words = identifiers(last.list.text(&last.list.items[index]));
+            is_entry(last.item().node()) && matches!(words.next(), Some("default" | "_"))
+        };
         let run = (last.index + 1..last.list.items.len())
-            .take_while(|it| owner_of(&last.list, *it) == Some(last.owner));
+            .take_while(|it| owner_of(&last.list, *it) == Some(last.owner) && !is_default(*it));
         Insertion::After(run.last().unwrap_or(last.index))
     }
-}
-
-/// Where `text` belongs in a list of names or imports that is in alphabetical order.
-pub fn sorted_slot(list: &List<'_>, like: &Item<'_>, text: &str) -> Option<Insertion> {
-    let kind = like.node().kind();
-    let is_name = |it: &str| {
-        !it.contains(['\n', '{', '=', ':']) || kind.contains("import") || kind == "use_declaration"
-    };
-    // In Python, the module of `from a import b` is a node of the same kind as the names.
-    let module = list.node.field("module_name").map(Node::extent);
-    let peers = Vec::from_iter(
-        list.items
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.node().kind() == kind && Some(it.node().extent()) != module),
-    );
-    let is_ordinal =
-        list.node.kind().contains("enum") || list.is_parameters() || kind.ends_with("_spec");
-    if peers.len() < 3 || is_ordinal || !is_name(text) {
-        return None;
-    }
-    let spellings: [fn(&str) -> String; 2] = [str::to_owned, str::to_lowercase];
-    let disorder = |spell: &fn(&str) -> String| {
-        peers
-            .windows(2)
-            .filter(|it| spell(list.text(it[0].1)) > spell(list.text(it[1].1)))
-            .count()
-    };
-    let spell = spellings
-        .iter()
-        .min_by_key(|it| disorder(it))
-        .filter(|it| disorder(it) * 4 <= peers.len())?;
-    let new = spell(text);
-    // Where some are out of order, the best place has the fewest of them on its wrong side.
-    let (mut score, mut best) = (0, (0, Insertion::Before(peers[0].0)));
-    for (index, peer) in &peers {
-        score += if spell(list.text(peer)) < new { 1 } else { -1 };
-        if score > best.0 {
-            best = (score, Insertion::After(*index));
-        }
-    }
-    Some(best.1)
 }

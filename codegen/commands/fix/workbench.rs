@@ -93,6 +93,17 @@ impl Workbench {
         Some(Place::new(&file.path, Some(file.line(note.at as u32))))
     }
 
+    /// The files in the folder of `file`, as people wrote them.
+    pub fn texts_beside<'a>(&'a self, file: &'a File) -> impl Iterator<Item = &'a str> {
+        let near = (self.program.files.iter()).filter(|it| it.folder() == file.folder());
+        let originals = near.filter_map(|it| {
+            self.originals
+                .get(&it.relative)
+                .map_or(Some(it), Option::as_ref)
+        });
+        originals.map(|it| it.text.as_str())
+    }
+
     /// Each file that has changed, after what it was before.
     pub fn changes(&self) -> impl Iterator<Item = (Option<&File>, &File)> {
         self.program

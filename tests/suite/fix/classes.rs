@@ -159,3 +159,36 @@ fn a_constructor_that_lombok_makes_gains_no_parameter() {
         &["private final String why;"],
     );
 }
+
+#[test]
+fn a_class_of_getters_gets_one_more() {
+    for (lookup, expected) in [
+        ("self._data[\"#\"]", Some("self._data.get(\"note\")")),
+        ("self.field('#')", Some("self.field('note')")),
+        ("self._data[\"inner\"][\"#\"]", None),
+    ] {
+        let getter = |name: &str| {
+            let lookup = lookup.replace('#', name);
+            format!(
+                "\n    @property\n    def {name}(self) -> str | None:\n        return {lookup}\n"
+            )
+        };
+        let types = each(&format!(
+            "\n\nclass %Event(Event):{}{}",
+            getter("room"),
+            getter("door")
+        ));
+        let text = format!(
+            "class Event:\n    def __init__(self, data):\n        self._data = data\n{types}"
+        );
+        let (ran, project) = super::in_process::fixed("python", &[("events.py", text.clone())]);
+        let new = expected.map(|it| {
+            format!("\n    @property\n    def note(self) -> str | None:\n        return {it}\n")
+        });
+        assert_eq!(
+            project.read("sdk/events.py"),
+            text + &new.unwrap_or_default(),
+            "{ran:?}"
+        );
+    }
+}

@@ -111,7 +111,7 @@ fn a_record_with_an_annotated_method_gets_a_component() {
     let (ran, project) = fixed("java", &[("Input.java", text)]);
     let text = project.read("sdk/Input.java");
     assert!(
-        text.contains("String door, @JsonProperty(\"note\") String note)"),
+        text.contains("String door,\n      @JsonProperty(\"note\") String note)"),
         "{text}{ran:?}"
     );
 }

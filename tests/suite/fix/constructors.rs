@@ -1,0 +1,118 @@
+//! Code that builds a payload, and must still compile once the sibling's fields are gone.
+
+use serde_json::json;
+
+use super::{assert_has, each};
+use crate::sdks::Project;
+use crate::support::scratch;
+
+/// A file after `fix`, for a schema whose siblings have only `door`, and the new `idle` only `why`.
+fn with_idle(lang: &str, file: &str, text: &str) -> String {
+    let hook = |name: &str| json!({"input": {"type": "object", "required": [name], "properties": {name: {"type": "string"}}}});
+    let hooks = json!({"opened": hook("door"), "moved": hook("door"), "closed": hook("door"), "idle": hook("why")});
+    let project = Project(scratch());
+    project.write("schema.json", json!({"x-hooks": hooks}).to_string());
+    project.write(&format!("sdk/{file}"), text);
+    let ran = project.run(&format!("fix --schema schema.json --sdk {lang}=sdk"));
+    assert_has(&ran.stdout, &["wrote `idle`"]);
+    project.read(&format!("sdk/{file}"))
+}
+
+fn go(rest: &str) -> String {
+    let types = each(&format!(
+        "\ntype %Input struct {{\n\tDoor string `json:\"door\"`\n}}\n{rest}"
+    ));
+    format!(
+        "package sdk\n\ntype Hooks struct {{\n{}}}\n{types}",
+        each("\tOn% func(%Input)\n")
+    )
+}
+
+#[test]
+fn a_go_constructor_with_one_field_keeps_its_body() {
+    for (body, expected) in [
+        ("return &%Input{Door: door}", "return &IdleInput{Why: why}"),
+        (
+            "input := &%Input{Door: door}\n\treturn input",
+            "input := &IdleInput{Why: why}\n\treturn input",
+        ),
+    ] {
+        let text = go(&format!(
+            "\nfunc New%Input(door string) *%Input {{\n\t{body}\n}}\n"
+        ));
+        let expected = format!("func NewIdleInput(why string) *IdleInput {{\n\t{expected}\n}}");
+        assert_has(&with_idle("go", "hooks.go", &text), &[&expected]);
+    }
+}
+
+#[test]
+fn a_rust_constructor_keeps_its_result() {
+    for body in [
+        "Ok(Self { door })",
+        "let input = Self { door };\n        Ok(input)",
+    ] {
+        let types = each(&format!(
+            "pub struct %Input {{\n    pub door: String,\n}}\n\nimpl %Input {{\n    pub fn new(door: String) -> Result<Self, Error> {{\n        {body}\n    }}\n}}\n\n"
+        ));
+        let methods = each("    fn on_@@(&self, _input: %Input) {}\n");
+        let text = with_idle(
+            "rust",
+            "lib.rs",
+            &format!("{types}pub trait Hooks {{\n{methods}}}\n"),
+        );
+        let body = body.replace("door", "why");
+        assert_has(
+            &text,
+            &[&format!(
+                "new(why: String) -> Result<Self, Error> {{\n        {body}\n    }}"
+            )],
+        );
+    }
+}
+
+#[test]
+fn a_class_with_a_tag_sets_its_new_field() {
+    let types = each(
+        "export class %Input {\n  readonly type = '@@';\n  readonly door: string;\n\n  constructor(data: { door: string }) {\n    this.door = data.door;\n  }\n}\n\n",
+    );
+    let methods = each("  on%?(input: %Input): void;\n");
+    let text = with_idle(
+        "node",
+        "index.ts",
+        &format!("{types}export interface Hooks {{\n{methods}}}\n"),
+    );
+    assert_has(
+        &text,
+        &["constructor(data: { why: string }) {\n    this.why = data.why;\n  }"],
+    );
+}
+
+#[test]
+fn what_served_only_a_lost_field_goes_with_it() {
+    let methods = each("  default void on%(%Input input) {}\n");
+    let record = "  record %Input(String door) {\n    public %Input {\n      requireNonNull(door);\n    }\n  }\n\n";
+    let class = "  class %Input {\n    public String door;\n    public Lock@@ lock@@;\n\n    public static class Lock@@ {}\n  }\n\n";
+    for (types, lost) in [(record, "public IdleInput {}"), (class, "class Lock")] {
+        let text = format!("public interface Hooks {{\n{}{methods}}}\n", each(types));
+        let after = with_idle("java", "Hooks.java", &text);
+        assert_eq!(
+            after.matches(lost).count(),
+            text.matches(lost).count(),
+            "{after}"
+        );
+    }
+}
+
+#[test]
+fn a_go_method_follows_its_type_and_has_its_initial() {
+    let text =
+        go("\nfunc (# *%Input) isInput() {}\nfunc (# *%Input) Name() string { return \"@@\" }\n");
+    let text = text
+        .replace("# *O", "o *O")
+        .replace("# *M", "m *M")
+        .replace("# *C", "c *C");
+    assert_has(
+        &with_idle("go", "hooks.go", &text),
+        &["}\n\nfunc (i *IdleInput) isInput() {}\nfunc (i *IdleInput) Name() string"],
+    );
+}
