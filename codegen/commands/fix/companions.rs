@@ -12,7 +12,8 @@ use super::members::{Members, owner_of};
 use super::outline::{List, indent_at, range};
 use super::sentences;
 use super::statements::{
-    decodes, has_own_value, has_two_sides, is_statement, is_zod_entry, lookups, other_atoms,
+    decodes, has_own_value, has_two_sides, is_statement, is_zod_entry, lookups, optional_mark,
+    other_atoms,
 };
 use super::units::{self, Family, Hole, Unit};
 use super::variables;
@@ -330,6 +331,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .map(|at| (item.code + at..item.code + at + old.len(), new.ty.clone()));
             edits.splice(0..0, retyped);
         }
+        edits.extend(optional_mark(unit, new.property.required));
         edits.extend(variables::without_clash(unit, &camel(&new.words)));
         let from = words(&donor.field.name);
         edits.extend(context.in_messages(unit, &from, &new.words));

@@ -76,6 +76,15 @@ fn go_verb(text: &str) -> Option<&'static str> {
         ["Called" | "Fired" | "Sent" | "For", ..] if !text[first.len()..].starts_with(',') => {
             Some("is ")
         }
+        [verb, "the" | "a" | "an", ..]
+            if is_plain(verb)
+                && verb.len() > 4
+                && verb.ends_with('s')
+                && !verb.ends_with("ss")
+                && !is_sentence =>
+        {
+            Some("")
+        }
         _ if is_sentence => None,
         ["The" | "A" | "An" | "One", ..] => {
             (!words.iter().skip(2).any(|it| it.ends_with("ed"))).then_some("is ")

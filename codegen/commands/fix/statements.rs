@@ -46,6 +46,13 @@ pub fn lookups(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
     calls.chain(subscripts).flatten().collect()
 }
 
+/// Gives a member of an object type in TypeScript the `?` of an optional field, or takes it away.
+pub fn optional_mark(unit: &Unit<'_>, is_required: bool) -> Option<Edit> {
+    let node = Some(unit.item().node()).filter(|it| it.kind() == "property_signature")?;
+    let gap = range(node.field("name")?).end..range(node.field("type")?).start;
+    Some((gap, if is_required { "" } else { "?" }.to_owned()))
+}
+
 /// Whether a unit is an entry such as `Name: text(raw, "name")`, in a literal of a struct or a class,
 /// or such an argument in Python.
 pub fn decodes<'t>(members: &Members<'_, 't>, unit: &Unit<'t>) -> bool {

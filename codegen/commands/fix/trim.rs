@@ -160,6 +160,7 @@ pub fn trim<'t>(
                     |start, end| !context.layout().holes(unit.file(), start..end).is_empty();
                 arguments::is_needed(unit, &members.units, names_hook)
                     || members.declares_variable_in_use(unit)
+                    || calls_base(unit)
             };
             let mut own = members.units.iter().filter(|it| it.owner == owner);
             if members.stray_mention(owner).is_some() || own.any(is_needed) {
@@ -198,6 +199,13 @@ pub fn trim<'t>(
         }
     }
     Ok(took_needed)
+}
+
+/// Whether a unit is the whole call of a base's constructor, which a class cannot do without.
+fn calls_base(unit: &Unit<'_>) -> bool {
+    ["super(", "super().__init__("]
+        .iter()
+        .any(|it| unit.text().starts_with(it))
 }
 
 /// The members of a type that served only the code in `lost`: the inner types of those fields.

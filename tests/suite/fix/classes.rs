@@ -181,7 +181,7 @@ fn a_class_of_getters_gets_one_more() {
         let text = format!(
             "class Event:\n    def __init__(self, data):\n        self._data = data\n{types}"
         );
-        let (ran, project) = super::in_process::fixed("python", &[("events.py", text.clone())]);
+        let (ran, project) = fixed("python", &[("events.py", text.clone())]);
         let new = expected.map(|it| {
             format!("\n    @property\n    def note(self) -> str | None:\n        return {it}\n")
         });

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::in_process::fixed;
 use super::{assert_has, each};
 use crate::sdks::Project;
 use crate::support::scratch;
@@ -114,5 +115,37 @@ fn a_go_method_follows_its_type_and_has_its_initial() {
     assert_has(
         &with_idle("go", "hooks.go", &text),
         &["}\n\nfunc (i *IdleInput) isInput() {}\nfunc (i *IdleInput) Name() string"],
+    );
+}
+
+#[test]
+fn a_constructor_takes_an_optional_field_as_optional() {
+    let types = each(
+        "export class %Input {\n  readonly room: string;\n\n  constructor(data: { room: string }) {\n    this.room = data.room;\n  }\n}\n\n",
+    );
+    let methods = each("  on%?(input: %Input): void;\n");
+    let text = format!("{types}export interface Hooks {{\n{methods}}}\n");
+    let (_, project) = fixed("node", &[("index.ts", text)]);
+    assert_has(
+        &project.read("sdk/index.ts"),
+        &["constructor(data: { room: string; why?: "],
+    );
+}
+
+#[test]
+fn a_call_of_the_base_stays_though_a_field_has_the_hooks_name() {
+    let class = "  final class %Input extends Base {\n    public final String door;\n    public final Cause @@;\n\n    %Input(String door, Cause @@) {\n      super(Kind.#%);\n      this.door = door;\n      this.@@ = @@;\n    }\n  }\n\n";
+    let types = each(class)
+        .replace("#Opened", "OPENED")
+        .replace("#Moved", "MOVED")
+        .replace("#Closed", "CLOSED");
+    let methods = each("  default void on%(%Input input) {}\n");
+    let text = format!("public interface Hooks {{\n{types}{methods}}}\n");
+    let (ran, project) = fixed("java", &[("Hooks.java", text)]);
+    let text = project.read("sdk/Hooks.java");
+    assert_eq!(
+        text.contains("class IdleInput"),
+        text.contains("super(Kind.IDLE);"),
+        "{text}{ran:?}"
     );
 }

@@ -117,6 +117,7 @@ fn a_go_comment_goes_on_from_its_name() {
     for (name, text) in [
         ("steps", "Steps walked so far."),
         ("size", "Number of seats."),
+        ("key", "Opens the door."),
         ("dim", "If set, lamps dim."),
     ] {
         hooks["idle"]["input"]["properties"][name] = json!({"type": "string", "description": text});
@@ -135,6 +136,7 @@ fn a_go_comment_goes_on_from_its_name() {
             "// IdleInput is the input for the idle hook.\n",
             "// Steps holds the steps walked so far.\n",
             "// Size is the number of seats.\n",
+            "// Key opens the door.\n",
             "// Dim is the dim. If set, lamps dim.\n",
         ],
     );
