@@ -1,6 +1,6 @@
 //! Code that builds a payload, and must still compile once the sibling's fields are gone.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::in_process::fixed;
 use super::{assert_has, each};
@@ -9,8 +9,17 @@ use crate::support::scratch;
 
 /// A file after `fix`, for a schema whose siblings have only `door`, and the new `idle` only `why`.
 fn with_idle(lang: &str, file: &str, text: &str) -> String {
-    let hook = |name: &str| json!({"input": {"type": "object", "required": [name], "properties": {name: {"type": "string"}}}});
-    let hooks = json!({"opened": hook("door"), "moved": hook("door"), "closed": hook("door"), "idle": hook("why")});
+    with_idle_beside(json!({"door": {"type": "string"}}), lang, file, text)
+}
+
+/// The same, where the siblings have these `properties`, and require `door`.
+fn with_idle_beside(properties: Value, lang: &str, file: &str, text: &str) -> String {
+    let hook = |name: &str, properties| json!({"input": {"type": "object", "required": [name], "properties": properties}});
+    let (old, idle) = (
+        hook("door", properties),
+        hook("why", json!({"why": {"type": "string"}})),
+    );
+    let hooks = json!({"opened": old, "moved": old, "closed": old, "idle": idle});
     let project = Project(scratch());
     project.write("schema.json", json!({"x-hooks": hooks}).to_string());
     project.write(&format!("sdk/{file}"), text);
@@ -134,13 +143,13 @@ fn a_constructor_takes_an_optional_field_as_optional() {
 
 #[test]
 fn a_call_of_the_base_stays_though_a_field_has_the_hooks_name() {
-    let class = "  final class %Input extends Base {\n    public final String door;\n    public final Cause @@;\n\n    %Input(String door, Cause @@) {\n      super(Kind.#%);\n      this.door = door;\n      this.@@ = @@;\n    }\n  }\n\n";
+    let class = "  final class %Input extends Base {\n    public final String room;\n    public final Cause @@;\n\n    %Input(String room, Cause @@) {\n      super(Kind.#%);\n      this.room = room;\n      this.@@ = @@;\n    }\n  }\n\n";
     let types = each(class)
         .replace("#Opened", "OPENED")
         .replace("#Moved", "MOVED")
         .replace("#Closed", "CLOSED");
     let methods = each("  default void on%(%Input input) {}\n");
-    let text = format!("public interface Hooks {{\n{types}{methods}}}\n");
+    let text = format!("public interface Hooks {{\n  class Base {{}}\n\n{types}{methods}}}\n");
     let (ran, project) = fixed("java", &[("Hooks.java", text)]);
     let text = project.read("sdk/Hooks.java");
     assert_eq!(
@@ -148,4 +157,15 @@ fn a_call_of_the_base_stays_though_a_field_has_the_hooks_name() {
         text.contains("super(Kind.IDLE);"),
         "{text}{ran:?}"
     );
+}
+
+#[test]
+fn a_constant_behind_a_getter_is_no_model_for_a_fields_accessors() {
+    let class = "  class %Input {\n    public static final String DOOR = \"front\";\n\n    private String lock;\n\n    public String getDoor() {\n      return (DOOR);\n    }\n\n    public void setDoor(String door) {\n      check(DOOR.equals(door));\n    }\n\n    public String getLock() {\n      return lock;\n    }\n\n    public void setLock(String lock) {\n      this.lock = lock;\n    }\n  }\n\n";
+    let methods = each("  default void on%(%Input input) {}\n");
+    let text = format!("public interface Hooks {{\n{}{methods}}}\n", each(class));
+    let properties = json!({"door": {"type": "string"}, "lock": {"type": "string"}});
+    let text = with_idle_beside(properties, "java", "Hooks.java", &text);
+    assert_has(&text, &["this.why = why;"]);
+    assert!(!text.contains("WHY"), "{text}");
 }
