@@ -1,5 +1,6 @@
 //! The Python package under its linters, in its consumers' hands and through pip.
 
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -243,4 +244,70 @@ assert [str(it.message) for it in caught] == [
         .args(["-W", "error", "-m", "acme"])
         .current_dir(dir.path()));
     lint(dir.path());
+}
+
+#[test]
+fn a_command_hook_answers_whatever_its_script_makes_of_the_standard_streams() {
+    let Some(lang) = support::toolchain("python") else {
+        return;
+    };
+    let payload = json!({"type": "object", "properties": {"text": {"type": "string"}}});
+    let model = support::model(&json!({
+        "x-protocol": {"envelope": "command", "discriminator": "event"},
+        "x-hooks": {"echo": {"input": payload, "output": payload, "onError": {"text": "failed"}}}
+    }));
+    let target = Target {
+        sources_only: true,
+        ..support::target(lang)
+    };
+    let script = r#"import atexit, codecs, io, os, sys
+from hooks import Hooks
+
+class Forward:
+    def __init__(self, stream):
+        self.write, self.flush = stream.write, stream.flush
+
+def echo(event):
+    print("noise")
+    os.write(1, b"noise")
+    raise ValueError("broken")
+
+writer = codecs.getwriter("utf-8")
+exec(sys.argv[1])
+atexit.register(print, "late")
+hooks = Hooks()
+hooks.on_echo(echo)
+hooks.main()
+"#;
+    let dir = scratch();
+    let dir = dir.path();
+    write(&dir.join("hooks"), lang.emitter().emit(&model, &target));
+    write(dir, [("main.py", script), ("event", r#"{"event":"echo"}"#)]);
+    for (setup, is_logged_to_stderr) in [
+        ("sys.stderr = writer(sys.stderr.buffer)", true),
+        ("sys.stdout = writer(sys.stdout.detach())", true),
+        (
+            "sys.stdin = codecs.getreader('utf-8')(sys.stdin.buffer)",
+            true,
+        ),
+        ("sys.stdout = sys.stderr", true),
+        ("sys.stdout = Forward(sys.stdout)", true),
+        ("sys.stderr = Forward(sys.stderr)", true),
+        ("sys.stderr = io.StringIO()", false),
+        ("sys.stderr = open('log', 'w')", false),
+    ] {
+        let output = python(lang)
+            .args(["main.py", setup])
+            .current_dir(dir)
+            .stdin(File::open(dir.join("event")).unwrap())
+            .output()
+            .unwrap();
+        let stdout = String::from_utf8_lossy(&output.stdout);
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{setup}: {stderr}");
+        assert_eq!(stdout.trim(), r#"{"text":"failed"}"#, "{setup}");
+        assert_eq!(stderr.contains("broken"), is_logged_to_stderr, "{setup}");
+    }
+    let log = fs::read_to_string(dir.join("log")).unwrap();
+    assert!(log.contains("broken") && log.contains("late"), "{log}");
 }
