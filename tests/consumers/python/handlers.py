@@ -6,6 +6,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
+from typing import Literal
 
 from copilot_hooks import (
     UNSET,
@@ -98,6 +99,34 @@ def payloads_and_their_enums_can_be_read() -> None:
     assert overlay({"a": 1}, record.output) == {"a": 1, "suppressOutput": True}
 
 
+def a_subclass_of_a_payload_keeps_its_wire_names() -> None:
+    @dataclass(kw_only=True)
+    class Ranked(PreToolUseOutput):
+        rank: int
+        note: str | None = None
+
+    given = {"suppressOutput": True, "rank": 1, "note": "n", "added": None}
+    ranked = read_as(Ranked, given)
+    assert (ranked.suppress_output, ranked.rank, ranked.note) == (True, 1, "n")
+    ranked.rank, ranked.note = 2, None
+    changed = {"suppressOutput": True, "rank": 2, "added": None}
+    assert overlay(given, ranked) == changed
+    assert overlay(None, {"inner": ranked}) == {"inner": changed}
+
+
+def a_literal_integer_may_have_a_fraction_of_zero() -> None:
+    @dataclass
+    class Level:
+        level: Literal[1, 2]
+
+    assert read_as(Level, {"level": 2.0}) == Level(2)
+    try:
+        read_as(Level, {"level": True})
+    except PayloadError:
+        return
+    raise AssertionError
+
+
 def unset_stands_for_no_value() -> None:
     @dataclass
     class Named:
@@ -171,6 +200,8 @@ async def main() -> None:
     a_test_calls_a_decorated_handler()
     collections_can_be_read()
     payloads_and_their_enums_can_be_read()
+    a_subclass_of_a_payload_keeps_its_wire_names()
+    a_literal_integer_may_have_a_fraction_of_zero()
     unset_stands_for_no_value()
     enums_can_be_listed_and_payloads_are_dataclasses()
     await a_logger_does_not_undo_a_guard()

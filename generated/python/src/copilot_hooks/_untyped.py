@@ -51,7 +51,7 @@ def overlay(original: JsonValue | Unset, changed: object) -> JsonObject:
     to `UNSET` are removed.
     """
     if dataclasses.is_dataclass(changed):
-        changed = _fields(changed)
+        changed = _encoded(changed) | _own_fields(changed)
     if not isinstance(changed, Mapping):
         expected = "a dataclass or a dict"
         raise _codec.mismatch(expected, changed)
@@ -137,7 +137,7 @@ def _read_items(hints: tuple[object, ...], value: object) -> list[object]:
 
 def _choose(choices: list[tuple[object, object]], value: object) -> object:
     for wire, choice in choices:
-        if wire == value and type(wire) is type(value):
+        if wire == value and isinstance(wire, bool) == isinstance(value, bool):
             return choice
     listed = ", ".join(repr(wire) for wire, _ in choices)
     problem = f"expected one of {listed}, got {value!r}"
@@ -154,10 +154,10 @@ def _read_class(cls: type, value: object) -> object:
     if dataclasses.is_dataclass(cls):
         required = {
             field.name: field.default is field.default_factory  # Both are MISSING.
-            for field in dataclasses.fields(cls)
+            for field in _declared(cls)
             if field.init
         }
-    elif typing.is_typeddict(cls):
+    elif "__required_keys__" in vars(cls):  # Also that of `typing_extensions`.
         keys = vars(cls)["__required_keys__"]
         required = {
             name: _is_required(hint, otherwise=name in keys)
@@ -172,7 +172,11 @@ def _read_class(cls: type, value: object) -> object:
         for name, is_required in required.items()
         if is_required or name in data
     }
-    return cls(**fields)
+    base = typing.cast("Any", _base(cls))
+    if base is None:
+        return cls(**fields)
+    # `from_dict` calls its class with the payload's fields, which join the subclass's.
+    return base.from_dict.__func__(functools.partial(cls, **fields), value)
 
 
 def _is_required(hint: object, *, otherwise: bool) -> bool:
@@ -190,16 +194,31 @@ def _is_payload(cls: type) -> bool:
     return is_generated or cls is UnknownVariant
 
 
-def _fields(instance: object) -> JsonObject:
-    if _is_payload(type(instance)):
-        return dict(typing.cast("Any", instance).to_dict())
-    fields = dataclasses.fields(typing.cast("Any", instance))
-    return {it.name: getattr(instance, it.name) for it in fields}
+def _base(cls: type) -> type | None:
+    """Find the payload that a class is, or that it extends."""
+    return next(filter(_is_payload, cls.__mro__), None)
+
+
+def _declared(cls: type) -> list[dataclasses.Field[object]]:
+    """List the fields of a dataclass that are named as on the wire: all but a payload's."""
+    inherited = getattr(_base(cls), "__dataclass_fields__", ())
+    return [it for it in dataclasses.fields(cls) if it.name not in inherited]
+
+
+def _encoded(instance: object) -> JsonObject:
+    """Encode the part of a dataclass that is a payload."""
+    if _base(type(instance)) is None:
+        return {}
+    return dict(typing.cast("Any", instance).to_dict())
+
+
+def _own_fields(instance: object) -> JsonObject:
+    return {it.name: getattr(instance, it.name) for it in _declared(type(instance))}
 
 
 def _write(value: object) -> JsonValue:
     if dataclasses.is_dataclass(value):
-        return _fields(value) if _is_payload(type(value)) else overlay(None, value)
+        return overlay(_encoded(value), _own_fields(value))
     if isinstance(value, Mapping):
         return {key: _write(item) for key, item in value.items() if item is not UNSET}
     if isinstance(value, (list, tuple)):
