@@ -1,11 +1,13 @@
 //! Turns a class into a file: its header, its package and the imports that it needs.
 //!
 //! Templates spell library classes by their simple names. Where a schema's type has taken such a
-//! name, the library class is written in full instead of being imported.
+//! name, the library class is written in full instead of being imported. Sources that lie beside
+//! hand-written classes import those of `java.lang` too, which a class of the package would hide.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use crate::languages::Target;
 use crate::text::lang::MARKER;
 
 pub const HINT: &str = "To change it, edit the hook schema and run `hookgen gen`.";
@@ -29,18 +31,28 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     ("com.fasterxml.jackson.databind.cfg", "JsonNodeFeature"),
     (
+        "com.fasterxml.jackson.databind.deser.std",
+        "StdDelegatingDeserializer",
+    ),
+    (
         "com.fasterxml.jackson.databind.introspect",
         "AnnotatedMember JacksonAnnotationIntrospector",
     ),
     ("com.fasterxml.jackson.databind.json", "JsonMapper"),
+    ("com.fasterxml.jackson.databind.module", "SimpleModule"),
     (
         "com.fasterxml.jackson.databind.node",
         "ArrayNode BooleanNode ContainerNode DoubleNode JsonNodeFactory JsonNodeType NullNode \
          ObjectNode TextNode",
     ),
     (
+        "com.fasterxml.jackson.databind.ser.std",
+        "ToStringSerializer",
+    ),
+    ("com.fasterxml.jackson.databind.util", "StdConverter"),
+    (
         "java.io",
-        "FileDescriptor FileOutputStream IOException InputStream OutputStream PrintStream \
+        "File FileDescriptor FileOutputStream IOException InputStream OutputStream PrintStream \
          UncheckedIOException",
     ),
     (
@@ -53,6 +65,7 @@ const LIBRARY: &[(&str, &str)] = &[
     ("java.lang.System", "Logger"),
     ("java.math", "BigDecimal RoundingMode"),
     ("java.nio.charset", "StandardCharsets"),
+    ("java.nio.file", "Path"),
     ("java.time", "Duration Instant"),
     (
         "java.util",
@@ -101,6 +114,8 @@ pub fn own(name: &str) -> String {
 /// The Java package that the files are in.
 pub struct Scope<'a> {
     namespace: &'a str,
+    /// Whether hand-written classes may lie in it.
+    is_shared: bool,
     /// The library names that the schema's types have taken.
     taken: HashSet<&'a str>,
     /// Those of [`YIELDING`] that they have taken, in any case, since a class names a file.
@@ -108,13 +123,21 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(namespace: &'a str, types: &'a [String]) -> Self {
+    pub fn of(target: &'a Target, types: &'a [String]) -> Self {
+        Self {
+            is_shared: target.sources_only,
+            ..Self::new(&target.namespace, types)
+        }
+    }
+
+    fn new(namespace: &'a str, types: &'a [String]) -> Self {
         let names = types.iter().map(String::as_str);
         let taken = names.filter(|name| PACKAGES.contains_key(name)).collect();
         let is_taken = |own: &&str| types.iter().any(|name| name.eq_ignore_ascii_case(own));
         let yielded = YIELDING.iter().copied().filter(is_taken).collect();
         Self {
             namespace,
+            is_shared: false,
             taken,
             yielded,
         }
@@ -157,7 +180,7 @@ impl<'a> Scope<'a> {
             } else if self.yielded.contains(&token) {
                 resolved.extend([&code[copied..at], token, "_"]);
                 copied = at + token.len();
-            } else if token.starts_with("/*") && !self.taken.is_empty() {
+            } else if token.starts_with("/*") && (self.is_shared || !self.taken.is_empty()) {
                 // The one place where a template's comment refers to a library class.
                 for (start, tag) in token.match_indices("@throws ") {
                     let start = at + start + tag.len();
@@ -165,6 +188,8 @@ impl<'a> Scope<'a> {
                     if self.taken.contains(class) {
                         resolved.extend([&code[copied..start], PACKAGES[class], "."]);
                         copied = start;
+                    } else if self.is_shared && PACKAGES.get(class) == Some(&"java.lang") {
+                        imports.push(("java.lang", class));
                     }
                 }
             } else if token.as_bytes()[0].is_ascii_uppercase()
@@ -174,7 +199,7 @@ impl<'a> Scope<'a> {
                 if self.taken.contains(token) {
                     resolved.extend([&code[copied..at], package, "."]);
                     copied = at;
-                } else if *package != "java.lang" {
+                } else if self.is_shared || *package != "java.lang" {
                     imports.push((*package, token));
                 }
             }

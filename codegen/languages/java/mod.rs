@@ -43,7 +43,7 @@ impl Emitter for Java {
     fn api(&self, model: &Model, target: &Target) -> Api {
         let names = &names::types(model, target);
         let types = Types { model, names };
-        let scope = Scope::new(&target.namespace, names);
+        let scope = Scope::of(target, names);
         let class = |(def, name): (&TypeDef, &String)| TypeApi {
             name: name.clone(),
             members: members(&types, &scope, &def.kind),

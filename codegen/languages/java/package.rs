@@ -23,7 +23,7 @@ const COMMAND: &[(&str, &str)] = runtime!["java": "HookCommand.java"];
 pub fn files(model: &Model, target: &Target) -> Files {
     let names = &names::types(model, target);
     let types = Types { model, names };
-    let scope = Scope::new(&target.namespace, names);
+    let scope = Scope::of(target, names);
     let mut folder = String::new();
     let mut files = Files::new();
     if !target.sources_only {

@@ -42,9 +42,23 @@ public final class HookJson {
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .annotationIntrospector(new RequiredByDefault())
+            // Jackson would write a path as a URI, and resolve it against the host's folder.
+            .addModule(
+                new SimpleModule()
+                    .addSerializer(File.class, ToStringSerializer.instance)
+                    .addSerializer(Path.class, ToStringSerializer.instance)
+                    .addDeserializer(Path.class, new StdDelegatingDeserializer<>(new AsPath())))
             .build();
 
     private Binding() {}
+  }
+
+  /** Jackson would take a path that has a colon for a URI. */
+  private static final class AsPath extends StdConverter<String, Path> {
+    @Override
+    public Path convert(String text) {
+      return Path.of(text);
+    }
   }
 
   /** Otherwise a guard whose name for an argument is not the tool's would read {@code null}. */
@@ -53,6 +67,9 @@ public final class HookJson {
 
     @Override
     public Boolean hasRequiredMarker(AnnotatedMember member) {
+      if (Boolean.TRUE.equals(hasAnySetter(member))) {
+        return false;
+      }
       Nulls nulls = findSetterInfo(member).getValueNulls();
       return nulls == Nulls.DEFAULT
           || nulls == Nulls.FAIL

@@ -47,9 +47,12 @@ final class HookTimer {
         THREADS);
   }
 
-  /** A handler that never ends must not keep the JVM alive. */
+  /**
+   * A handler that never ends must not keep the JVM alive. The thread serves later requests too, so
+   * it inherits no thread-local value from the one that starts it.
+   */
   private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "hook-handler");
+    Thread thread = new Thread(null, task, "hook-handler", 0, false);
     thread.setDaemon(true);
     return thread;
   }

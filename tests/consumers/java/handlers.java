@@ -1,3 +1,4 @@
+import com.fasterxml.jackson.annotation.JsonAnySetter;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -8,7 +9,9 @@ import copilot.hooks.PermissionDecision;
 import copilot.hooks.PreMcpToolCallOutput;
 import copilot.hooks.PreToolUseInput;
 import copilot.hooks.PreToolUseOutput;
+import java.io.File;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,10 +39,14 @@ final class Main {
   }
 
   public static void main(String[] args) throws Exception {
+    // First, since a thread inherits only as it starts.
+    aTimedHandlerInheritsNoThreadLocal();
     aTestCallsAHandler();
     aMapIsReadAsAnObject();
     aDecimalKeepsItsDigits();
     aNullablePropertyIsWrittenAsItsValue();
+    aPathGoesBackAsItArrived();
+    aComponentForOtherPropertiesIsNotRequired();
     aMissingNodeIsRefused();
     aLoggerDoesNotUndoAGuard();
     aFutureThatHangsIsCancelledAndDenies();
@@ -73,6 +80,21 @@ final class Main {
   static void aDecimalKeepsItsDigits() {
     var changed = HookJson.overlay(JSON.nullNode(), Map.of("limit", new BigDecimal("100")));
     expect(changed.toString(), "{\"limit\":100}");
+  }
+
+  static void aPathGoesBackAsItArrived() {
+    record Copy(Path from, File to) {}
+    for (String name : List.of("a b.txt", File.separatorChar == '/' ? "file:a" : "C:a")) {
+      JsonNode given = JSON.valueToTree(Map.of("from", name, "to", name));
+      Copy copy = HookJson.readAs(given, Copy.class);
+      expect(copy, new Copy(Path.of(name), new File(name)));
+      expect(HookJson.overlay(given, copy), given);
+    }
+  }
+
+  static void aComponentForOtherPropertiesIsNotRequired() {
+    record Open(String path, @JsonAnySetter Map<String, Object> rest) {}
+    expect(HookJson.readAs(JSON.valueToTree(Map.of("path", "a")), Open.class).path(), "a");
   }
 
   static void aMissingNodeIsRefused() {
@@ -124,6 +146,22 @@ final class Main {
                 });
     expect(decision(hooks, "ls"), "deny");
     expect(interrupted.await(1, TimeUnit.MINUTES), true);
+  }
+
+  static void aTimedHandlerInheritsNoThreadLocal() {
+    ThreadLocal<String> user = new InheritableThreadLocal<>();
+    user.set("the first request's");
+    List<String> seen = new ArrayList<>();
+    HookDispatcher.Builder hooks =
+        HookDispatcher.builder()
+            .timeoutForPreToolUse(Duration.ofMinutes(1))
+            .onPreToolUseSync(
+                (input, context) -> {
+                  seen.add(String.valueOf(user.get()));
+                  return null;
+                });
+    decision(hooks, "ls");
+    expect(seen, List.of("null"));
   }
 
   static void aSetHandsItsTimeoutDownButLiftsNone() {

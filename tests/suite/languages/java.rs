@@ -170,6 +170,10 @@ fn sources_of_a_command_schema_work_beside_hand_written_classes() {
     ];
     assert!(own.iter().all(|(name, _)| !dir.path().join(name).exists()));
     support::write(dir.path(), own);
+    for class in ["Boolean", "Exception", "Math", "Runnable", "Thread", "Void"] {
+        let source = format!("package org.example.sdk; class {class} {{}}");
+        support::write(dir.path(), [(format!("{class}.java"), source)]);
+    }
     let classes = checked_classes(dir.path());
     let class_path = [vec![classes.path().to_owned()], jackson()].concat();
     let answers = run(&mut start(&class_path, "org.example.sdk.Client"));

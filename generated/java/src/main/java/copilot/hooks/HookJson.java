@@ -12,15 +12,21 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.deser.std.StdDelegatingDeserializer;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ContainerNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import com.fasterxml.jackson.databind.util.StdConverter;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -69,9 +75,23 @@ public final class HookJson {
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .annotationIntrospector(new RequiredByDefault())
+            // Jackson would write a path as a URI, and resolve it against the host's folder.
+            .addModule(
+                new SimpleModule()
+                    .addSerializer(File.class, ToStringSerializer.instance)
+                    .addSerializer(Path.class, ToStringSerializer.instance)
+                    .addDeserializer(Path.class, new StdDelegatingDeserializer<>(new AsPath())))
             .build();
 
     private Binding() {}
+  }
+
+  /** Jackson would take a path that has a colon for a URI. */
+  private static final class AsPath extends StdConverter<String, Path> {
+    @Override
+    public Path convert(String text) {
+      return Path.of(text);
+    }
   }
 
   /** Otherwise a guard whose name for an argument is not the tool's would read {@code null}. */
@@ -80,6 +100,9 @@ public final class HookJson {
 
     @Override
     public Boolean hasRequiredMarker(AnnotatedMember member) {
+      if (Boolean.TRUE.equals(hasAnySetter(member))) {
+        return false;
+      }
       Nulls nulls = findSetterInfo(member).getValueNulls();
       return nulls == Nulls.DEFAULT
           || nulls == Nulls.FAIL
