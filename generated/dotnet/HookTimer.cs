@@ -21,13 +21,17 @@ internal static class HookTimer
     private static readonly SortedDictionary<(long Deadline, int Id), TaskCompletionSource> s_alarms = [];
     private static bool s_isWatched;
 
+    /// <summary>Starts each task on a thread of its own, so that it neither waits for the pool nor blocks it.</summary>
+    public static TaskFactory OwnThread =>
+        new(CancellationToken.None, TaskCreationOptions.LongRunning, TaskContinuationOptions.None, TaskScheduler.Default);
+
     /// <summary>Runs a handler. If it has not ended within <paramref name="limit"/>, its token is canceled and this fails at once.</summary>
     public static async ValueTask<T> WithinAsync<T>(TimeSpan limit, Func<CancellationToken, ValueTask<T>> handler, CancellationToken cancellationToken)
     {
         var cancellation = CancellationTokenSource.CreateLinkedTokenSource(cancellationToken);
         CancellationToken token = cancellation.Token;
 
-        Task<T> running = OnOwnThread(() => handler(token).AsTask()).Unwrap();
+        Task<T> running = OwnThread.StartNew(() => handler(token).AsTask(), CancellationToken.None).Unwrap();
         if (await EndsInTimeAsync(running, limit).ConfigureAwait(false))
         {
             cancellation.Dispose();
@@ -46,7 +50,7 @@ internal static class HookTimer
         {
             if (!s_isWatched)
             {
-                _ = Task.Factory.StartNew(Watch, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
+                _ = OwnThread.StartNew(Watch);
                 s_isWatched = true;
             }
 
@@ -80,7 +84,7 @@ internal static class HookTimer
                     else
                     {
                         // The rest of the dispatch runs on the thread that rings, and may block it.
-                        _ = OnOwnThread(alarms.Current.Value.TrySetResult);
+                        _ = OwnThread.StartNew(alarms.Current.Value.TrySetResult);
                         s_alarms.Remove(alarms.Current.Key);
                     }
                 }
@@ -91,9 +95,6 @@ internal static class HookTimer
             }
         }
     }
-
-    private static Task<T> OnOwnThread<T>(Func<T> work) =>
-        Task.Factory.StartNew(work, CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default);
 
     private static async Task AbandonAsync(Task running, CancellationTokenSource cancellation)
     {

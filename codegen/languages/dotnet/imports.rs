@@ -3,6 +3,9 @@
 //! Templates name the types of the base library plainly. Where the schema has a type of the same
 //! name, which would win, the library's is written in full instead. An identifier that only looks
 //! like one of the library's is written `@Name` in templates and views, and loses the `@` here.
+//!
+//! Sources that lie in another project meet names that hookgen cannot see: the types and namespaces
+//! around them, and global `using` directives. So they write the library's types in full throughout.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
@@ -38,7 +41,12 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     (
         "System.Reflection",
-        "BindingFlags ConstructorInfo MemberInfo NullabilityInfoContext NullabilityState ParameterInfo",
+        "BindingFlags ConstructorInfo MemberInfo NullabilityInfoContext NullabilityState ParameterInfo \
+         PropertyInfo",
+    ),
+    (
+        "System.Runtime.CompilerServices",
+        "CompilerGeneratedAttribute",
     ),
     ("System.Text", "Encoding StringBuilder"),
     (
@@ -63,9 +71,22 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     (
         "System.Threading.Tasks",
-        "ConfigureAwaitOptions Task Task< TaskCompletionSource TaskCreationOptions TaskScheduler \
-         ValueTask ValueTask<",
+        "ConfigureAwaitOptions Task Task< TaskCompletionSource TaskContinuationOptions \
+         TaskCreationOptions TaskFactory TaskScheduler ValueTask ValueTask<",
     ),
+];
+
+/// What payloads and handlers are made of. A project that uses them does not hide these, so they stay
+/// short in shared sources too.
+const VOCABULARY: &[&str] = &[
+    "CancellationToken",
+    "DateTimeOffset",
+    "IReadOnlyDictionary<",
+    "IReadOnlyList<",
+    "JsonElement",
+    "Task<",
+    "ValueTask",
+    "ValueTask<",
 ];
 
 /// The package's own types that are younger than its naming rules. A schema type of such a name keeps
@@ -101,8 +122,13 @@ pub fn own(name: &str) -> String {
     }
 }
 
-/// The namespaces that `code` needs, and the code as it reads beside types named `declared`.
-pub fn resolve(code: &str, declared: &HashSet<&str>) -> (BTreeSet<&'static str>, String) {
+/// The namespaces that `code` needs, and the code as it reads beside types named `declared`, and
+/// beside unknown ones if the namespace `is_shared`.
+pub fn resolve(
+    code: &str,
+    declared: &HashSet<&str>,
+    is_shared: bool,
+) -> (BTreeSet<&'static str>, String) {
     let mut usings = BTreeSet::new();
     let mut resolved = String::with_capacity(code.len());
     let mut copied = 0;
@@ -115,10 +141,13 @@ pub fn resolve(code: &str, declared: &HashSet<&str>) -> (BTreeSet<&'static str>,
             resolved.extend([&code[copied..token.end()], "Own"]);
             copied = token.end();
         } else if let Some(namespace) = NAMESPACES.get(name) {
-            if declared.contains(name) {
+            let is_declared = declared.contains(name);
+            if is_declared || (is_shared && !VOCABULARY.contains(&name)) {
                 resolved.extend([&code[copied..token.start()], "global::", namespace, "."]);
                 copied = token.start();
-            } else {
+            }
+            // Also for a type that is written in full, whose extension methods the code may call.
+            if !is_declared {
                 usings.insert(*namespace);
             }
         }
@@ -134,7 +163,7 @@ mod tests {
     #[test]
     fn only_a_shadowed_type_of_the_library_is_qualified() {
         let code = r#"Task Run(@Task a, Stream b) => F("\"Task", c.Task); // Task"#;
-        let (usings, code) = resolve(code, &HashSet::from(["Task"]));
+        let (usings, code) = resolve(code, &HashSet::from(["Task"]), false);
         assert_eq!(Vec::from_iter(usings), ["System.IO"]);
         assert_eq!(
             code,

@@ -95,7 +95,7 @@ pub fn sources(model: &Model, target: &Target) -> Files {
 
 /// A whole file around the declarations in `body`.
 pub fn source(target: &Target, declared: &HashSet<&str>, body: &str, deprecations: bool) -> String {
-    let (usings, body) = imports::resolve(body, declared);
+    let (usings, body) = imports::resolve(body, declared, target.sources_only);
     render(&Source {
         namespace: &target.namespace,
         usings,

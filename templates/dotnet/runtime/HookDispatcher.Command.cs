@@ -141,9 +141,7 @@ public sealed partial class HookDispatcher
         try
         {
             // The console's WriteAsync waits for a thread of the pool, and a late handler may hold them all.
-            await Task.Factory
-                .StartNew(() => WriteLine(stream, line), CancellationToken.None, TaskCreationOptions.LongRunning, TaskScheduler.Default)
-                .ConfigureAwait(false);
+            await HookTimer.OwnThread.StartNew(() => WriteLine(stream, line)).ConfigureAwait(false);
             return null;
         }
         catch (Exception exception) when (exception is IOException or UnauthorizedAccessException)
