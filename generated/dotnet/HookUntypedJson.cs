@@ -8,6 +8,7 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Text.Json;
 using System.Text.Json.Serialization;
 using System.Text.Json.Serialization.Metadata;
@@ -95,7 +96,7 @@ public static class HookUntypedJson
         MaxDepth = HookCodec.MaxDepth,
         PropertyNamingPolicy = JsonNamingPolicy.CamelCase,
         Converters = { new OptionalConverter() },
-        TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { RequireParameters } },
+        TypeInfoResolver = new DefaultJsonTypeInfoResolver { Modifiers = { RequireParameters, RefuseUnsettable } },
     };
 
     // Otherwise a guard whose name for an argument is not the tool's would read null, and let the tool run.
@@ -125,6 +126,27 @@ public static class HookUntypedJson
                 // A required property must have a setter, though the constructor takes the value.
                 property.Set ??= static (_, _) => { };
                 property.IsRequired = true;
+            }
+        }
+    }
+
+    // The serializer passes over a property without a public setter. A guard would judge its initial value,
+    // and Overlay would send that in place of the argument. Setting it anyway would let the JSON replace
+    // what a constructor has computed.
+    private static void RefuseUnsettable(JsonTypeInfo typeInfo)
+    {
+        foreach (JsonPropertyInfo property in typeInfo.Properties)
+        {
+            if (property is { Set: null, Get: { } get, IsExtensionData: false, AttributeProvider: PropertyInfo member }
+                && (member.CanWrite || member.GetMethod!.IsDefined(typeof(CompilerGeneratedAttribute), inherit: false)))
+            {
+                property.Set = (owner, value) =>
+                {
+                    if (!Equals(get(owner), value))
+                    {
+                        throw new JsonException($"{typeInfo.Type.Name}.{member.Name} cannot be set. Give it a public init accessor, or mark it with [JsonIgnore].");
+                    }
+                };
             }
         }
     }

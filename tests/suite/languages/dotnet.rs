@@ -210,7 +210,7 @@ fn sources_of_a_command_schema_work_beside_hand_written_files() {
     let dir = scratch.path();
     write(&dir.join("Generated"), sources);
     write(dir, [("Acme.csproj", application(""))]);
-    write(dir, [("Program.cs", HAND_WRITTEN)]);
+    write(dir, [("Program.cs", HAND_WRITTEN), ("Names.cs", NAMES)]);
     let answers = run(&mut dotnet(dir, "run -p:RunAnalyzers=false"));
     let expected = [
         r#"0 {"ratio":0.5}"#,
@@ -225,6 +225,16 @@ fn sources_of_a_command_schema_work_beside_hand_written_files() {
         assert!(answer.starts_with(start), "{answer}");
     }
 }
+
+/// An SDK's own types and imports, which have the names of the library's.
+const NAMES: &str = "
+global using Other.Json;
+
+namespace Acme { enum Environment { Production } class Array { } class Exception { } }
+namespace Acme.Monitor { class Probe { } }
+namespace Acme.Sdk { class Stream { } class Timeout { } class TimeoutException { } class Type { } }
+namespace Other.Json { class JsonConverter<T> { } class JsonException { } class JsonSerializer { } }
+";
 
 /// Both variants of `Task` hold the next one, so trying each anew would take 2^100 steps.
 const HAND_WRITTEN: &str = r#"
@@ -250,3 +260,67 @@ static async ValueTask AnswerAsync(HookDispatcher hooks, string task)
 
 static string Chain(string last) => string.Concat(Enumerable.Repeat("""{"z":1,"next":""", 100)) + last + new string('}', 100);
 "#;
+
+#[test]
+fn a_value_for_a_property_without_a_public_setter_is_refused() {
+    let Some(lang) = support::toolchain("dotnet") else {
+        return;
+    };
+    let model = support::model(&json!({"x-hooks": {"go": {"input": {"type": "object"}}}}));
+    let target = Target {
+        sources_only: true,
+        types_only: true,
+        ..support::target(lang)
+    };
+    let program = r#"
+using System.Text.Json;
+using System.Text.Json.Serialization;
+using Copilot.Hooks;
+
+Show("""{"paths":["a"]}""");
+Show("""{"mode":"m"}""");
+Show("""{"name":"n","kind":"bash","note":"o","size":9}""");
+
+static void Show(string json)
+{
+    using var given = JsonDocument.Parse(json);
+    try
+    {
+        Console.WriteLine(given.RootElement.Overlay(given.RootElement.ReadAs<Args>()));
+    }
+    catch (JsonException exception)
+    {
+        Console.WriteLine(exception.Message.Split(". ")[0]);
+    }
+}
+
+class Base
+{
+    public string? Mode { get; private set; }
+}
+
+class Args(string? name) : Base
+{
+    public List<string> Paths { get; } = [];
+    public string? Name { get; } = name?.ToUpperInvariant();
+    public string Kind { get; } = "bash";
+    public int Size => Paths.Count;
+    [JsonIgnore]
+    public string Note { get; } = "ignored";
+}
+"#;
+    let scratch = solution();
+    let dir = scratch.path();
+    write(&dir.join("Generated"), lang.emitter().emit(&model, &target));
+    write(dir, [("Acme.csproj", application(""))]);
+    write(dir, [("Program.cs", program)]);
+    let answers = run(&mut dotnet(dir, "run -p:RunAnalyzers=false"));
+    assert_eq!(
+        Vec::from_iter(answers.lines()),
+        [
+            "Args.Paths cannot be set",
+            "Args.Mode cannot be set",
+            r#"{"name":"N","kind":"bash","note":"o","size":0,"paths":[]}"#
+        ]
+    );
+}
