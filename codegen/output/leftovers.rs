@@ -1,7 +1,8 @@
 //! Which of the files of earlier runs belong to this project, and which of those may be removed.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+
+use foldhash::{HashMap, HashSet};
 
 use super::manifest::{self, Listing};
 use super::real_paths::{RealPaths, real_folder};

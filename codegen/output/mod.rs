@@ -7,12 +7,12 @@ mod real_paths;
 mod strays;
 mod write;
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use self::manifest::Listing;
@@ -125,7 +125,7 @@ impl<'a> Generated<'a> {
     fn plan(&self) -> Result<Plan> {
         let out = &self.config.out;
         let mut real = RealPaths::default();
-        let mut wanted = HashSet::new();
+        let mut wanted = HashSet::default();
         let mut files = self.files.iter();
         if let Some(twice) = files.find(|file| !wanted.insert(real.of(&file.path))) {
             let help = "give each language its own `out` folder";

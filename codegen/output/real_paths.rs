@@ -1,7 +1,8 @@
 //! One spelling for each file, whether it is reached by a link, by `..` or from the root.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 #[derive(Default)]
 pub struct RealPaths {

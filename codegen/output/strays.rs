@@ -1,8 +1,8 @@
 //! Files that an earlier run wrote and that no list has any more, as after a bad merge.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
+use foldhash::HashSet;
 use ignore::WalkBuilder;
 
 use super::{Plan, RealPaths, is_marked};

@@ -1,9 +1,9 @@
 //! Which files of a folder are an SDK's own source.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use ignore::WalkBuilder;
 use rayon::prelude::*;
 

@@ -1,10 +1,10 @@
 //! One source file of an SDK. It is parsed only once there is a reason to.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
+use foldhash::{HashMap, HashSet};
 use tree_sitter::Tree;
 
 use super::facts::{Atom, Constant, Extent, FileFacts, Import, Imported, TypeDecl};

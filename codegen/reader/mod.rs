@@ -23,7 +23,9 @@ pub mod surface;
 pub mod unparsed;
 pub mod variants;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 pub use self::recognise::{PayloadReader, Routines, recognise};
 

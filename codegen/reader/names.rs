@@ -1,10 +1,11 @@
 //! Finds a hook's name inside identifiers and strings, however the language spells it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::OnceLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use foldhash::HashMap;
 
 use super::variants::Variants;
 use crate::schema::model::Direction;

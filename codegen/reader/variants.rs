@@ -3,9 +3,10 @@
 //! name itself, so they count only for a member of a listing, and only for a hook that the listing
 //! has in no other way.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use super::names::{
@@ -93,7 +94,7 @@ impl Variants {
         }
         let declarations = DECLARATION.find_iter(source);
         let nouns = Vec::from_iter(declarations.flat_map(|it| self.nouns_of(it.as_str())));
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut names = source.split(|it: char| !it.is_alphanumeric() && it != '_');
         !nouns.is_empty()
             && names

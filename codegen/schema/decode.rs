@@ -1,8 +1,8 @@
 //! What a generated package makes of a JSON value, worked out from the model alone.
 
-use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
+use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Number, Value};
 
 use crate::schema::model::{JsonType, Kind, Model, Object, Ty, TypeId, Union, Variant};
@@ -98,7 +98,7 @@ pub fn integer(number: &Number) -> Option<i64> {
 pub fn inspect(model: &Model, ty: &Ty, value: &Value) -> Vec<Remark> {
     let mut remarks = Inspector {
         model,
-        unions: HashMap::new(),
+        unions: HashMap::default(),
     }
     .value(ty, value);
     remarks.iter_mut().for_each(|remark| remark.path.reverse());

@@ -1,6 +1,6 @@
 //! From any text to distinct ASCII identifiers.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 /// Splits any text into lower-case ASCII words of letters and digits; there is at least one.
 /// Other scripts are transliterated, and symbols that do more than separate are spelled out.

@@ -1,8 +1,8 @@
 //! YAML 1.2 as [`Json`], with positions.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use foldhash::{HashMap, HashSet};
 use saphyr::Scalar;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 use serde_json::Number;
@@ -33,7 +33,7 @@ pub fn parse_or_json(sources: &Sources, file: u32, errors: &mut Vec<Diagnostic>)
         text: &source.text,
         file,
         offsets: Vec::from_iter(starts.chain([source.text.len()]).map(|at| at as u32)),
-        anchors: HashMap::new(),
+        anchors: HashMap::default(),
         copied_bytes: 0,
         errors,
     };

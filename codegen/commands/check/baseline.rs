@@ -1,9 +1,10 @@
 //! The baseline: findings that a team knows of, and that do not count.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -172,7 +173,7 @@ pub fn apply(config: &Config, report: &mut Report<'_>) -> Result<()> {
         return Ok(());
     };
     let folders = folders(config, report);
-    let mut unused: HashMap<Entry, Vec<(Entry, usize)>> = HashMap::new();
+    let mut unused: HashMap<Entry, Vec<(Entry, usize)>> = HashMap::default();
     for (entry, line) in read(path)? {
         unused
             .entry(entry.subject())

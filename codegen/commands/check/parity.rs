@@ -1,6 +1,6 @@
 //! `hookgen check` without a schema: the SDKs are held to what the others have.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::finding::{Finding, Report, Rule, Severity, Unverified, enumerate};
 use crate::commands::import::Imported;
@@ -10,7 +10,7 @@ use crate::commands::import::Imported;
 /// A hook is an error to lack only if two SDKs have it, and a field only if all the others do.
 pub fn temper(report: &mut Report<'_>, imported: &Imported) {
     let subject = |it: &Finding| (it.rule, it.hook.clone(), it.path.clone());
-    let mut lacking: HashMap<_, usize> = HashMap::new();
+    let mut lacking: HashMap<_, usize> = HashMap::default();
     for finding in &report.findings {
         *lacking.entry(subject(finding)).or_default() += 1;
     }

@@ -1,10 +1,11 @@
 //! Finds the generated files that differ from what the schema gives, and the hooks that this
 //! touches.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::finding::{Finding, Place, Rule};
@@ -96,7 +97,7 @@ fn stray(lang: Lang, path: &Path) -> Finding {
 
 impl Subjects {
     fn new(config: &Config, model: &Model) -> Self {
-        let mut types = HashMap::new();
+        let mut types = HashMap::default();
         for package in &config.packages {
             let api = package.lang.emitter().api(model, &package.target);
             types.extend(api.types.into_iter().map(|ty| ty.name).zip(0..));
@@ -121,7 +122,7 @@ impl Subjects {
 
     /// The hooks behind the lines that only one of the texts has.
     fn affected(&self, old: &str, new: &str, prose: bool) -> BTreeSet<usize> {
-        let mut balance: HashMap<(Subject, &str), isize> = HashMap::new();
+        let mut balance: HashMap<(Subject, &str), isize> = HashMap::default();
         for (text, sign) in [(old, -1), (new, 1)] {
             for line in self.attribute(text, prose) {
                 *balance.entry(line).or_default() += sign;
@@ -129,7 +130,7 @@ impl Subjects {
         }
         let changed = balance.into_iter().filter(|(_, balance)| *balance != 0);
         let mut pending: Vec<Subject> = changed.map(|((subject, _), _)| subject).collect();
-        let (mut hooks, mut seen) = (BTreeSet::new(), HashSet::new());
+        let (mut hooks, mut seen) = (BTreeSet::new(), HashSet::default());
         while let Some(subject) = pending.pop() {
             match subject {
                 Subject::Hook(hook) => _ = hooks.insert(hook),

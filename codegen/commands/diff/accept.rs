@@ -1,6 +1,6 @@
 //! Matches the breaks that `hookgen.toml` accepts with the changes.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use super::change::Change;
 use crate::config::Acceptance;
@@ -11,7 +11,7 @@ pub fn apply(accepted: &[Acceptance], changes: &mut [Change]) -> Vec<String> {
         .iter()
         .map(|entry| (entry.change.as_str(), &entry.reason))
         .collect();
-    let mut used = HashSet::new();
+    let mut used = HashSet::default();
     for change in changes.iter_mut().filter(|change| change.breaks()) {
         if let Some((id, reason)) = reasons.get_key_value(change.id.as_str()) {
             change.accepted = Some((*reason).clone());

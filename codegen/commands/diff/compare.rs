@@ -1,7 +1,8 @@
 //! Collects the differences between two models, and merges those that have one cause.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::change::{Bump, Change, DiffReport, Party, Symbol};
@@ -192,12 +193,12 @@ impl Comparison<'_> {
         let mut symbols = Vec::new();
         for group in groups {
             // One row stands for all the types that spell a member alike.
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::default();
             let own = group.into_iter().filter_map(|draft| draft.symbol);
             symbols.extend(own.filter(|symbol| seen.insert(symbol.spellings.clone())));
         }
         symbols.extend(self.new_types());
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         symbols.retain(|symbol| seen.insert(symbol.clone()));
         DiffReport {
             bump: changes

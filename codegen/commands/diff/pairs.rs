@@ -4,9 +4,10 @@
 //! definition is still compared with what it replaces.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::mem::discriminant;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::schema::model::{Direction, JsonType, Kind, Model, Origin, Ty, TypeId, Union, Variant};
 use crate::text::diagnostic::{Error, Result};
@@ -78,7 +79,7 @@ impl Matching {
             items: &[usize],
             key: impl Fn(usize) -> Option<K>,
         ) -> HashMap<K, Option<usize>> {
-            let mut found = HashMap::new();
+            let mut found = HashMap::default();
             for (key, item) in items.iter().filter_map(|item| Some((key(*item)?, *item))) {
                 let entry = found.entry(key).and_modify(|only| *only = None);
                 entry.or_insert(Some(item));
@@ -140,7 +141,7 @@ impl<'m> Pairs<'m> {
             new,
             hooks: Matching::default(),
             all: Vec::new(),
-            index: HashMap::new(),
+            index: HashMap::default(),
         };
         let mut spreading = Vec::new();
         for &(was, is) in &hooks.kept {

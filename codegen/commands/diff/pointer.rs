@@ -1,6 +1,8 @@
 //! From positions in a schema's files to JSON Pointers.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use crate::text::json::Json;
 use crate::text::source::{Sources, Span};
@@ -11,7 +13,7 @@ pub fn pointers(sources: &Sources, spans: BTreeSet<Span>) -> HashMap<Span, Strin
     let mut walk = Walk {
         wanted: &spans,
         path: String::new(),
-        found: HashMap::new(),
+        found: HashMap::default(),
     };
     for file in BTreeSet::from_iter(spans.iter().map(|span| span.file)) {
         if let Some(root) = yaml::parse_or_json(sources, file, &mut Vec::new()) {

@@ -1,11 +1,12 @@
 //! Files as they were in a git revision.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+
+use foldhash::HashMap;
 
 use crate::config::Config;
 use crate::text::diagnostic::{Error, Result};

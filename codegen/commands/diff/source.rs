@@ -4,9 +4,9 @@
 //! input property into a variable of its declared type, and builds outputs from values of their
 //! declared types, with and without their optional properties.
 
-use std::collections::HashMap;
 use std::mem::discriminant;
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::pairs::{Pair, Uses};

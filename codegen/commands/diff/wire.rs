@@ -3,8 +3,7 @@
 //! This is [`crate::schema::decode`] over types instead of values. A writer is taken to send only the
 //! properties that its schema declares, unless it gives the others a type.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::Value;
 
 use crate::schema::model::{JsonType, Kind, Model, Object, Ty, TypeId, Union, Variant};
@@ -42,7 +41,7 @@ impl<'a> Reader<'a> {
             own,
             writer,
             is_paired,
-            known: HashMap::new(),
+            known: HashMap::default(),
         }
     }
 

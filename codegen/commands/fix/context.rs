@@ -1,7 +1,9 @@
 //! What one round of `fix` knows of an SDK.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::donors::Declaration;
 use super::layout::Layout;

@@ -1,9 +1,10 @@
 //! Makes one hook's unit into the same for another hook.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use regex::Regex;
 
 use super::comments::{self, Comment, Peer, Wording, name_of, renamed};

@@ -1,8 +1,10 @@
 //! The SDK's own fields, as models for a new one.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 use super::context::Context;
 use super::hooks::MAX_SIBLINGS;
@@ -66,17 +68,17 @@ impl<'c, 't> Donors<'c, 't> {
     pub fn new(context: &'c Context<'t>, fresh: &BTreeSet<usize>) -> Self {
         let mut donors = Self {
             context,
-            by_wire: HashMap::new(),
-            by_type: HashMap::new(),
-            by_name: HashMap::new(),
+            by_wire: HashMap::default(),
+            by_type: HashMap::default(),
+            by_name: HashMap::default(),
             counts: (
-                HashMap::new(),
+                HashMap::default(),
                 context.surface.hooks.len() - fresh.len().min(context.surface.hooks.len()),
             ),
             renamed: Vec::new(),
             some: Vec::new(),
         };
-        let mut counts: HashMap<(Direction, bool), usize> = HashMap::new();
+        let mut counts: HashMap<(Direction, bool), usize> = HashMap::default();
         for compared in context
             .all_payloads()
             .filter(|it| !fresh.contains(&it.hook))

@@ -1,8 +1,10 @@
 //! Adds a property to a payload, with all that the payload has for its other fields.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::companions::{Companion, is_set_once, unused_parameters};
 use super::context::{Context, Obstacle, is_plain_name};
@@ -75,7 +77,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
         fresh: &BTreeSet<usize>,
         copies: &'c BTreeSet<(usize, usize)>,
     ) -> Self {
-        let mut heirs: HashMap<Decl, Vec<_>> = HashMap::new();
+        let mut heirs: HashMap<Decl, Vec<_>> = HashMap::default();
         for compared in context.all_payloads() {
             for base in bases_of(compared) {
                 heirs.entry(base).or_default().push(compared);
@@ -88,9 +90,9 @@ impl<'c, 't> FieldWriter<'c, 't> {
             donors,
             copies,
             heirs,
-            in_base: HashMap::new(),
-            written: HashSet::new(),
-            renamed: HashSet::new(),
+            in_base: HashMap::default(),
+            written: HashSet::default(),
+            renamed: HashSet::default(),
             needs: Needs::default(),
             supersets: OnceCell::new(),
             usual_breaks: OnceCell::new(),

@@ -1,7 +1,9 @@
 //! Writes the parts of a hook that an SDK lacks, each as a copy of a sibling's.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+
+use foldhash::HashMap;
 
 use super::attributes::is_deprecated;
 use super::context::{Context, Obstacle, is_plain_name};

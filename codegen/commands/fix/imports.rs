@@ -1,9 +1,11 @@
 //! Imports what new code needs, and takes from a new file what it does not.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
+
+use foldhash::HashSet;
 
 use super::edits::{Edit, Edits, Insertion, Piece};
 use super::order::sorted_slot;

@@ -1,7 +1,9 @@
 //! Every place where an SDK has the same thing for several hooks.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::imports::identifiers;
 use super::outline::List;
@@ -30,7 +32,7 @@ impl<'t> Layout<'t> {
         let mut all: Vec<(&File, Vec<Hole>)> = files
             .map(|file| (*file, holes_in(file, &surface.names)))
             .collect();
-        let mut users: HashMap<Affix, BTreeSet<usize>> = HashMap::new();
+        let mut users: HashMap<Affix, BTreeSet<usize>> = HashMap::default();
         for hole in all.iter().flat_map(|(_, it)| it) {
             users
                 .entry(hole.affix.clone())
@@ -57,7 +59,7 @@ impl<'t> Layout<'t> {
                 units.extend(units::find(file, file.root(), holes, Owners::Hooks));
             }
         }
-        let mut by_hook: HashMap<usize, Vec<Unit>> = HashMap::new();
+        let mut by_hook: HashMap<usize, Vec<Unit>> = HashMap::default();
         units
             .iter()
             .for_each(|it| by_hook.entry(it.owner).or_default().push(it.clone()));
@@ -110,7 +112,7 @@ fn holes_in(file: &File, names: &HookNames) -> Vec<Hole> {
     }
     leaves.sort_by_key(|(range, _)| range.start);
     leaves.dedup_by_key(|(range, _)| range.start);
-    let mut known = HashMap::new();
+    let mut known = HashMap::default();
     let hole = |(leaf, is_string): (Range<usize>, bool)| {
         let text = file.text.get(leaf.clone())?;
         let find = || match names.by_wire(text) {

@@ -1,7 +1,8 @@
 //! All the code that a payload has for each of its fields: declarations, accessors, parameters.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::comments::name_of;
 use super::context::Context;
@@ -46,7 +47,7 @@ pub fn owner_of<'t>(field: &Field<'t>) -> Option<Decl<'t>> {
 
 /// Where `range` of a file names any of `fields`.
 pub fn holes_of(file: &File, range: Range<usize>, fields: &[&Field<'_>]) -> Vec<Hole> {
-    let mut owners: HashMap<String, usize> = HashMap::new();
+    let mut owners: HashMap<String, usize> = HashMap::default();
     for (owner, field) in fields.iter().enumerate() {
         let wires = field
             .wire_names
@@ -165,7 +166,7 @@ impl<'t> Context<'t> {
         let mut members = Members {
             fields,
             units: Vec::new(),
-            holes: HashMap::new(),
+            holes: HashMap::default(),
         };
         for (file, root) in roots {
             let holes = holes_of(file, range(root), &members.fields);

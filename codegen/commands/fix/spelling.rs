@@ -1,7 +1,8 @@
 //! Writes one name where another stood, in the same case and with the SDK's own initialisms.
 
-use std::collections::HashMap;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use crate::reader::file::File;
 use crate::reader::names::Affix;
@@ -22,7 +23,7 @@ pub struct Speller {
 
 impl Speller {
     pub fn new(lang: Lang, files: &[&File]) -> Self {
-        let mut counts: HashMap<&str, isize> = HashMap::new();
+        let mut counts: HashMap<&str, isize> = HashMap::default();
         for file in files {
             let names = file.facts().code.atoms.iter().filter(|it| !it.is_string);
             for name in names
@@ -32,7 +33,7 @@ impl Speller {
                 humps(name).for_each(|hump| *counts.entry(hump).or_default() += 1);
             }
         }
-        let mut capitals: HashMap<String, isize> = HashMap::new();
+        let mut capitals: HashMap<String, isize> = HashMap::default();
         for (hump, count) in counts {
             let sign = if hump.contains(char::is_lowercase) {
                 -1

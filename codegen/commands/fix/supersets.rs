@@ -1,6 +1,8 @@
 //! Finds types that repeat all of a payload's fields, such as one that every event is first read into.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::context::Context;
 use super::members::owner_of;
@@ -19,7 +21,7 @@ impl<'t> Supersets<'t> {
     pub fn new(context: &Context<'t>) -> Self {
         let fields = context.all_payloads().flat_map(|it| &it.payload.fields);
         let payloads = HashSet::<_>::from_iter(fields.filter_map(owner_of));
-        let mut by_field: HashMap<&str, Vec<Decl>> = HashMap::new();
+        let mut by_field: HashMap<&str, Vec<Decl>> = HashMap::default();
         for file in files(context).filter(|it| it.author == Author::Person) {
             let types = file.facts().types.iter().map(|ty| Decl { file, ty });
             for decl in types.filter(|it| {

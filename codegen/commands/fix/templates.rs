@@ -1,7 +1,9 @@
 //! Chooses the sibling whose code a new hook follows, in each place.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::comments::name_of;
 use super::context::Context;
@@ -295,7 +297,7 @@ impl<'c, 't> HookWriter<'c, 't> {
 /// See [`HookWriter::oddities`]. Only parameters count, since a copied one cannot be replaced without
 /// changing their order.
 pub fn oddities<'t>(context: &Context<'t>, siblings: &[usize]) -> HashMap<usize, Vec<&'t str>> {
-    let mut by_wire: HashMap<&str, Vec<(usize, &TypeExpr)>> = HashMap::new();
+    let mut by_wire: HashMap<&str, Vec<(usize, &TypeExpr)>> = HashMap::default();
     for compared in siblings.iter().flat_map(|it| context.payloads_of(*it)) {
         for (property, carrier) in compared.properties.iter().zip(&compared.pairing.carriers) {
             if let Carrier::Field(at) = carrier
@@ -309,7 +311,7 @@ pub fn oddities<'t>(context: &Context<'t>, siblings: &[usize]) -> HashMap<usize,
             }
         }
     }
-    let mut found: HashMap<usize, Vec<&str>> = HashMap::new();
+    let mut found: HashMap<usize, Vec<&str>> = HashMap::default();
     for (wire, all) in by_wire {
         let count = |ty: &TypeExpr| all.iter().filter(|(_, it)| *it == ty).count();
         let usual = all.iter().find(|(_, it)| count(it) * 2 > all.len());

@@ -1,6 +1,8 @@
 //! What `fix` has written only in part, though `check` finds nothing missing.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::arguments::takes;
 use super::attempt::Gap;
@@ -92,7 +94,7 @@ fn never_set(model: &Model, surface: &Surface<'_>, gap: &Gap) -> Vec<Left> {
 
 /// Where C# or Java builds a new hook's payload with arguments that no constructor takes.
 fn miscalled(model: &Model, bench: &Workbench, surface: &Surface<'_>, hooks: &[&Gap]) -> Vec<Left> {
-    let mut payloads = HashMap::new();
+    let mut payloads = HashMap::default();
     for gap in hooks {
         let found = surface.hooks.get(&gap.0).into_iter();
         let types = found

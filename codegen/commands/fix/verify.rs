@@ -1,7 +1,8 @@
 //! Tells whether an SDK would be worse after `fix` than before.
 
-use std::collections::HashSet;
 use std::path::Path;
+
+use foldhash::HashSet;
 
 use super::context::Obstacle;
 use super::patch::only_inserts;

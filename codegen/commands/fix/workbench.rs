@@ -1,8 +1,9 @@
 //! An SDK's files in memory, while `fix` changes them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::edits::{Edit, Finished, apply_and_locate, with_breaks_of};

@@ -1,8 +1,9 @@
 //! Names that `sources-only` files declare, and that the hand-written code around them declares too.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
 
 use crate::config::Package;
 use crate::languages::LangExt;

@@ -1,6 +1,8 @@
 //! Moves the properties that several inputs share into base types.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use super::draft::{Body, Draft, Property};
 use crate::reader::names::{HOOK_WORDS, most_common};
@@ -16,7 +18,7 @@ pub fn extract(draft: &mut Draft) {
         .filter(is_object)
         .collect();
     // Each distinct property, as each input that has it declares it.
-    let mut positions = HashMap::new();
+    let mut positions = HashMap::default();
     let mut shared: Vec<(Vec<usize>, Vec<Property>)> = Vec::new();
     for input in &inputs {
         for it in draft.properties(*input) {

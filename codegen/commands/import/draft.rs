@@ -1,7 +1,9 @@
 //! A schema while it is being put together.
 
+use foldhash::HashSet;
+
 use crate::text::prose::enumerate;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -83,7 +85,7 @@ impl Draft {
             hooks: Vec::new(),
             defs: Vec::new(),
             remarks: BTreeMap::new(),
-            taken: HashSet::new(),
+            taken: HashSet::default(),
         }
     }
 
@@ -139,7 +141,7 @@ impl Body {
 impl Ty {
     /// Any one of `all`. With none, or with one that is any JSON, it is any JSON.
     pub fn either(all: impl IntoIterator<Item = Self>) -> Self {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut all: Vec<Self> = all
             .into_iter()
             .flat_map(Self::alternatives)

@@ -1,6 +1,6 @@
 //! What the codec of one of hookgen's own packages says of a property, and its type does not.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::draft::Ty;
 use super::objects::Claim;

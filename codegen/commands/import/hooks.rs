@@ -1,8 +1,9 @@
 //! Which hooks a family of SDKs has, where no schema names them.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Sdk;

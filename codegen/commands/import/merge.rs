@@ -1,6 +1,8 @@
 //! Makes one draft of the hooks that several SDKs declare.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::Sdk;
 use super::draft::{Body, Draft, Hook, Ty};
@@ -68,9 +70,9 @@ pub fn merge<'s>(
         sdks,
         surfaces,
         draft: Draft::new(),
-        defined: HashMap::new(),
-        readers: HashMap::new(),
-        mentions_millis: HashMap::new(),
+        defined: HashMap::default(),
+        readers: HashMap::default(),
+        mentions_millis: HashMap::default(),
 
         left_out: Vec::new(),
     };

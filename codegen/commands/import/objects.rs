@@ -1,7 +1,8 @@
 //! Makes one list of properties from the fields that several SDKs have for a payload.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::draft::{Property, Ty};
@@ -82,7 +83,7 @@ impl<'a> Merger<'_, 'a> {
             .map(|it| (key(&it.field.name), key(&it.wire)))
             .filter(|(name, wire)| name != wire)
             .collect();
-        let (mut positions, mut groups) = (HashMap::new(), Vec::<Vec<Claim>>::new());
+        let (mut positions, mut groups) = (HashMap::default(), Vec::<Vec<Claim>>::new());
         for claim in all {
             let own = key(&claim.wire);
             let is_taken = |wire: &&String| {

@@ -1,8 +1,9 @@
 //! Adds to a draft what recorded requests show. It learns names and JSON types, and keeps no value.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::draft::{Body, Draft, Hook, Property, Ty};
@@ -48,7 +49,7 @@ pub fn add(draft: &mut Draft, path: &Path) -> Result<()> {
     let mut learner = Learner {
         declared: draft.defs.len(),
         draft,
-        inferred: HashSet::new(),
+        inferred: HashSet::default(),
     };
     for (wire, values) in &inputs {
         let draft = &mut *learner.draft;

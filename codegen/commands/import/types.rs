@@ -1,6 +1,8 @@
 //! Makes one type of those that several SDKs give a property. The most precise one wins.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::draft::{Body, Property, Ty};
 use super::merge::{Merger, Site};
@@ -207,7 +209,7 @@ impl<'a> Merger<'_, 'a> {
             .iter()
             .any(|(sdk, _)| self.surfaces[*sdk].payloads.wire_evidence.is_some());
         let spelling = |text: &str| if is_sent { text.to_owned() } else { key(text) };
-        let (mut seen, mut values) = (HashSet::new(), Vec::new());
+        let (mut seen, mut values) = (HashSet::default(), Vec::new());
         for (sdk, known) in &enums {
             let new = known
                 .values

@@ -1,7 +1,6 @@
 //! Outputs that contradict each other, one group for each `x-combine` that an output holds.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 use crate::schema::combine::{How, Plan, Rule};
@@ -29,7 +28,7 @@ impl Contests<'_> {
                 path: "output".to_owned(),
                 outputs: self.rivals(&Ty::Named(output), combine),
             }],
-            (Some(output), None) => self.inside(output, "output", &mut HashSet::new()),
+            (Some(output), None) => self.inside(output, "output", &mut HashSet::default()),
             (None, _) => Vec::new(),
         }
     }

@@ -1,7 +1,6 @@
 //! Payloads that each differ from a minimal one in one way.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 use crate::schema::decode::accepts;
@@ -48,8 +47,8 @@ impl<'m> Variations<'m> {
             model,
             sampler,
             fixed,
-            visited: HashSet::new(),
-            probed: HashSet::new(),
+            visited: HashSet::default(),
+            probed: HashSet::default(),
             found: Vec::new(),
         }
     }

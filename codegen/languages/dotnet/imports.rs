@@ -7,9 +7,10 @@
 //! Sources that lie in another project meet names that hookgen cannot see: the types and namespaces
 //! around them, and global `using` directives. So they write the library's types in full throughout.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 /// By namespace. A generic type ends in `<`, and clashes with no schema type.
@@ -163,7 +164,7 @@ mod tests {
     #[test]
     fn only_a_shadowed_type_of_the_library_is_qualified() {
         let code = r#"Task Run(@Task a, Stream b) => F("\"Task", c.Task); // Task"#;
-        let (usings, code) = resolve(code, &HashSet::from(["Task"]), false);
+        let (usings, code) = resolve(code, &HashSet::from_iter(["Task"]), false);
         assert_eq!(Vec::from_iter(usings), ["System.IO"]);
         assert_eq!(
             code,

@@ -1,6 +1,6 @@
 //! The identifiers of a package.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::imports::own;
 use crate::languages::Target;

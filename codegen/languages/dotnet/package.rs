@@ -1,8 +1,9 @@
 //! The source files of a package.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use askama::Template;
+use foldhash::HashSet;
 
 use super::names::Names;
 use super::types::{self, Choice, Shape, Type};

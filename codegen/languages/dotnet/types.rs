@@ -1,6 +1,8 @@
 //! The payload types.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::codec;
 use super::escape::{constant, doc, literal};
@@ -157,7 +159,7 @@ fn union(model: &Model, names: &Names, union: &model::Union, id: TypeId) -> Unio
     let members = &names.members[id.0];
     let mut variants = Vec::new();
     let mut groups: BTreeMap<JsonType, Vec<_>> = BTreeMap::new();
-    let mut converted = HashSet::new();
+    let mut converted = HashSet::default();
     for (variant, name) in union.variants.iter().zip(members) {
         let json_type = model.json_type(&variant.ty);
         let json_type = json_type.expect("a variant has one JSON type");

@@ -1,6 +1,6 @@
 //! Go identifiers, and the settings that become them.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::languages::Target;
 use crate::schema::model::{Kind, Model};

@@ -1,8 +1,7 @@
 //! The dispatcher, and the test program that drives it.
 
-use std::collections::HashSet;
-
 use askama::Template;
+use foldhash::HashSet;
 
 use super::escape::{javadoc, string, text_block};
 use super::imports::own;

@@ -4,8 +4,9 @@
 //! name, the library class is written in full instead of being imported. Sources that lie beside
 //! hand-written classes import those of `java.lang` too, which a class of the package would hide.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::languages::Target;
 use crate::text::lang::MARKER;

@@ -1,6 +1,6 @@
 //! The identifiers of a package, and how its types are spelled.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::escape;
 use crate::languages::Target;
@@ -146,7 +146,7 @@ pub fn properties(object: &Object) -> Vec<String> {
         .iter()
         .map(|field| field.name.as_str())
         .collect();
-    let mut taken = HashSet::new();
+    let mut taken = HashSet::default();
     let name = |field: &Field| {
         let mut name = field.name.clone();
         while INHERITED.contains(&name.as_str())

@@ -1,8 +1,9 @@
 //! `types.ts`: each payload type, with its codec.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
 use askama::Template;
+use foldhash::HashSet;
 
 use super::escape::{WIDTH, comment, key, literal, string};
 use super::names::{Names, properties};
@@ -176,7 +177,7 @@ fn enum_body(values: &[EnumValue], name: &str) -> Body {
 fn union_body(union: &Union, model: &Model, names: &Names) -> Body {
     let mut members = Vec::new();
     // Variants may differ only in what TypeScript cannot say, as lists of integers and numbers do.
-    let mut spelled = HashSet::new();
+    let mut spelled = HashSet::default();
     let mut tags = BTreeSet::new();
     for variant in &union.variants {
         let ty = variant_ty(union, variant, model, names);

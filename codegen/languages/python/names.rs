@@ -1,6 +1,8 @@
 //! The identifiers of a package, and how its source spells each type.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use crate::languages::Target;
 use crate::schema::model::{Field, Kind, Model, Ty, TypeId};

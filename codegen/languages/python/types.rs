@@ -1,8 +1,9 @@
 //! `_types.py`: the payload classes, enums and unions, each with its codec.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use askama::Template;
+use foldhash::HashSet;
 
 use super::codec::{Way, converter, read_at_once, read_in_turn};
 use super::escape::docstring;
@@ -239,7 +240,7 @@ fn union(scope: &mut Scope, id: TypeId, union: &Union) -> UnionView {
         members.push(scope.value("UnknownVariant"));
         classes.push("UnknownVariant".into());
     }
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     members.retain(|member| seen.insert(member.clone()));
 
     let expected: Vec<&str> = by_kind.keys().map(|kind| kind.name()).collect();

@@ -3,7 +3,7 @@
 //! typify boxes whichever member its search meets last, so a new hook could change the type of an
 //! old field. Here the answer depends on the cycle alone.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::schema::model::{Kind, Model, Ty};
 
@@ -51,7 +51,7 @@ pub fn boxed(model: &Model) -> HashSet<(usize, usize)> {
         }
     }
 
-    let mut boxed = HashSet::new();
+    let mut boxed = HashSet::default();
     for link in [Link::OptionalField, Link::Variant, Link::RequiredField] {
         let arrows = edges.iter().map(|edge| (edge.from, edge.to));
         let component = components(model.types.len(), arrows);

@@ -1,6 +1,6 @@
 //! Rust identifiers for the model's names.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use crate::languages::{Setting, Target};
 use crate::schema::model::{Kind, Model};

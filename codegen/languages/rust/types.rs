@@ -1,8 +1,9 @@
 //! The module of payload types.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use askama::Template;
+use foldhash::HashMap;
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -273,7 +274,7 @@ impl<'a> Item<'a> {
     }
 
     fn union(&self, union: &Union) -> UnionView<'a> {
-        let mut uses: HashMap<&str, usize> = HashMap::new();
+        let mut uses: HashMap<&str, usize> = HashMap::default();
         for member in self.layout {
             *uses.entry(&member.ty).or_default() += 1;
         }

@@ -8,8 +8,7 @@
 //! each member stands alone. The result is read from typify's type graph and not from
 //! its tokens, which cost several times as much to make and to parse.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use schemars::schema::{
     ArrayValidation, InstanceType, ObjectValidation, Schema, SchemaObject, SubschemaValidation,
@@ -138,7 +137,7 @@ impl<'a> Chunk<'a> {
             names,
             settings: TypeSpaceSettings::default(),
             definitions: Vec::new(),
-            replacements: HashMap::new(),
+            replacements: HashMap::default(),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Wire names such as `printer/jammed`, whose namespace an SDK may leave out: `onJammed`.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::{CONVINCING, Choice, choose, shares};
 use crate::reader::Hints;
@@ -45,7 +47,7 @@ fn hooks_of(choice: &Choice<'_>) -> BTreeSet<usize> {
 fn short_names(names: &HookNames, hints: &Hints) -> BTreeMap<usize, String> {
     let parts =
         (names.wires().iter()).map(|it| it.rsplit_once(['/', '.', ':']).unwrap_or(("", it)));
-    let mut uses: HashMap<String, usize> = HashMap::new();
+    let mut uses: HashMap<String, usize> = HashMap::default();
     for (_, short) in parts.clone() {
         *uses.entry(key(short)).or_default() += 1;
     }

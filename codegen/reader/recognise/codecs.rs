@@ -1,9 +1,10 @@
 //! Wire names that code gives to fields: a type's own codec, and the functions that every payload
 //! passes through on its way to a handler.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use super::initializers::{computed_arguments, keyed_entries};
@@ -203,7 +204,7 @@ impl Codec {
 
     /// For each member or key, the keys on the wire that it is renamed from or to.
     fn renamed(&self, direction: Direction) -> HashMap<&str, Vec<&str>> {
-        let mut renamed: HashMap<&str, Vec<&str>> = HashMap::new();
+        let mut renamed: HashMap<&str, Vec<&str>> = HashMap::default();
         for (from, to) in &self.renames {
             let (wire, member) = if direction == Direction::Input {
                 (from, to)
@@ -224,7 +225,7 @@ impl Codec {
         let renamed = self.renamed(direction);
         let mut by_key: HashMap<String, &String> =
             self.strings.iter().map(|it| (key(it), it)).collect();
-        let mut by_neighbour: HashMap<&str, &String> = HashMap::new();
+        let mut by_neighbour: HashMap<&str, &String> = HashMap::default();
         for (string, keys) in &self.neighbours {
             for key in keys {
                 by_neighbour
@@ -345,7 +346,7 @@ impl<'a> Normalisers<'a> {
                 );
             }
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for calls in 0..=MAX_CALLS {
             level.retain(|it| seen.insert(it.span.order()));
             for routine in std::mem::take(&mut level) {

@@ -1,6 +1,8 @@
 //! What else the SDK has: members that stand for no known hook, and source that could not be read.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use super::families::{Families, Family};
 use super::lists::registering_names;

@@ -1,6 +1,8 @@
 //! The fields of a type, with those that it inherits, embeds or flattens, under their wire names.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
 
 use super::codecs::{Codec, Normalisers};
 use super::payloads::plain_field;
@@ -243,7 +245,7 @@ impl<'a> Gathering<'a, '_> {
         inherited: Option<&Serialization>,
     ) {
         let start = self.payload.fields.len();
-        let (mut counts, mut alternatives) = (HashMap::<String, usize>::new(), 0);
+        let (mut counts, mut alternatives) = (HashMap::<String, usize>::default(), 0);
         for ty in all {
             let known = self.payload.fields.len();
             self.add_type(&ty, inherited);

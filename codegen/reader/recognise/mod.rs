@@ -12,7 +12,9 @@ mod routines;
 mod signatures;
 mod tables;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
 
 use self::codecs::Normalisers;
 use self::families::Families;
@@ -389,9 +391,9 @@ impl<'a, 's> Vocabulary<'a, 's> {
         let mut vocabulary = Self {
             program,
             names,
-            slots: HashMap::new(),
+            slots: HashMap::default(),
             registered: BTreeSet::new(),
-            types: HashMap::new(),
+            types: HashMap::default(),
             outputs: families.outputs.types.keys().copied().collect(),
         };
         if choice

@@ -1,7 +1,9 @@
 //! What each hook's handler receives and returns: a type, or a list of parameters.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use super::families::{Families, shared_types};
 use super::members::PayloadReader;
@@ -366,7 +368,7 @@ impl<'a> Payloads<'a, '_> {
                 .into_iter()
                 .filter_map(|it| it.decl()),
         );
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut getters = Vec::new();
         for (owner, (scope, method)) in owners.flat_map(|owner| {
             program

@@ -1,7 +1,8 @@
 //! Whether users can reach a type from the package's entry point.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
 
 use super::{Decl, Program, Scope, Symbol};
 use crate::reader::facts::{Imported, TypeExpr};
@@ -23,8 +24,8 @@ impl<'a> Exports<'a> {
     pub fn follow(program: &'a Program, wanted: &[Decl<'a>]) -> Self {
         let mut exports = Self {
             is_open: false,
-            files: HashSet::new(),
-            names: HashSet::new(),
+            files: HashSet::default(),
+            names: HashSet::default(),
         };
         if program.lang == Lang::Go {
             exports.outside_internal(program, wanted);

@@ -1,9 +1,10 @@
 //! What a name stands for, by each language's rules of scopes and imports.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
+
+use foldhash::HashMap;
 
 use super::{Decl, Program, Scope};
 use crate::reader::facts::{Constant, Import, Imported, Operand, Variant, Wire};

@@ -7,11 +7,11 @@ mod lookup;
 mod modules;
 mod types;
 
-use std::collections::{HashMap, HashSet};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 use regex::Regex;
 
@@ -140,7 +140,7 @@ impl Program {
             }
             let all = &file.facts().extensions;
             let by_type = self.extensions[*at].get_or_init(|| {
-                let mut by_type: HashMap<String, Vec<usize>> = HashMap::new();
+                let mut by_type: HashMap<String, Vec<usize>> = HashMap::default();
                 for (at, extension) in all.iter().enumerate() {
                     by_type
                         .entry(extension.type_name.clone())
@@ -187,7 +187,7 @@ impl Program {
 
     fn declarers_of(&self, entry: &str) -> &[usize] {
         let index = self.declarers.get_or_init(|| {
-            let mut index: HashMap<String, Vec<usize>> = HashMap::new();
+            let mut index: HashMap<String, Vec<usize>> = HashMap::default();
             for (at, file) in self.files.iter().enumerate() {
                 for name in file.declared_names(declared_names) {
                     index.entry(name.clone()).or_default().push(at);
@@ -221,12 +221,12 @@ fn declared_names(file: &File) -> HashSet<String> {
     });
     static RUST_IMPL: LazyLock<Regex> = LazyLock::new(|| pattern(r"impl[ <][^{;]*"));
     let pattern = match file.lang {
-        _ if file.kind == FileKind::Compiled => return HashSet::new(),
+        _ if file.kind == FileKind::Compiled => return HashSet::default(),
         Lang::Go => &GO_NAME,
         Lang::Rust => &RUST_IMPL,
         _ => &KEYWORD,
     };
-    let mut names = HashSet::new();
+    let mut names = HashSet::default();
     for found in pattern.find_iter(&file.text).map(|it| it.as_str()) {
         let gives_methods = file.lang == Lang::Rust || found.trim_start().starts_with("func");
         let words = found.split(|letter: char| !letter.is_alphanumeric() && letter != '_');

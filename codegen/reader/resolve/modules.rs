@@ -1,8 +1,9 @@
 //! Which file an import names, in the languages where a module is a file.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use serde_json::{Map, Value};
 
 use super::Program;
@@ -41,9 +42,9 @@ impl Modules {
     pub fn new(program: &Program) -> Self {
         let mut modules = Self {
             root: normalize(&std::path::absolute(&program.root).unwrap_or_default()),
-            by_path: HashMap::new(),
+            by_path: HashMap::default(),
             python_roots: BTreeSet::new(),
-            packages: HashMap::new(),
+            packages: HashMap::default(),
         };
         let files = || {
             program

@@ -1,7 +1,8 @@
 //! Follows a type through its names, aliases and generic arguments.
 
-use std::collections::HashSet;
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::{Decl, Program, Scope, Symbol};
 use crate::reader::facts::{Body, Form, Operand, Signature, TypeExpr};
@@ -172,7 +173,7 @@ impl Program {
     /// The types that a value of this type may have, without `null` and `void`. An alias is opened
     /// only where it holds a union, so that `type A = Base & { b: string }` stays `A`.
     pub fn alternatives<'a>(&'a self, start: Resolved<'a>) -> Vec<Resolved<'a>> {
-        let (mut found, mut pending, mut opened) = (Vec::new(), vec![start], HashSet::new());
+        let (mut found, mut pending, mut opened) = (Vec::new(), vec![start], HashSet::default());
         while let Some(next) = pending.pop().filter(|_| found.len() < MAX_ALTERNATIVES) {
             let Resolved::Written(typed) = self.through_aliases(next.clone()) else {
                 found.push(next);
@@ -244,7 +245,7 @@ impl Program {
     /// The types that a type extends, embeds or implements, directly or not, the nearest first.
     pub fn ancestors<'a>(&'a self, decl: Decl<'a>) -> Vec<Resolved<'a>> {
         let mut found = vec![Resolved::of(decl)];
-        let mut seen = HashSet::from([decl]);
+        let mut seen = HashSet::from_iter([decl]);
         let mut next = 0;
         while let Some(current) = found.get(next).cloned() {
             next += 1;

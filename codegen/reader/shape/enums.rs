@@ -1,5 +1,7 @@
 //! The strings that an enum stands for, and those of the types that languages use in its place.
 
+use foldhash::HashMap;
+
 use super::{Shape, generated};
 use crate::reader::PayloadReader;
 use crate::reader::facts::{Constant, Extent, Form, TypeExpr, Variant, Wire};
@@ -200,11 +202,8 @@ fn names_all_enums(program: &Program) -> bool {
 }
 
 /// By a variant's name, the string right after it in the enum's methods: `Self::Allow => "allow"`.
-fn strings_in_methods<'a>(
-    program: &'a Program,
-    decl: Decl<'a>,
-) -> std::collections::HashMap<&'a str, &'a str> {
-    let mut found = std::collections::HashMap::new();
+fn strings_in_methods<'a>(program: &'a Program, decl: Decl<'a>) -> HashMap<&'a str, &'a str> {
+    let mut found = HashMap::default();
     for (scope, method) in program.methods(decl) {
         let atoms = scope.file.span(method.extent).atoms();
         for ((_, name), (atom, text)) in atoms.clone().zip(atoms.skip(1)) {

@@ -1,6 +1,6 @@
 //! Hooks as payload types: subclasses of one base, members of a union, or variants that hold data.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::keys::wire_name;
 use super::namesakes::{member_for, tag_of, title};
@@ -48,7 +48,7 @@ fn add_tags<'a>(search: &Search<'a, '_>, subclasses: &mut Listing<'a>, decoded: 
 /// One listing for each base, the nearest bases first.
 fn subclasses<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
     let program = search.program;
-    let mut positions: HashMap<(Option<Decl>, &str), usize> = HashMap::new();
+    let mut positions: HashMap<(Option<Decl>, &str), usize> = HashMap::default();
     let mut listings: Vec<(usize, Listing)> = Vec::new();
     let is_event = |decl: &Decl<'a>| {
         let is_tagged = || search.names.is_some() && tag_of(search, *decl).is_some();

@@ -1,6 +1,8 @@
 //! Hooks as keys: of a map type, an enum, a union of literals or a group of constants.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::members::is_handler;
 use super::{Lead, Listing, Member, Search, Standing, Style};
@@ -266,7 +268,7 @@ fn registration_keys<'a>(search: &Search<'a, '_>, lists: &[Listing<'a>]) -> Hash
             .is_some_and(|it| it.author == file.author)
             && has_a_list(&file)
     };
-    let mut found = HashSet::new();
+    let mut found = HashSet::default();
     if wanted.is_empty() {
         return found;
     }

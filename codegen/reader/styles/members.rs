@@ -1,7 +1,9 @@
 //! Hooks as members of one type: fields and builder methods that take a handler, overloads, and
 //! methods that users implement.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::{Lead, Listing, Member, Search, Standing, Style};
 use crate::reader::facts::{Body, Form, Function, Parameter, TypeExpr};
@@ -29,7 +31,7 @@ pub fn find<'a>(search: &Search<'a, '_>) -> Vec<Listing<'a>> {
                 .any(|method| search.may_be_hook(&method.name))
     });
     // The type itself may stand in a file that names no hook.
-    let mut tried = HashSet::new();
+    let mut tried = HashSet::default();
     let extensions = extensions.filter(|(file, it)| tried.insert((&file.relative, &it.type_name)));
     let extended = extensions.filter_map(|(file, it)| {
         match search
@@ -109,7 +111,7 @@ fn listings_of<'a>(search: &Search<'a, '_>, decl: Decl<'a>) -> Vec<Listing<'a>> 
         .iter()
         .filter(|it| search.may_be_hook(&it.name))
         .count();
-    let mut declared_above = HashSet::new();
+    let mut declared_above = HashSet::default();
     let mut seen: HashSet<String> = all.names().map(key).collect();
     let mut ancestors = program.ancestors(decl);
     // Rust's `struct Client(Arc<Inner>)` wraps a type, and inherits only from its traits.

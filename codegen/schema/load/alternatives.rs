@@ -1,9 +1,9 @@
 //! Multiplies out `$ref`, `allOf`, `anyOf` and `oneOf` into the plain forms that a value can take.
 //! It never looks into properties or items, so it ends on recursive types.
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
+use foldhash::HashSet;
 use serde_json::Value;
 
 use super::discriminator::Discriminator;

@@ -1,7 +1,8 @@
 //! The keyword `x-combine`: its form, and whether it fits the property that it stands on.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::alternatives::Alternative;
@@ -106,7 +107,7 @@ impl<'a> Written<'a> {
             }
             pending.push(output);
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         while let Some(id) = pending.pop() {
             let Some(object) = model.object(id).filter(|_| seen.insert(id)) else {
                 continue;
@@ -254,7 +255,7 @@ fn check_followers<'a>(
     errors: &mut Vec<Diagnostic>,
 ) {
     let wires = Vec::from_iter(object.fields.iter().map(|field| field.wire.as_str()));
-    let mut leaders: HashMap<&str, &str> = HashMap::new();
+    let mut leaders: HashMap<&str, &str> = HashMap::default();
     for (index, node) in combines {
         let leader = wires[index];
         for item in node.get("with").map_or(&[][..], Json::items) {

@@ -1,7 +1,7 @@
 //! `if`, `not` and `dependentSchemas`. Where they only narrow a type that is declared without them,
 //! they are constraints like `pattern`. Where a property would be lost with them, they are refused.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::alternatives::{Alternative, Alternatives};
 use super::contents::tuple;
@@ -40,7 +40,7 @@ struct Claim<'a> {
 impl<'a> Loader<'a> {
     /// Refuses each condition of a value that does more than constrain it.
     pub(super) fn check_conditions(&mut self, forms: &[Alternative<'a>]) {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for part in forms.iter().flat_map(|form| &form.parts) {
             for member in CONDITIONS.iter().filter_map(|keyword| part.member(keyword)) {
                 let key = &member.key;
@@ -65,7 +65,7 @@ impl<'a> Loader<'a> {
             })
         };
         let mut pending = Vec::from_iter(claims(schemas, declared, false));
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         while let Some(Claim {
             schema,
             declared,
@@ -142,7 +142,7 @@ impl<'a> Loader<'a> {
         schemas_of: impl Fn(&mut Self, &Alternative<'a>) -> Vec<&'a Json>,
     ) -> Alternatives<'a> {
         let mut forms = Vec::new();
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         for form in outer {
             let schemas = schemas_of(self, form);
             if !schemas.is_empty()

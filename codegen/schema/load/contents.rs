@@ -1,6 +1,6 @@
 //! What a list or a map holds, in each of the ways that JSON Schema has to say it.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::alternatives::Alternative;
 use super::site::Site;
@@ -161,7 +161,7 @@ impl<'a> Loader<'a> {
 
     /// A schema that allows what any of `schemas` allows, unless that is everything or nothing.
     fn either(&mut self, schemas: impl Iterator<Item = &'a Json>) -> Vec<&'a Json> {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         let mut schemas = Vec::from_iter(schemas.filter(|schema| !self.is_never(schema)));
         schemas.retain(|schema| seen.insert((schema.span.file, literal(schema).to_string())));
         if schemas.len() < 2 {

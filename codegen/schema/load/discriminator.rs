@@ -1,7 +1,6 @@
 //! OpenAPI's `discriminator`: which values of its property stand for which variant.
 
-use std::collections::HashMap;
-
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::alternatives::Alternative;
@@ -57,7 +56,7 @@ impl<'a> Choice<'a> {
         let parts = self.forms.iter().flat_map(|(_, form)| &form.parts);
         let mut all = self.beside_references.clone();
         all.extend(parts.filter_map(|part| Discriminator::of(part)));
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::default();
         all.retain(|it| seen.insert(address(it.owner)));
         all
     }
@@ -107,9 +106,9 @@ impl<'a> Loader<'a> {
                 .iter()
                 .map(|it| (it.name.clone(), it.ty.clone()))
                 .collect(),
-            _ => HashMap::from([(String::new(), Ty::Named(id))]),
+            _ => HashMap::from_iter([(String::new(), Ty::Named(id))]),
         };
-        let mut tags: HashMap<String, Vec<FixedTag>> = HashMap::new();
+        let mut tags: HashMap<String, Vec<FixedTag>> = HashMap::default();
         for discriminator in choice.discriminators() {
             let is_owner = |schema: &&Json| std::ptr::eq(*schema, discriminator.owner);
             let governs_all = choice
@@ -137,7 +136,7 @@ impl<'a> Loader<'a> {
                     listed: listed.unwrap_or_default(),
                 })
             }));
-            let mut owners: HashMap<&Value, usize> = HashMap::new();
+            let mut owners: HashMap<&Value, usize> = HashMap::default();
             for value in candidates.iter().flat_map(|candidate| &candidate.listed) {
                 *owners.entry(value).or_default() += 1;
             }
@@ -176,7 +175,7 @@ impl<'a> Loader<'a> {
             .iter()
             .filter_map(|it| self.definition_of(it.form));
         let by_name: HashMap<String, &Json> = definitions.collect();
-        let mut targets: HashMap<usize, Vec<&str>> = HashMap::new();
+        let mut targets: HashMap<usize, Vec<&str>> = HashMap::default();
         for Member { key, value, .. } in discriminator.mapping {
             // pydantic writes a whole schema here for a union inside a union.
             let Some(text) = value.as_str() else { continue };

@@ -1,6 +1,6 @@
 //! The words of a schema, as plain text for doc comments.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::alternatives::Alternative;
 use super::conditions::excluded_type;
@@ -72,7 +72,7 @@ fn with_notes(
 ) -> Option<String> {
     let mut notes =
         Vec::from_iter(default.map(|default| format!("Default: {}.", literal(default))));
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     let constraints: Vec<String> = forms
         .iter()
         .flat_map(constraints)

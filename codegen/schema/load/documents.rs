@@ -1,9 +1,9 @@
 //! The files of a schema, and what a `$ref` points to.
 
-use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
 use percent_encoding::percent_decode_str;
 use typed_arena::Arena;
 
@@ -70,10 +70,10 @@ impl<'a> Documents<'a> {
             arena,
             read,
             sources: Sources::default(),
-            by_path: HashMap::new(),
+            by_path: HashMap::default(),
             files: Vec::new(),
             identifiers: Identifiers::default(),
-            resources: HashMap::new(),
+            resources: HashMap::default(),
         }
     }
 

@@ -3,8 +3,9 @@
 //! A definition can serve several unions and also stand alone. It is changed in place for the first
 //! union, and copied for the uses that need something else.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::discriminator::Choice;
@@ -55,7 +56,7 @@ impl<'a> Loader<'a> {
         let roots = hooks.iter().map(|hook| hook.input).chain(state);
         let decoded = BTreeSet::from_iter(reachable_from(&self.types, roots.collect()));
         let mut needs: BTreeMap<TypeId, Vec<Need>> = BTreeMap::new();
-        let mut changed = HashSet::new();
+        let mut changed = HashSet::default();
         for (id, choice) in &choices {
             for (object, need) in self.needs_of(*id, choice, decoded.contains(id)) {
                 if object == *id {
@@ -228,7 +229,7 @@ impl<'a> Loader<'a> {
         hooks: &mut [Hook],
     ) -> Vec<TypeId> {
         let mut fixes: Vec<(TypeId, Vec<FixedTag>)> = Vec::new();
-        let mut untagged: HashMap<TypeId, TypeId> = HashMap::new();
+        let mut untagged: HashMap<TypeId, TypeId> = HashMap::default();
         let mut settled: Vec<(TypeId, usize, TypeId)> = Vec::new();
         for (object, mut needs) in needs {
             needs.sort_by_key(|need| self.names[need.union.0].text.clone());
@@ -244,7 +245,7 @@ impl<'a> Loader<'a> {
             if needs.iter().flat_map(|need| &need.tags).any(is_optional) {
                 untagged.insert(object, copy(self, self.names[object.0].child(UNTAGGED)));
             }
-            let mut versions: HashMap<Vec<FixedTag>, TypeId> = HashMap::new();
+            let mut versions: HashMap<Vec<FixedTag>, TypeId> = HashMap::default();
             for need in needs {
                 let is_first = versions.is_empty();
                 let version = *versions.entry(need.tags).or_insert_with_key(|tags| {

@@ -1,9 +1,9 @@
 //! The `$id`s and anchors of the files that have been read, and the URIs that they stand for.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use fluent_uri::{Uri, UriRef};
+use foldhash::HashMap;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use super::address;

@@ -1,8 +1,9 @@
 //! Unions that are not written as a plain `oneOf`: OpenAPI's parents and children, and an `allOf`
 //! of conditions on one tag.
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::alternatives::Alternative;
 use super::discriminator::Discriminator;
@@ -77,14 +78,14 @@ impl<'a> Loader<'a> {
             };
             children.extend(heirs.into_iter().flatten().filter(is_child).cloned());
         }
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         children.retain(|child| seen.insert(address(child.node)));
         children
     }
 
     fn heirs_in(&mut self, container: &'a Json) -> &Heirs<'a> {
         if !self.heirs.contains_key(&address(container)) {
-            let mut heirs = Heirs::new();
+            let mut heirs = Heirs::default();
             for Member { key, value, .. } in container
                 .members()
                 .iter()
@@ -163,7 +164,7 @@ impl<'a> Loader<'a> {
                 .flat_map(Json::members);
             case.then.get("$ref").is_some() || mentioned.any(|it| declared.get(&it.key).is_none())
         };
-        let mut values = HashSet::new();
+        let mut values = HashSet::default();
         let is_union = own.kinds == Kinds::OBJECT
             && requires_tag(schema)
             && schema.get("$ref").is_none()

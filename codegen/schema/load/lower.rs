@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use foldhash::HashSet;
+
 use super::alternatives::Alternative;
 use super::docs::{description, object_doc, type_doc};
 use super::documents::Definition;
@@ -341,7 +343,7 @@ impl<'a> Loader<'a> {
     }
 
     fn lower_strings(&mut self, group: &[Alternative<'a>], site: Site<'a>) -> Ty {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::default();
         let mut values = Vec::new();
         for form in group {
             let listed = form.values().unwrap_or_default();

@@ -22,11 +22,12 @@ mod structure;
 mod tags;
 mod unions;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 use std::rc::Rc;
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 use typed_arena::Arena;
 
@@ -155,22 +156,22 @@ impl<'a> Loader<'a> {
             takes_titles: false,
             steps: 0,
             is_exhausted: false,
-            targets: HashMap::new(),
-            known_alternatives: HashMap::new(),
-            nevers: HashSet::new(),
-            made_up_unions: HashMap::new(),
-            families: HashMap::new(),
-            heirs: HashMap::new(),
+            targets: HashMap::default(),
+            known_alternatives: HashMap::default(),
+            nevers: HashSet::default(),
+            made_up_unions: HashMap::default(),
+            families: HashMap::default(),
+            heirs: HashMap::default(),
             choices: BTreeMap::new(),
             expanding: Vec::new(),
             lowering: 0,
             slots: Vec::new(),
-            definitions: HashMap::new(),
+            definitions: HashMap::default(),
             pending: Vec::new(),
             types: Vec::new(),
             names: Vec::new(),
-            defaults: HashMap::new(),
-            sole_values: HashMap::new(),
+            defaults: HashMap::default(),
+            sole_values: HashMap::default(),
             state_defaults: Vec::new(),
             combines: combine::Written::default(),
         }

@@ -1,6 +1,8 @@
 //! The final list of types: only those in use, one of each, under distinct names.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::documents::stem;
 use crate::schema::model::{Kind, Model, Ty, TypeDef, TypeId};
@@ -273,7 +275,7 @@ fn equal(model: &Model, names: &[Name], a: TypeId, b: TypeId) -> bool {
         return false;
     }
     let mut queue = vec![(a, b)];
-    let mut assumed = HashSet::new();
+    let mut assumed = HashSet::default();
     while let Some((a, b)) = queue.pop() {
         if a == b || !assumed.insert((a, b)) {
             continue;

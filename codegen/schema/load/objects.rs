@@ -1,7 +1,8 @@
 //! The fields of an object, merged from all its parts.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::{HashMap, HashMapExt};
 use serde_json::Value;
 
 use super::Loader;

@@ -1,8 +1,8 @@
 //! What tells the variants of a union apart, and in which order they are tried.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
 
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::names::Name;
@@ -39,7 +39,7 @@ pub fn discriminate(
                 .iter()
                 .map(|it| listings(types, sole_values, &it.ty)),
         );
-        let mut distinct: HashMap<&str, HashSet<&Value>> = HashMap::new();
+        let mut distinct: HashMap<&str, HashSet<&Value>> = HashMap::default();
         for (field, values) in listings.iter().flatten() {
             distinct.entry(&field.wire).or_default().extend(values);
         }
@@ -207,7 +207,7 @@ fn allowed(types: &[TypeDef], field: &Field) -> Vec<Value> {
 /// The required string property whose listed values tell all of `objects` apart.
 fn find_tag(types: &[TypeDef], objects: &[&Object], named: Option<&str>) -> Option<String> {
     let tells_apart = |wire: &str| {
-        let mut seen = HashSet::new();
+        let mut seen = HashSet::default();
         objects.iter().all(|object| {
             let field = object.field(wire).filter(|field| {
                 field.required

@@ -1,7 +1,6 @@
 //! The variants of a union: their types and their names.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use serde_json::Value;
 
 use super::Loader;
@@ -56,7 +55,7 @@ impl<'a> Loader<'a> {
         site: &Site<'a>,
     ) -> Union {
         let traits: Vec<Vec<Trait>> = groups.iter().map(|group| self.traits(&group[0])).collect();
-        let mut counts: HashMap<&Trait, usize> = HashMap::new();
+        let mut counts: HashMap<&Trait, usize> = HashMap::default();
         traits
             .iter()
             .flatten()
@@ -265,7 +264,7 @@ fn label(group: &[Alternative<'_>], traits: &[&Trait]) -> String {
 /// Extends the labels that several objects share, as the variants of a union inside a union do.
 /// Each gets a tag that the others lack, else the title of its innermost branch.
 fn tell_apart(labels: &mut [String], groups: &[Vec<Alternative<'_>>], traits: &[Vec<Trait>]) {
-    let mut sharers: HashMap<String, Vec<usize>> = HashMap::new();
+    let mut sharers: HashMap<String, Vec<usize>> = HashMap::default();
     for (at, label) in labels
         .iter()
         .enumerate()

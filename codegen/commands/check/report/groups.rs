@@ -1,7 +1,9 @@
 //! Gathers the findings that have one cause, so that people are told once.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 use super::matrix::label;
 use crate::commands::check::finding::{
@@ -34,7 +36,7 @@ fn gather<T, K: Hash + Eq>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
 ) -> Vec<Vec<T>> {
-    let mut positions = HashMap::new();
+    let mut positions = HashMap::default();
     let mut groups: Vec<Vec<T>> = Vec::new();
     for item in items {
         let position = *positions.entry(key(&item)).or_insert(groups.len());

@@ -1,6 +1,6 @@
 //! The table of hooks by SDK.
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 use crate::commands::check::finding::{Finding, Report, Rule, Severity, counted};
 
@@ -55,7 +55,7 @@ pub fn label(report: &Report<'_>, column: usize) -> String {
 
 impl<'a> Matrix<'a> {
     pub fn new(report: &'a Report<'_>) -> Self {
-        let mut cells: HashMap<(&str, usize), Vec<(Standing, &Finding)>> = HashMap::new();
+        let mut cells: HashMap<(&str, usize), Vec<(Standing, &Finding)>> = HashMap::default();
         let lists = [
             (Standing::Open, &report.findings),
             (Standing::Baselined, &report.baselined),

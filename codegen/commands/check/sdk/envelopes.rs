@@ -2,7 +2,8 @@
 //! `arguments: OpenArguments`.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+
+use foldhash::HashMap;
 
 use super::pairing::{Carrier, Conventions, Pairing, fields_of, pair};
 use crate::reader::facts::TypeExpr;

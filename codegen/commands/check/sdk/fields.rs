@@ -1,7 +1,9 @@
 //! Finds the properties that an SDK's payloads lack.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 
 use super::envelopes::Envelopes;
 use super::pairing::{Carrier, Conventions, Pairing, fields_of, pair, style};
@@ -49,7 +51,7 @@ pub fn conventions<'s>(
             .iter()
             .all(|file| file.kind == FileKind::Declarations),
     };
-    let (mut misspelt, mut right) = (HashSet::new(), 0);
+    let (mut misspelt, mut right) = (HashSet::default(), 0);
     for compared in surface
         .payloads
         .evidence_is_weak
@@ -93,7 +95,7 @@ pub fn compare<'s, 'a>(
             let Seen::Known(payload) = found.payload(direction) else {
                 continue;
             };
-            let mut seen = HashSet::from([object]);
+            let mut seen = HashSet::from_iter([object]);
             let payload = with_specific_part(model, found, direction, object, payload);
             let payload = envelopes.open(direction, &fields_of(model, object), payload);
             let mut pending = vec![(object, payload, true)];

@@ -1,6 +1,8 @@
 //! Pairs the properties of a schema's object with the fields of an SDK's payload.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use crate::reader::infer::shares;
 use crate::reader::names::key;
@@ -63,9 +65,9 @@ pub fn fields_of(model: &Model, payload: TypeId) -> Vec<&Field> {
 pub fn pair(properties: &[&Field], payload: &Payload<'_>, conventions: Conventions<'_>) -> Pairing {
     let fields = reachable(properties, payload);
     let is_exact = payload.crosses_wire && !conventions.any_spelling;
-    let mut by_wire: HashMap<&str, usize> = HashMap::new();
+    let mut by_wire: HashMap<&str, usize> = HashMap::default();
     let (mut by_folded_wire, mut by_name, mut by_other_name) =
-        (HashMap::new(), HashMap::new(), HashMap::new());
+        (HashMap::default(), HashMap::default(), HashMap::default());
     for (at, field) in fields.iter().rev().copied() {
         if is_exact || field.public || field.is_mapped_by_code {
             by_name.insert(key(&field.name), at);
@@ -205,7 +207,7 @@ fn reachable<'p, 'a>(
         .filter(|it| it.via.is_none())
         .map(|it| key(&it.name))
         .collect();
-    let mut matches: HashMap<usize, HashSet<String>> = HashMap::new();
+    let mut matches: HashMap<usize, HashSet<String>> = HashMap::default();
     for field in payload.fields.iter().filter(|it| it.public) {
         if let (Some(via), name) = (field.via, key(&field.name))
             && wanted.contains(&name)

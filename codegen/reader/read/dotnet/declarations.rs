@@ -1,6 +1,6 @@
 //! The namespaces, types and members of a C# file.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::serializers::{self, Access, Attributes};
 use super::types;

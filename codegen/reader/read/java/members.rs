@@ -1,6 +1,6 @@
 //! The properties of a Java class. A field, its accessors and a creator's parameter make one.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use super::serializers::Modifiers;
 use super::types;

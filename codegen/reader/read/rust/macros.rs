@@ -3,8 +3,7 @@
 //! Nothing is expanded. The body of the macro's rule is parsed where it stands, and a `$name` in it
 //! is replaced only where it is a method's name or a parameter's type.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use tree_sitter::{Point, Range, Tree};
 
 use super::declarations::{function, live_items};
@@ -53,7 +52,7 @@ fn bind<'p, 'a>(
     pattern: Node<'p>,
     arguments: &[Vec<Node<'a>>],
 ) -> Option<HashMap<&'p str, Node<'a>>> {
-    let (wanted, mut values) = (groups(pattern), HashMap::new());
+    let (wanted, mut values) = (groups(pattern), HashMap::default());
     if wanted.len() != arguments.len() {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Hooks that the dispatch table lacks because other code fires them, such as one for binary frames,
 //! or one for every message that the table does not know.
 
-use std::collections::HashSet;
+use foldhash::HashSet;
 
 use super::Doubt;
 use crate::reader::Routines;

@@ -5,8 +5,7 @@
 mod fields;
 mod values;
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::Verdicts;
@@ -77,7 +76,7 @@ struct Comparison<'s, 'a> {
 pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: &mut Verdicts) {
     let (conventions, _) = conventions(model, sdk, surface);
     let all = compare(model, surface, conventions);
-    let (sampler, mut known) = (Sampler::new(model), HashMap::new());
+    let (sampler, mut known) = (Sampler::new(model), HashMap::default());
     // A type that several hooks share rightly has the fields of them all.
     let carried: HashSet<_> = all
         .iter()
@@ -141,8 +140,8 @@ pub fn faults<'a>(
         conventions,
         direction,
         sampler,
-        payloads: HashSet::new(),
-        known: &mut HashMap::new(),
+        payloads: HashSet::default(),
+        known: &mut HashMap::default(),
         open_items: Vec::new(),
         depth: 0,
     };
@@ -242,7 +241,7 @@ impl Verdict {
 
 /// One finding for each rule and path, and one note for each path that could not be compared.
 fn report(hook: &str, direction: Direction, differences: Vec<Difference>, verdicts: &mut Verdicts) {
-    let mut seen = HashSet::new();
+    let mut seen = HashSet::default();
     for difference in differences {
         let (Some((member, place)), Some(field)) = (difference.member, difference.path.first())
         else {

@@ -1,7 +1,6 @@
 //! Finds a value that the schema allows and an SDK's type excludes.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use serde_json::{Value, json};
 
 use super::fields::through;
