@@ -290,11 +290,18 @@ hooks.main()
             "sys.stdin = codecs.getreader('utf-8')(sys.stdin.buffer)",
             true,
         ),
+        ("sys.stdin = io.StringIO(sys.stdin.read())", true),
         ("sys.stdout = sys.stderr", true),
+        ("sys.stderr = sys.stdout", true),
         ("sys.stdout = Forward(sys.stdout)", true),
         ("sys.stderr = Forward(sys.stderr)", true),
         ("sys.stderr = io.StringIO()", false),
         ("sys.stderr = open('log', 'w')", false),
+        ("sys.stdout = sys.stderr = open('both', 'w')", false),
+        (
+            "sys.stdout, sys.stderr = open('twice', 'a'), open('twice', 'a')",
+            false,
+        ),
     ] {
         let output = python(lang)
             .args(["main.py", setup])
@@ -308,6 +315,20 @@ hooks.main()
         assert_eq!(stdout.trim(), r#"{"text":"failed"}"#, "{setup}");
         assert_eq!(stderr.contains("broken"), is_logged_to_stderr, "{setup}");
     }
-    let log = fs::read_to_string(dir.join("log")).unwrap();
-    assert!(log.contains("broken") && log.contains("late"), "{log}");
+    for name in ["log", "both", "twice"] {
+        let log = fs::read_to_string(dir.join(name)).unwrap();
+        assert!(log.contains("broken") && log.contains("late"), "{log}");
+    }
+
+    // Without an output, stdout is given back, and stderr does not follow it.
+    let output = python(lang)
+        .arg("main.py")
+        .arg("atexit.register(lambda: print('logged', file=sys.stderr)); echo = print")
+        .current_dir(dir)
+        .stdin(File::open(dir.join("event")).unwrap())
+        .output()
+        .unwrap();
+    assert!(output.status.success());
+    assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), "late");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("logged"));
 }
