@@ -114,6 +114,23 @@ def a_subclass_of_a_payload_keeps_its_wire_names() -> None:
     assert overlay(None, {"inner": ranked}) == {"inner": changed}
 
 
+def a_subclass_cannot_give_a_payload_s_field_another_type() -> None:
+    @dataclass(kw_only=True)
+    class Quiet(PreToolUseOutput):
+        suppress_output: bool | None = True
+
+    @dataclass(kw_only=True)
+    class Rewrite(PreToolUseOutput):
+        modified_args: BashArgs  # type: ignore[assignment]
+
+    assert read_as(Quiet, {"suppressOutput": False}).suppress_output is False
+    try:
+        read_as(Rewrite, {"modifiedArgs": {"cmd": "ls"}})
+    except TypeError:
+        return
+    raise AssertionError
+
+
 def a_literal_integer_may_have_a_fraction_of_zero() -> None:
     @dataclass
     class Level:
@@ -201,6 +218,7 @@ async def main() -> None:
     collections_can_be_read()
     payloads_and_their_enums_can_be_read()
     a_subclass_of_a_payload_keeps_its_wire_names()
+    a_subclass_cannot_give_a_payload_s_field_another_type()
     a_literal_integer_may_have_a_fraction_of_zero()
     unset_stands_for_no_value()
     enums_can_be_listed_and_payloads_are_dataclasses()

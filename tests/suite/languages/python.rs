@@ -332,3 +332,42 @@ hooks.main()
     assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), "late");
     assert!(String::from_utf8_lossy(&output.stderr).contains("logged"));
 }
+
+#[test]
+fn read_as_picks_a_variant_s_subclass_by_its_tag() {
+    let Some(lang) = support::toolchain("python") else {
+        return;
+    };
+    let variant = |tag: &str| {
+        let properties = json!({"type": {"const": tag}, "text": {"type": "string"}});
+        json!({"type": "object", "properties": properties, "required": ["type"]})
+    };
+    let block = json!({"oneOf": [{"$ref": "#/$defs/Text"}, {"$ref": "#/$defs/Image"}]});
+    let model = support::model(&json!({
+        "x-hooks": {"show": {"input": {"type": "object", "properties": {"block": block}}}},
+        "$defs": {"Text": variant("text"), "Image": variant("image")}
+    }));
+    let target = Target {
+        sources_only: true,
+        ..support::target(lang)
+    };
+    let script = r#"from dataclasses import dataclass
+from hooks import Image, Text, read_as
+
+@dataclass(kw_only=True)
+class Ranked(Text):
+    rank: int = 0
+
+@dataclass
+class Page:
+    blocks: list[Ranked | Image]
+
+page = read_as(Page, {"blocks": [{"type": "image"}, {"type": "text", "rank": 2}]})
+assert list(map(type, page.blocks)) == [Image, Ranked], page
+assert page.blocks[1].rank == 2
+"#;
+    let dir = scratch();
+    let dir = dir.path();
+    write(&dir.join("hooks"), lang.emitter().emit(&model, &target));
+    run(python(lang).args(["-c", script]).current_dir(dir));
+}

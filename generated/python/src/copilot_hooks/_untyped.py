@@ -91,11 +91,12 @@ def _read(hint: object, value: object) -> object:
 
 def _readers(members: tuple[object, ...]) -> list[_codec.Converter[object]]:
     """List the ways to read a union. For this package's variants, the schema decides."""
-    payloads = {it for it in members if isinstance(it, type) and _is_payload(it)}
-    decode = _decoder(frozenset(payloads)) if len(payloads) > 1 else None
+    bases = {it: base for it in members if isinstance(it, type) and (base := _base(it))}
+    payloads = frozenset(bases.values())
+    decode = _decoder(payloads) if len(payloads) > 1 else None
     return [
         functools.partial(_read_variant, decode, member)
-        if decode and isinstance(member, type) and member in payloads
+        if decode and isinstance(member, type) and member in bases
         else functools.partial(_read, member)
         for member in members
         if member is not Unset
@@ -116,9 +117,9 @@ def _decoder(variants: frozenset[type]) -> _codec.Converter[object] | None:
 
 def _read_variant(decode: _codec.Converter[object], cls: type, value: object) -> object:
     variant = decode(value)
-    if not isinstance(variant, cls):
+    if not issubclass(cls, type(variant)):
         raise _codec.mismatch(cls.__name__, variant)
-    return variant
+    return variant if _is_payload(cls) else _read_class(cls, value)
 
 
 def _read_items(hints: tuple[object, ...], value: object) -> list[object]:
@@ -175,6 +176,13 @@ def _read_class(cls: type, value: object) -> object:
     base = typing.cast("Any", _base(cls))
     if base is None:
         return cls(**fields)
+    for name, hint in typing.get_type_hints(base).items():
+        if hints[name] != hint:
+            message = (
+                f"read_as cannot read {cls.__name__}.{name} as another type than "
+                f"{base.__name__} gives it: read that field with a call of its own"
+            )
+            raise TypeError(message)
     # `from_dict` calls its class with the payload's fields, which join the subclass's.
     return base.from_dict.__func__(functools.partial(cls, **fields), value)
 
