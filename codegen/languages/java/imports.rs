@@ -23,11 +23,11 @@ const LIBRARY: &[(&str, &str)] = &[
     ),
     (
         "com.fasterxml.jackson.core",
-        "JsonFactory StreamReadConstraints StreamReadFeature StreamWriteFeature",
+        "JsonFactory JsonGenerator StreamReadConstraints StreamReadFeature StreamWriteFeature",
     ),
     (
         "com.fasterxml.jackson.databind",
-        "DeserializationFeature JsonNode ObjectMapper",
+        "DeserializationFeature JsonNode JsonSerializer ObjectMapper SerializerProvider",
     ),
     ("com.fasterxml.jackson.databind.cfg", "JsonNodeFeature"),
     (
@@ -43,11 +43,7 @@ const LIBRARY: &[(&str, &str)] = &[
     (
         "com.fasterxml.jackson.databind.node",
         "ArrayNode BooleanNode ContainerNode DoubleNode JsonNodeFactory JsonNodeType NullNode \
-         ObjectNode TextNode",
-    ),
-    (
-        "com.fasterxml.jackson.databind.ser.std",
-        "ToStringSerializer",
+         ObjectNode POJONode TextNode",
     ),
     ("com.fasterxml.jackson.databind.util", "StdConverter"),
     (

@@ -45,12 +45,30 @@ public final class HookJson {
             // Jackson would write a path as a URI, and resolve it against the host's folder.
             .addModule(
                 new SimpleModule()
-                    .addSerializer(File.class, ToStringSerializer.instance)
-                    .addSerializer(Path.class, ToStringSerializer.instance)
+                    .addSerializer(File.class, new Embedded())
+                    .addSerializer(Path.class, new Embedded())
+                    .addDeserializer(File.class, new StdDelegatingDeserializer<>(new AsFile()))
                     .addDeserializer(Path.class, new StdDelegatingDeserializer<>(new AsPath())))
             .build();
 
     private Binding() {}
+  }
+
+  /** Leaves a path in the tree as the object that it is, for {@code spellPaths}. */
+  private static final class Embedded extends JsonSerializer<Object> {
+    @Override
+    public void serialize(Object path, JsonGenerator out, SerializerProvider provider)
+        throws IOException {
+      out.writeEmbeddedObject(path);
+    }
+  }
+
+  /** Jackson would read an empty text as {@code null}. */
+  private static final class AsFile extends StdConverter<String, File> {
+    @Override
+    public File convert(String text) {
+      return new File(text);
+    }
   }
 
   /** Jackson would take a path that has a colon for a URI. */
@@ -115,7 +133,7 @@ public final class HookJson {
    * @throws IllegalArgumentException if {@code changed} is not written as an object
    */
   public static ObjectNode overlay(JsonNode original, Object changed) {
-    JsonNode changes = Binding.MAPPER.valueToTree(changed);
+    JsonNode changes = spellPaths(Binding.MAPPER.valueToTree(changed), original);
     HookCodec.expect(changes.isObject(), "object", changes);
     ObjectNode merged = NODES.objectNode().setAll(toMap(original));
     for (Map.Entry<String, JsonNode> change : changes.properties()) {
@@ -160,6 +178,28 @@ public final class HookJson {
    */
   public static JsonNode fromMap(Map<String, JsonNode> properties) {
     return NODES.objectNode().setAll(properties);
+  }
+
+  /**
+   * Turns the paths in {@code changed} into text. One that equals the original in its place keeps
+   * that spelling: Java drops the slash of {@code "src/"}, which has a meaning to some tools.
+   */
+  private static JsonNode spellPaths(JsonNode changed, JsonNode original) {
+    if (changed instanceof ObjectNode object) {
+      for (Map.Entry<String, JsonNode> property : object.properties()) {
+        property.setValue(spellPaths(property.getValue(), original.path(property.getKey())));
+      }
+    } else if (changed instanceof ArrayNode array) {
+      for (int index = 0; index < array.size(); index++) {
+        array.set(index, spellPaths(array.get(index), original.path(index)));
+      }
+    } else if (changed instanceof POJONode embedded
+        && (embedded.getPojo() instanceof Path || embedded.getPojo() instanceof File)) {
+      String text = embedded.getPojo().toString();
+      boolean isSame = original.isTextual() && new File(original.asText()).getPath().equals(text);
+      return isSame ? original : NODES.textNode(text);
+    }
+    return changed;
   }
 
   /** Parses a value that the schema spells out. */

@@ -46,6 +46,7 @@ final class Main {
     aDecimalKeepsItsDigits();
     aNullablePropertyIsWrittenAsItsValue();
     aPathGoesBackAsItArrived();
+    onlyAChangedPathIsWrittenAnew();
     aComponentForOtherPropertiesIsNotRequired();
     aMissingNodeIsRefused();
     aLoggerDoesNotUndoAGuard();
@@ -84,12 +85,21 @@ final class Main {
 
   static void aPathGoesBackAsItArrived() {
     record Copy(Path from, File to) {}
-    for (String name : List.of("a b.txt", File.separatorChar == '/' ? "file:a" : "C:a")) {
+    String colon = File.separatorChar == '/' ? "file:a" : "C:a";
+    for (String name : List.of("a b.txt", colon, "src/", "a//b", "")) {
       JsonNode given = JSON.valueToTree(Map.of("from", name, "to", name));
       Copy copy = HookJson.readAs(given, Copy.class);
       expect(copy, new Copy(Path.of(name), new File(name)));
       expect(HookJson.overlay(given, copy), given);
     }
+  }
+
+  static void onlyAChangedPathIsWrittenAnew() {
+    record Sync(List<Path> from, File to) {}
+    JsonNode given = JSON.valueToTree(Map.of("from", List.of("a/", "b/"), "to", "c/"));
+    Sync changed = new Sync(List.of(Path.of("a"), Path.of("x"), Path.of("y")), new File("z"));
+    JsonNode expected = JSON.valueToTree(Map.of("from", List.of("a/", "x", "y"), "to", "z"));
+    expect(HookJson.overlay(given, changed), expected);
   }
 
   static void aComponentForOtherPropertiesIsNotRequired() {
