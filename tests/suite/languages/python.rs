@@ -290,11 +290,18 @@ hooks.main()
             "sys.stdin = codecs.getreader('utf-8')(sys.stdin.buffer)",
             true,
         ),
+        ("sys.stdin = io.StringIO(sys.stdin.read())", true),
         ("sys.stdout = sys.stderr", true),
+        ("sys.stderr = sys.stdout", true),
         ("sys.stdout = Forward(sys.stdout)", true),
         ("sys.stderr = Forward(sys.stderr)", true),
         ("sys.stderr = io.StringIO()", false),
         ("sys.stderr = open('log', 'w')", false),
+        ("sys.stdout = sys.stderr = open('both', 'w')", false),
+        (
+            "sys.stdout, sys.stderr = open('twice', 'a'), open('twice', 'a')",
+            false,
+        ),
     ] {
         let output = python(lang)
             .args(["main.py", setup])
@@ -308,6 +315,59 @@ hooks.main()
         assert_eq!(stdout.trim(), r#"{"text":"failed"}"#, "{setup}");
         assert_eq!(stderr.contains("broken"), is_logged_to_stderr, "{setup}");
     }
-    let log = fs::read_to_string(dir.join("log")).unwrap();
-    assert!(log.contains("broken") && log.contains("late"), "{log}");
+    for name in ["log", "both", "twice"] {
+        let log = fs::read_to_string(dir.join(name)).unwrap();
+        assert!(log.contains("broken") && log.contains("late"), "{log}");
+    }
+
+    // Without an output, stdout is given back, and stderr does not follow it.
+    let output = python(lang)
+        .arg("main.py")
+        .arg("atexit.register(lambda: print('logged', file=sys.stderr)); echo = print")
+        .current_dir(dir)
+        .stdin(File::open(dir.join("event")).unwrap())
+        .output()
+        .unwrap();
+    assert!(output.status.success());
+    assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), "late");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("logged"));
+}
+
+#[test]
+fn read_as_picks_a_variant_s_subclass_by_its_tag() {
+    let Some(lang) = support::toolchain("python") else {
+        return;
+    };
+    let variant = |tag: &str| {
+        let properties = json!({"type": {"const": tag}, "text": {"type": "string"}});
+        json!({"type": "object", "properties": properties, "required": ["type"]})
+    };
+    let block = json!({"oneOf": [{"$ref": "#/$defs/Text"}, {"$ref": "#/$defs/Image"}]});
+    let model = support::model(&json!({
+        "x-hooks": {"show": {"input": {"type": "object", "properties": {"block": block}}}},
+        "$defs": {"Text": variant("text"), "Image": variant("image")}
+    }));
+    let target = Target {
+        sources_only: true,
+        ..support::target(lang)
+    };
+    let script = r#"from dataclasses import dataclass
+from hooks import Image, Text, read_as
+
+@dataclass(kw_only=True)
+class Ranked(Text):
+    rank: int = 0
+
+@dataclass
+class Page:
+    blocks: list[Ranked | Image]
+
+page = read_as(Page, {"blocks": [{"type": "image"}, {"type": "text", "rank": 2}]})
+assert list(map(type, page.blocks)) == [Image, Ranked], page
+assert page.blocks[1].rank == 2
+"#;
+    let dir = scratch();
+    let dir = dir.path();
+    write(&dir.join("hooks"), lang.emitter().emit(&model, &target));
+    run(python(lang).args(["-c", script]).current_dir(dir));
 }
