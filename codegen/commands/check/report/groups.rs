@@ -449,8 +449,9 @@ pub fn advice(report: &Report<'_>) -> Vec<String> {
         (0, _) => None,
         (_, 0) => Some("`hookgen fix` can write what is missing.".to_owned()),
         (count, _) => Some(format!(
-            "`hookgen fix` can write what {} name, in {}. It cannot write all that is missing in {}.",
+            "`hookgen fix` can write what {} {}, in {}. It cannot write all that is missing in {}.",
             counted(count, "finding"),
+            if count == 1 { "names" } else { "name" },
             langs(&fixable),
             langs(&others)
         )),
