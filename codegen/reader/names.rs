@@ -122,6 +122,15 @@ pub fn is_for_handlers(type_name: &str) -> bool {
     })
 }
 
+/// Whether a type's name ends in a word for one handler, as `OrderHook` does and `HookEvent` does not.
+pub fn names_a_handler(type_name: &str) -> bool {
+    words(type_name).last().is_some_and(|last| {
+        [HANDLER_WORDS, HOOK_WORDS, RECEIVER_WORDS]
+            .iter()
+            .any(|list| list.contains(&last.as_str()))
+    })
+}
+
 /// A name that the source breaks over lines, such as a computed key, on one line.
 pub fn on_one_line(text: &str) -> String {
     text.lines().map(str::trim).collect()

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::{Decl, Program, Scope, Symbol};
 use crate::reader::facts::{Body, Form, Operand, Signature, TypeExpr};
+use crate::reader::names::names_a_handler;
 
 /// How many aliases in a row are followed, and how many types one union may take in.
 const MAX_ALIASES: usize = 32;
@@ -213,8 +214,9 @@ impl Program {
     }
 
     /// The signature of a function type, or of an interface that has just one method to implement.
+    /// An abstract class counts if it has nothing else, and is named as a handler is.
     pub fn callable<'a>(&'a self, resolved: &Resolved<'a>) -> Option<Callable<'a>> {
-        match self.through_aliases(resolved.clone()) {
+        match self.through_handler_bases(resolved.clone()) {
             Resolved::Written(context) => match context.expr {
                 TypeExpr::Function(signature) => Some(Callable { signature, context }),
                 _ => None,
@@ -238,8 +240,40 @@ impl Program {
                     _ => None,
                 }
             }
+            Resolved::Declared(Decl { ty, .. }, context) if ty.form == Form::AbstractClass => {
+                let ([method], []) = (&ty.methods[..], &ty.fields[..]) else {
+                    return None;
+                };
+                (method.body == Body::Abstract && names_a_handler(&ty.name)).then_some(Callable {
+                    signature: &method.signature,
+                    context,
+                })
+            }
             _ => None,
         }
+    }
+
+    /// As [`Self::through_aliases`], and on from a handler's type that only gives a name to its
+    /// base, as in `interface OpenHook extends Hook<Door> {}`. A payload's type may be as empty, and
+    /// inherit one method too, so the base must have no fields and be named as a handler is.
+    fn through_handler_bases<'a>(&'a self, resolved: Resolved<'a>) -> Resolved<'a> {
+        let mut resolved = self.through_aliases(resolved);
+        for _ in 0..MAX_ALIASES {
+            let Resolved::Declared(Decl { ty, .. }, inside) = &resolved else {
+                break;
+            };
+            let ([base], [], []) = (&ty.bases[..], &ty.methods[..], &ty.fields[..]) else {
+                break;
+            };
+            if !base.ty.name().is_some_and(names_a_handler) {
+                break;
+            }
+            match self.resolve(&inside.with(&base.ty)) {
+                base if base.decl().is_some_and(|it| it.ty.fields.is_empty()) => resolved = base,
+                _ => break,
+            }
+        }
+        resolved
     }
 
     /// The types that a type extends, embeds or implements, directly or not, the nearest first.
