@@ -97,7 +97,7 @@ pub fn compare<'s, 'a>(
             };
             let mut seen = HashSet::from_iter([object]);
             let payload = with_specific_part(model, found, direction, object, payload);
-            let payload = envelopes.open(direction, &fields_of(model, object), payload);
+            let payload = envelopes.open(*hook, direction, &fields_of(model, object), payload);
             let mut pending = vec![(object, payload, true)];
             while let Some((object, payload, required)) = pending.pop() {
                 let properties = fields_of(model, object);
