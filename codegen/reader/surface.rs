@@ -145,6 +145,8 @@ pub struct Series<'a> {
     pub exempt: BTreeSet<usize>,
     /// Whether only hooks with an output are in it.
     pub is_for_outputs: bool,
+    /// Whether it is a guard that pairs each handler with a name, and so asks for each hook by itself.
+    pub is_of_subscriptions: bool,
     /// What one member is, in words, with `{}` for its name: "the field `{}` in `Hooks`".
     pub what: String,
     /// The words around a hook's name in a member's name, and one such name.
@@ -202,6 +204,7 @@ impl<'a> Series<'a> {
             members,
             exempt: BTreeSet::new(),
             is_for_outputs: false,
+            is_of_subscriptions: false,
             what: what.into(),
             pattern: None,
             implied: Vec::new(),

@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use self::namespaces::choose_with_names;
 pub use self::naming::assign;
 use super::Hints;
-use super::facts::Form;
+use super::facts::{Form, TypeExpr};
 use super::file::{Author, File};
 use super::names::{
     HOOK_WORDS, HookNames, direction_of, has_word, is_for_handlers, key, most_common,
@@ -132,6 +132,21 @@ impl Choice<'_> {
         self.chosen
             .first()
             .is_none_or(|it| !self.is_pinned() && is_chance(it))
+    }
+
+    /// The hooks that other lists of the same style have in place of `list`, such as one for requests
+    /// beside one for events. Each is in its folder, is no larger, and has two hooks or more and
+    /// none of its own.
+    pub fn shared_out(&self, list: &Candidate<'_>) -> BTreeSet<usize> {
+        let is_sibling = |it: &&Candidate| {
+            it.listing.style == list.listing.style
+                && it.weight() == list.weight()
+                && it.listing.at.file.folder() == list.listing.at.file.folder()
+                && (2..=list.hooks.len()).contains(&it.hooks.len())
+                && it.hooks.is_disjoint(&list.hooks)
+        };
+        let siblings = self.chosen.iter().chain(&self.others).filter(is_sibling);
+        siblings.flat_map(|it| &it.hooks).copied().collect()
     }
 
     /// Whether the config names the list, so that there is no doubt about it.
@@ -323,6 +338,18 @@ fn hands_out(one: &Candidate<'_>, other: &Candidate<'_>) -> bool {
     })
 }
 
+/// Whether the file of a union has a wider one that holds it and the other, as in
+/// `type Message = Event | Request`.
+fn are_united(one: &Listing<'_>, other: &Listing<'_>) -> bool {
+    let mut types = one.at.file.facts().types.iter();
+    types.any(|it| match &it.target {
+        Some(TypeExpr::Union(all)) => [one, other]
+            .iter()
+            .all(|listing| all.iter().any(|it| it.name() == Some(&listing.name))),
+        _ => false,
+    })
+}
+
 /// A listing, and the others of its kind that have the hooks which it lacks, and no others.
 fn with_partners(all: &[Candidate<'_>], first: usize, names: &HookNames) -> Vec<usize> {
     let lead = &all[first];
@@ -361,6 +388,7 @@ fn with_partners(all: &[Candidate<'_>], first: usize, names: &HookNames) -> Vec<
         let is_beside = it.listing.at.file.folder() == lead.listing.at.file.folder();
         let is_distinctive = new.len() >= 2 || words(&names.wires()[new[0]]).len() >= 2;
         let is_partner = match lead.listing.style {
+            Style::Union if are_united(&lead.listing, &it.listing) => true,
             Style::Subclasses | Style::Union | Style::Names => {
                 is_named_alike && is_beside && new.len() >= 2
             }

@@ -28,6 +28,8 @@ const ASKING_WORDS: &[&str] = &[
 struct Guard<'a> {
     routine: Option<Routine<'a>>,
     is_condition: bool,
+    /// Whether each piece is one handler beside a name: `(hooks.on_open, "open")`.
+    is_of_pairs: bool,
     tests: BTreeMap<usize, Occurrence<'a>>,
 }
 
@@ -67,11 +69,14 @@ pub fn series<'a>(
         let place = guard
             .routine
             .map_or_else(String::new, |it| format!(" in `{}`", it.name));
-        Series::new(
-            Part::Activation,
-            format!("a test in the guard{place}"),
-            guard.tests,
-        )
+        Series {
+            is_of_subscriptions: guard.is_of_pairs,
+            ..Series::new(
+                Part::Activation,
+                format!("a test in the guard{place}"),
+                guard.tests,
+            )
+        }
     };
     let guards = files
         .iter()
@@ -103,6 +108,7 @@ fn find<'a>(
         if tests.is_empty() {
             continue;
         }
+        let is_of_pairs = !chain.is_condition && chain.links.len() == 2 && tests.len() == 1;
         let routine = routines.around(chain.extent);
         let start = |routine: Option<Routine>| routine.map(|it| it.span.extent.start);
         // One guard may be written in several pieces.
@@ -111,10 +117,14 @@ fn find<'a>(
                 && start(it.routine) == start(routine)
                 && tests.keys().all(|hook| !it.tests.contains_key(hook))
         }) {
-            Some(earlier) => earlier.tests.extend(tests),
+            Some(earlier) => {
+                earlier.is_of_pairs &= is_of_pairs;
+                earlier.tests.extend(tests);
+            }
             None => guards.push(Guard {
                 routine,
                 is_condition: chain.is_condition,
+                is_of_pairs,
                 tests,
             }),
         }

@@ -69,6 +69,14 @@ pub fn registrations<'a>(
     let (own, beside): (Vec<_>, Vec<_>) = (lists.into_iter())
         .partition(|it| style != Style::Names || it.listing.style != Style::Handlers);
     let mut series = registrations_in(&own, style);
+    if let [list] = own[..]
+        && style.lists_types()
+    {
+        let elsewhere = choice.shared_out(list);
+        series
+            .iter_mut()
+            .for_each(|it| it.exempt.extend(&elsewhere));
+    }
     // A type beside a list of names answers only for its own hooks, and for those with its noun.
     for list in beside {
         let has_noun = |hook: &usize| {
@@ -198,9 +206,9 @@ pub fn unions<'a>(
         .chosen
         .iter()
         .chain(&choice.others)
-        .map(|it| &it.listing)
-        .filter(|it| it.style == Style::Union || is_map_of_inputs(it));
-    let series = listings.filter_map(|listing| {
+        .filter(|it| it.listing.style == Style::Union || is_map_of_inputs(&it.listing));
+    let series = listings.filter_map(|candidate| {
+        let listing = &candidate.listing;
         let named = direction_of(words(&listing.name).iter().map(String::as_str));
         let direction = named.unwrap_or(Direction::Input);
         let family = families.of(direction);
@@ -232,7 +240,7 @@ pub fn unions<'a>(
         });
         let members: BTreeMap<usize, Occurrence> = members.collect();
         let expected: BTreeSet<usize> = match direction {
-            Direction::Input => present.clone(),
+            Direction::Input => present - &choice.shared_out(candidate),
             Direction::Output => family.types.keys().copied().collect(),
         };
         let count = expected

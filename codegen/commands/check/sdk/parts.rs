@@ -1,6 +1,6 @@
 //! Holds each hook to what the SDK has for its other hooks.
 
-use super::doubts::{Doubts, fired};
+use super::doubts::{Doubts, enabled, fired};
 use super::{Verdicts, setting_line};
 use crate::commands::check::finding::{Finding, Part, Place, Rule, Unverified, enumerate};
 use crate::commands::check::sdk::pairing::fields_of;
@@ -40,11 +40,11 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
             .collect();
         let doubt = match surface.hooks.get(&hook) {
             None => doubts.of_missing(hook),
-            Some(it) if it.member.is_none() => doubts.of_unlisted(hook),
+            Some(it) if it.member.is_none() => doubts.of_unlisted(hook, lacking.is_empty()),
             Some(_) => match lacking[..] {
                 [(table, _)] if table.part == Part::Dispatch => fired::apart(surface, table, hook),
                 [] => doubts.of_complete(hook),
-                _ => None,
+                _ => enabled::apart(surface, lacking.iter().map(|(it, _)| *it), hook),
             },
         };
         if let Some((at, why)) = doubt {

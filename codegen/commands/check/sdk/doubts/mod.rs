@@ -1,6 +1,7 @@
 //! Reasons to think that an SDK has a hook, or a part of one, which it seems to lack, or the
 //! other way round. Such a hook is `unverified`, since the checker cannot tell.
 
+pub mod enabled;
 pub mod fired;
 pub mod payloads;
 mod rival;
@@ -11,15 +12,30 @@ use super::setting_line;
 use crate::reader::facts::Body;
 use crate::reader::file::{Author, Span};
 use crate::reader::infer::{Candidate, shares};
-use crate::reader::names::{is_for_handlers, without_role_words};
+use crate::reader::names::{is_for_handlers, is_role_word, without_role_words};
 use crate::reader::styles::{Member, Standing, Style};
-use crate::reader::surface::Surface;
+use crate::reader::surface::{Part, Surface};
 use crate::reader::unparsed;
 use crate::reader::variants::is_qualifier;
 use crate::text::naming::{pascal, words};
 
 /// A member may have one of these before a hook's name, and still be that hook.
 const LOOSE_VERBS: &[&str] = &["create", "request", "list", "receive", "process"];
+
+/// A word after a hook's name that tells what the handler does, and not of another event.
+const PURPOSES: &[&str] = &[
+    "check",
+    "decide",
+    "filter",
+    "guard",
+    "inspect",
+    "intercept",
+    "modify",
+    "notify",
+    "observe",
+    "transform",
+    "validate",
+];
 
 /// Where the hook may be, and why that is not sure.
 pub type Doubt<'a> = (Span<'a>, String);
@@ -49,7 +65,13 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .flat_map(|it| &it.members)
             .filter(|it| it.public)
             .partition(|it| it.hook.is_some());
-        let core = |it: &Member| without_role_words(&words(&it.name)).to_vec();
+        let core = |it: &Member| match without_role_words(&words(&it.name)) {
+            // A member that holds several handlers may say so, as `open_hooks` does.
+            [rest @ .., last] if !rest.is_empty() && last.ends_with('s') && is_role_word(last) => {
+                rest.to_vec()
+            }
+            all => all.to_vec(),
+        };
         let first_words =
             BTreeSet::from_iter(listed.iter().flat_map(|it| core(it).into_iter().next()));
         let spare = BTreeMap::from_iter(spare.into_iter().map(|it| (core(it), it)));
@@ -84,9 +106,25 @@ impl<'s, 'a> Doubts<'s, 'a> {
     }
 
     /// For a hook that has some parts, and no member in the list.
-    pub fn of_unlisted(&self, hook: usize) -> Option<Doubt<'a>> {
+    pub fn of_unlisted(&self, hook: usize, seems_complete: bool) -> Option<Doubt<'a>> {
         self.member_with_near_name(hook)
             .or_else(|| self.member_with_subject(hook))
+            .or_else(|| self.type_outside_union(hook).filter(|_| seems_complete))
+    }
+
+    /// The list is a union, and all that the SDK has for the hook is a type of its name elsewhere.
+    fn type_outside_union(&self, hook: usize) -> Option<Doubt<'a>> {
+        let list = &self.surface.choice.chosen.first()?.listing;
+        let mut parts = (self.surface.series.iter()).filter(|it| it.members.contains_key(&hook));
+        if list.style != Style::Union || parts.any(|it| it.part != Part::Input) {
+            return None;
+        }
+        let payload = self.surface.hooks.get(&hook)?.input.known()?;
+        let why = format!(
+            "`{}` has this hook's name, but `{}` does not list it, so users may never receive it",
+            payload.name, list.name
+        );
+        Some((payload.at, why))
     }
 
     /// For a hook that seems to have all of its parts. A hidden method that does work shows that the
@@ -145,6 +183,7 @@ impl<'s, 'a> Doubts<'s, 'a> {
     }
 
     /// `create_quote` may be `quote`, `OrdersHandler` may be `listOrders`, and `Closed` may be `close`.
+    /// So may `closeFilter`.
     fn member_with_near_name(&self, hook: usize) -> Option<Doubt<'a>> {
         let own = without_role_words(self.surface.names.called(hook));
         let member = match own {
@@ -161,7 +200,10 @@ impl<'s, 'a> Doubts<'s, 'a> {
             forms
                 .into_iter()
                 .find_map(|it| self.spare.get(&[rest, &[it]].concat()))
-                .or_else(|| self.spare.get(&[own, &["request".to_owned()]].concat()))
+                .or_else(|| {
+                    let mut endings = ["request"].iter().chain(PURPOSES);
+                    endings.find_map(|it| self.spare.get(&[own, &[it.to_string()]].concat()))
+                })
         };
         Some(self.other_name(hook, member.or_else(inflected)?.at))
     }

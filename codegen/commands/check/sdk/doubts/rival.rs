@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use crate::reader::file::Author;
-use crate::reader::infer::{Candidate, shares};
+use crate::reader::infer::{CONVINCING, Candidate, shares};
 use crate::reader::styles::{Member, Style};
 use crate::reader::surface::Surface;
 use crate::reader::variants::is_qualifier;
@@ -51,7 +51,7 @@ pub fn members<'s, 'a>(surface: &'s Surface<'a>) -> BTreeMap<usize, &'s Member<'
     rivals.max_by_key(BTreeMap::len).unwrap_or_default()
 }
 
-/// By hook, its name in a second list of names that shares no hook with the chosen list of names or
+/// By hook, its name in a second enum or union that shares no hook with the chosen list of names or
 /// types. Messages are often sorted in two steps, by one enum for their kind and one for the events.
 /// Two of its hooks must have a type named after them, since any enum may have such names by chance.
 pub fn names_apart<'s, 'a>(surface: &'s Surface<'a>) -> BTreeMap<usize, &'s Member<'a>> {
@@ -68,7 +68,8 @@ pub fn names_apart<'s, 'a>(surface: &'s Surface<'a>) -> BTreeMap<usize, &'s Memb
             .filter_map(|it| Some(surface.names.find(&it.name)?.0)),
     );
     let is_apart = |it: &&Candidate| {
-        it.listing.style == Style::Names
+        (it.listing.style == Style::Names
+            || (it.listing.style == Style::Union && it.weight() >= CONVINCING))
             && it.listing.at.file.author == Author::Person
             && it.hooks.iter().all(|hook| !listed.contains(hook))
             && it.hooks.intersection(&typed).count() >= 2
