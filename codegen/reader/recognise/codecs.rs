@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
-use super::initializers::{computed_arguments, keyed_entries};
+use super::initializers::{computed_arguments, keyed_entries, messages_to_send};
 use super::routines::{Routine, Routines};
 use crate::reader::facts::{Atom, Extent, Operand, Wire};
 use crate::reader::file::{Author, File, Span};
@@ -45,6 +45,8 @@ pub struct Codec {
     strings: BTreeSet<String>,
     /// From one key or member to another.
     renames: Vec<(String, String)>,
+    /// The indexes of the `renames` that stand in a message to send, and so say nothing of an input.
+    sent: HashSet<usize>,
     /// Each string, with the [`key`] of each name and string on its line.
     neighbours: Vec<(String, Vec<String>)>,
 }
@@ -198,14 +200,26 @@ impl Codec {
         let inside = renames[first..]
             .iter()
             .take_while(|it| it.extent.start < span.extent.end);
-        self.renames
-            .extend(inside.map(|it| (text(&it.from), text(&it.to))));
+        let messages = messages_to_send(span);
+        for rename in inside {
+            if messages.iter().any(|it| it.contains(rename.extent)) {
+                self.sent.insert(self.renames.len());
+            }
+            self.renames.push((text(&rename.from), text(&rename.to)));
+        }
+    }
+
+    /// The renames that may concern a payload of this direction.
+    fn renames_for(&self, direction: Direction) -> impl Iterator<Item = &(String, String)> {
+        (self.renames.iter().enumerate())
+            .filter(move |(at, _)| direction == Direction::Output || !self.sent.contains(at))
+            .map(|(_, it)| it)
     }
 
     /// For each member or key, the keys on the wire that it is renamed from or to.
     fn renamed(&self, direction: Direction) -> HashMap<&str, Vec<&str>> {
         let mut renamed: HashMap<&str, Vec<&str>> = HashMap::default();
-        for (from, to) in &self.renames {
+        for (from, to) in self.renames_for(direction) {
             let (wire, member) = if direction == Direction::Input {
                 (from, to)
             } else {
@@ -404,8 +418,7 @@ impl<'a> Normalisers<'a> {
         for field in &mut payload.fields {
             let is_member = |name: &String| *name == field.name || field.wire_names.contains(name);
             let renamed = code
-                .renames
-                .iter()
+                .renames_for(direction)
                 .filter_map(|(from, to)| match direction {
                     Direction::Input => is_member(to).then_some(from),
                     Direction::Output => is_member(from).then_some(to),

@@ -63,3 +63,19 @@ pub fn computed_arguments(code: Span<'_>) -> Vec<(&str, Extent)> {
     }
     found
 }
+
+/// The literals in `code` that build a message of JSON-RPC, as in `{ jsonrpc: "2.0", id, result }`.
+pub fn messages_to_send(code: Span<'_>) -> Vec<Extent> {
+    let tables = &code.file.facts().code.tables;
+    let first = tables.partition_point(|it| it.extent.start < code.extent.start);
+    let is_version = |entry: &Entry| {
+        let text = code.file.slice(entry.extent);
+        text.trim_start_matches(['"', '\'']).starts_with("jsonrpc")
+    };
+    tables[first..]
+        .iter()
+        .take_while(|it| it.extent.start < code.extent.end)
+        .filter(|it| it.form == TableForm::Literal && it.entries.iter().any(is_version))
+        .map(|it| it.extent)
+        .collect()
+}
