@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::dialect::Dialect;
 use super::donors::Declaration;
 use super::layout::Layout;
 use super::spelling::Speller;
@@ -23,6 +24,7 @@ pub struct Context<'t> {
     pub sdk: &'t HandWritten,
     pub surface: &'t Surface<'t>,
     pub speller: &'t Speller,
+    pub dialect: Dialect<'t>,
     pub conventions: Conventions<'t>,
     pub sampler: Sampler<'t>,
     /// Whether the hooks share one output type, and some have a type for their own part of it.
@@ -64,6 +66,7 @@ impl<'t> Context<'t> {
             sdk,
             surface,
             speller,
+            dialect: Dialect::of(&surface.choice.files),
             conventions,
             compared,
             sampler: Sampler::new(model),

@@ -190,12 +190,7 @@ impl<'t> Context<'t> {
         })?;
 
         let old = model.type_text()?;
-        let mut writer = TypeWriter {
-            model: self.model,
-            file: target.file,
-            is_zod: old.starts_with("z."),
-            needs: Vec::new(),
-        };
+        let mut writer = self.type_writer(target.file, old.starts_with("z."));
         let core = match is_twin {
             true => bare(lang, old).to_owned(),
             false => self.usual_type(donors, target, property, &mut writer),
@@ -410,7 +405,7 @@ impl<'t> Context<'t> {
         donors: &Donors<'c, 't>,
         target: &Target<'c, 't>,
         property: &'t Field,
-        writer: &mut TypeWriter<'_>,
+        writer: &mut TypeWriter<'_, '_>,
     ) -> String {
         let is_zod = writer.is_zod;
         let spelling = |donor: &Donor<'c, 't>| {

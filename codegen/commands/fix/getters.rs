@@ -11,7 +11,6 @@ use super::members::owner_of;
 use super::notes::{HANDLED_BY_HAND, Note};
 use super::outline::{Item, List};
 use super::sentences;
-use super::types::TypeWriter;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::reader::read::syntax;
@@ -53,12 +52,7 @@ pub fn write<'t>(
         return None;
     }
     let getters = getters_of(context, compared, owner)?;
-    let mut writer = TypeWriter {
-        model: context.model,
-        file,
-        is_zod: false,
-        needs: Vec::new(),
-    };
+    let mut writer = context.type_writer(file, false);
     let mut ty = writer.of_property(property);
     if (!property.required || matches!(property.ty, Ty::Nullable(_))) && ty != "Any" {
         ty = context.or_none(&ty, &mut writer);

@@ -16,11 +16,14 @@ use super::templates::oddities;
 use super::units::{Family, Unit};
 use crate::commands::check::sdk::pairing::fields_of;
 use crate::commands::check::sdk::parts::lacks;
+use crate::reader::facts::{Body, Function};
 use crate::reader::file::File;
 use crate::reader::infer::shares;
 use crate::reader::names::{direction_of, most_common};
+use crate::reader::styles::Lead;
 use crate::reader::surface::{Occurrence, Part, Series};
 use crate::schema::model::{Field, Origin};
+use crate::text::lang::Lang;
 use crate::text::paths::Place;
 
 /// How many siblings are compared with a new hook. In a larger SDK, they are the last ones.
@@ -50,6 +53,8 @@ pub struct HookWriter<'c, 't> {
     pub siblings: Vec<usize>,
     /// Those with a declaration that an attribute marks as deprecated, as it would mark a copy.
     pub deprecated: BTreeSet<usize>,
+    /// Those whose member users must implement, as they would have to implement a copy.
+    pub compulsory: BTreeSet<usize>,
     /// Each sibling's properties for which most of the others have a field of another type.
     pub oddities: HashMap<usize, Vec<&'t str>>,
 }
@@ -142,6 +147,9 @@ impl<'c, 't> HookWriter<'c, 't> {
             oddities: oddities(context, &siblings),
             deprecated: (siblings.iter().copied())
                 .filter(|it| layout.units_of(*it).any(|it| is_deprecated(it.text())))
+                .collect(),
+            compulsory: (siblings.iter().copied())
+                .filter(|it| is_compulsory(context, *it))
                 .collect(),
             siblings,
         }
@@ -377,6 +385,25 @@ fn breaks_before(family: &Family<'_>, template: &Unit<'_>) -> usize {
         Some((breaks, count)) if count > 1 => breaks,
         _ => breaks_around(&template.list, template.index),
     }
+}
+
+/// Whether a hook's member is a method without a default, or a property without a `?` in TypeScript.
+fn is_compulsory(context: &Context<'_>, hook: usize) -> bool {
+    let Some(member) = &context.surface.hooks[&hook].member else {
+        return false;
+    };
+    let (file, at) = (member.at.file, member.at.extent);
+    let is_abstract = |it: &Function| it.at == at && it.body == Body::Abstract;
+    let lacks_default = match member.lead {
+        Lead::Method(_) => file
+            .types_named(member.owner)
+            .any(|it| it.methods.iter().any(is_abstract)),
+        Lead::Handler(_) => {
+            file.lang == Lang::Node && file.text[at.end as usize..].starts_with(':')
+        }
+        _ => false,
+    };
+    lacks_default && !file.text[at.end as usize..].starts_with('?')
 }
 
 /// Whether no one type or file holds half of a series.

@@ -67,11 +67,18 @@ pub fn carried(text: &str, source: &File, target: &File) -> Option<Vec<Need>> {
     let code = text.lines().filter(|it| !it.trim_start().starts_with("//"));
     let is_json =
         |name: &str| name.contains("Json") || matches!(name, "JObject" | "JToken" | "JArray");
-    let lacks_json = lang == Lang::Dotnet
-        && (code.flat_map(identifiers)).any(|it| is_json(it) && !is_in_scope(it));
+    let is_collection = |name: &str| {
+        ["List", "Dictionary", "Set", "Collection", "Enumerable"]
+            .iter()
+            .any(|it| name.ends_with(it))
+    };
+    let lacks = |is_kind: &dyn Fn(&str) -> bool| {
+        (code.clone().flat_map(identifiers)).any(|it| is_kind(it) && !is_in_scope(it))
+    };
     let imports = source.facts().imports.iter();
     let wanted = imports.filter(|it| match lang {
-        Lang::Dotnet => it.module.contains("Json") && lacks_json,
+        Lang::Dotnet if it.module.starts_with("System.Collections") => lacks(&is_collection),
+        Lang::Dotnet => it.module.contains("Json") && lacks(&is_json),
         _ => used.contains(it.alias.as_str()) && !is_known(&it.alias),
     });
     let is_portable = |it: &Import| match (&it.item, lang) {

@@ -24,7 +24,7 @@ impl<'t> Context<'t> {
         donor: Donor<'_, 't>,
         target: &Target<'_, 't>,
         property: &Field,
-        writer: &mut TypeWriter<'_>,
+        writer: &mut TypeWriter<'_, '_>,
     ) -> String {
         let takes_anything = matches!(core, "unknown" | "Any" | "any");
         let (is_optional, is_nullable) = (
@@ -83,14 +83,18 @@ impl<'t> Context<'t> {
         }
     }
 
-    /// A Python type that takes `None` too. Before Python 3.10, `str | None` fails unless annotations
-    /// are postponed.
-    pub(super) fn or_none(&self, core: &str, writer: &mut TypeWriter<'_>) -> String {
+    /// Whether a Python file writes unions as `str | None`. Before Python 3.10, that fails unless
+    /// annotations are postponed.
+    pub(super) fn takes_bar(&self, file: &File) -> bool {
         let mut files = self.surface.choice.files.iter();
         let is_used = || files.any(|it| it.text.contains("| None"));
-        let takes_bar = !imports::has(writer.file, "Optional")
-            && (imports::has(writer.file, "__future__") || *self.uses_bar.get_or_init(is_used));
-        match takes_bar {
+        !imports::has(file, "Optional")
+            && (imports::has(file, "__future__") || *self.uses_bar.get_or_init(is_used))
+    }
+
+    /// A Python type that takes `None` too.
+    pub(super) fn or_none(&self, core: &str, writer: &mut TypeWriter<'_, '_>) -> String {
+        match self.takes_bar(writer.file) {
             true => format!("{core} | None"),
             false => format!("{}[{core}]", writer.imported("typing", "Optional")),
         }
@@ -98,12 +102,7 @@ impl<'t> Context<'t> {
 
     /// A property's entry in a zod object that stands beside the payload's own type.
     pub(super) fn zod_entry(&self, file: &File, name: &str, property: &Field) -> String {
-        let mut writer = TypeWriter {
-            model: self.model,
-            file,
-            is_zod: true,
-            needs: Vec::new(),
-        };
+        let mut writer = self.type_writer(file, true);
         let core = writer.of_property(property);
         format!("{name}: {}", with_zod_presence(&core, property))
     }
@@ -272,7 +271,7 @@ pub(super) fn with_wire_name(
     text: String,
     target: &Target<'_, '_>,
     wire: &str,
-    writer: &mut TypeWriter<'_>,
+    writer: &mut TypeWriter<'_, '_>,
 ) -> Option<String> {
     let is_parameter = target.home.contains("param");
     let attribute = match lang {
@@ -294,7 +293,10 @@ pub(super) fn with_wire_name(
         Lang::Dotnet => format!(
             "[{}{}(\"{wire}\")]",
             if is_parameter { "property: " } else { "" },
-            writer.imported("System.Text.Json.Serialization", "JsonPropertyName")
+            match writer.usual(&["using System.Text.Json", "using Newtonsoft"]) {
+                "using Newtonsoft" => writer.imported("Newtonsoft.Json", "JsonProperty"),
+                _ => writer.imported("System.Text.Json.Serialization", "JsonPropertyName"),
+            }
         ),
         Lang::Go | Lang::Python | Lang::Node => return None,
     };

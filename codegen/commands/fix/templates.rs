@@ -49,6 +49,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                 .iter()
                 .filter(|it| it.series.is_some() && !it.is_for_outputs);
             (
+                self.compulsory.contains(sibling),
                 has_output(context, *sibling) != has_output(context, hook),
                 *sibling >= context.surface.wanted,
                 self.deprecated.contains(sibling),
@@ -71,7 +72,10 @@ impl<'c, 't> HookWriter<'c, 't> {
                 ),
             )
         });
-        let is_alike = |a: &usize, b: &usize| has_output(context, *a) == has_output(context, *b);
+        let is_alike = |a: &usize, b: &usize| {
+            has_output(context, *a) == has_output(context, *b)
+                && self.compulsory.contains(a) == self.compulsory.contains(b)
+        };
         if let Some(alike) = ranked.chunk_by_mut(is_alike).next() {
             alike.rotate_left(passed_over % alike.len());
         }
@@ -92,11 +96,14 @@ impl<'c, 't> HookWriter<'c, 't> {
                 .iter()
                 .filter_map(|it| convention.family.members.get(it)),
         );
-        if members
-            .iter()
-            .any(|it| !self.deprecated.contains(&it.owner))
-        {
-            members.retain(|it| !self.deprecated.contains(&it.owner));
+        let is_registration = convention
+            .series
+            .is_some_and(|it| it.part == Part::Registration);
+        let compulsory = is_registration.then_some(&self.compulsory);
+        for unfit in compulsory.into_iter().chain([&self.deprecated]) {
+            if members.iter().any(|it| !unfit.contains(&it.owner)) {
+                members.retain(|it| !unfit.contains(&it.owner));
+            }
         }
         if members
             .iter()

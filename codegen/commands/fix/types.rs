@@ -2,17 +2,19 @@
 
 use serde_json::Value;
 
+use super::context::Context;
+use super::dialect::Spellings;
 use super::imports::{self, Need};
 use crate::reader::file::File;
 use crate::reader::names::most_common;
-use crate::schema::model::{Field, Kind, Model, Ty};
+use crate::schema::model::{Field, Kind, Ty};
 use crate::text::lang::Lang;
 
 /// How many lists, maps and unions deep a type is spelled out.
 const MAX_DEPTH: usize = 4;
 
-pub struct TypeWriter<'a> {
-    pub model: &'a Model,
+pub struct TypeWriter<'a, 't> {
+    context: &'a Context<'t>,
     /// The file that gets the field.
     pub file: &'a File,
     /// Whether the type is a value of the zod library.
@@ -20,7 +22,18 @@ pub struct TypeWriter<'a> {
     pub needs: Vec<Need>,
 }
 
-impl TypeWriter<'_> {
+impl<'t> Context<'t> {
+    pub fn type_writer<'a>(&'a self, file: &'a File, is_zod: bool) -> TypeWriter<'a, 't> {
+        TypeWriter {
+            context: self,
+            file,
+            is_zod,
+            needs: Vec::new(),
+        }
+    }
+}
+
+impl TypeWriter<'_, '_> {
     /// Without what makes it optional or nullable.
     pub fn of_property(&mut self, property: &Field) -> String {
         match &property.constant {
@@ -105,14 +118,16 @@ impl TypeWriter<'_> {
                     Lang::Rust => format!("Vec<{item}>"),
                     Lang::Node if item.contains(' ') => format!("Array<{item}>"),
                     Lang::Node => format!("{item}[]"),
-                    Lang::Python => format!("list[{item}]"),
+                    Lang::Python => format!("{}[{item}]", self.generic("List")),
                     Lang::Go => format!("[]{item}"),
-                    Lang::Dotnet => format!("{}<{item}>", self.collection("IList")),
+                    Lang::Dotnet => {
+                        format!("{}<{item}>", self.collection(&["IList<", "IReadOnlyList<"]))
+                    }
                     Lang::Java => format!("{}<{item}>", self.imported("java.util", "List")),
                 }
             }
             Ty::Map(item) => self.map(item, depth),
-            Ty::Named(id) => match &self.model.def(*id).kind {
+            Ty::Named(id) => match &self.context.model.def(*id).kind {
                 Kind::Enum(values) => {
                     self.strings(&Vec::from_iter(values.iter().map(|it| &it.wire)))
                 }
@@ -125,7 +140,13 @@ impl TypeWriter<'_> {
                             .map(|it| self.spell(&it.ty, depth + 1)),
                     );
                     all.dedup();
-                    all.join(" | ")
+                    match lang == Lang::Python
+                        && all.len() > 1
+                        && !self.context.takes_bar(self.file)
+                    {
+                        true => format!("{}[{}]", self.imported("typing", "Union"), all.join(", ")),
+                        false => all.join(" | "),
+                    }
                 }
                 Kind::Union(_) => self.any(),
             },
@@ -136,8 +157,21 @@ impl TypeWriter<'_> {
         }
     }
 
+    pub fn usual(&self, spellings: Spellings) -> &'static str {
+        self.context.dialect.choose(self.file, spellings)
+    }
+
+    /// A class of Python's `typing`, or the built-in one that can stand for it since Python 3.9.
+    fn generic(&mut self, name: &str) -> String {
+        match self.usual(&["list[", "dict[", "List[", "Dict["]) {
+            "List[" | "Dict[" => self.imported("typing", name),
+            _ => name.to_lowercase(),
+        }
+    }
+
     /// Projects that import the usual namespaces implicitly do not name this one.
-    fn collection(&mut self, name: &str) -> String {
+    fn collection(&mut self, spellings: Spellings) -> String {
+        let name = self.usual(spellings).trim_end_matches('<');
         match self
             .file
             .facts()
@@ -159,9 +193,12 @@ impl TypeWriter<'_> {
                 self.imported("std::collections", "HashMap")
             ),
             Lang::Node => format!("Record<string, {item}>"),
-            Lang::Python => format!("dict[str, {item}]"),
+            Lang::Python => format!("{}[str, {item}]", self.generic("Dict")),
             Lang::Go => format!("map[string]{item}"),
-            Lang::Dotnet => format!("{}<string, {item}>", self.collection("IDictionary")),
+            Lang::Dotnet => format!(
+                "{}<string, {item}>",
+                self.collection(&["IDictionary<", "IReadOnlyDictionary<"])
+            ),
             Lang::Java => format!("{}<String, {item}>", self.imported("java.util", "Map")),
         }
     }
@@ -172,7 +209,10 @@ impl TypeWriter<'_> {
             Lang::Rust => self.imported("serde_json", "Value"),
             Lang::Node => "unknown".to_owned(),
             Lang::Python => self.imported("typing", "Any"),
-            Lang::Go => "any".to_owned(),
+            Lang::Go => match self.usual(&["string]any", "string]interface{}"]) {
+                "string]any" => "any".to_owned(),
+                _ => "interface{}".to_owned(),
+            },
             Lang::Dotnet if imports::has(self.file, "System.Text.Json") => {
                 self.imported("System.Text.Json", "JsonElement")
             }

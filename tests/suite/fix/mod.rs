@@ -4,6 +4,7 @@ mod by_hand;
 mod classes;
 mod command;
 mod comments;
+mod compatible;
 mod constructors;
 mod firing;
 mod in_process;
