@@ -9,11 +9,11 @@ use super::edits::{Insertion, apply, reindent};
 use super::fields::FieldWriter;
 use super::imports::identifiers;
 use super::members::{Members, owner_of};
-use super::outline::{List, indent_at, range};
+use super::outline::{List, indent_at, line_start, range};
 use super::sentences;
 use super::statements::{
     decodes, has_own_value, has_two_sides, is_statement, is_zod_entry, lookups, optional_mark,
-    other_atoms,
+    other_atoms, sets_if_present,
 };
 use super::units::{self, Family, Hole, Unit};
 use super::variables;
@@ -89,12 +89,15 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .peekable();
             let (donor, unit) = *models.peek()?;
             let is_if = unit.item().node().kind().starts_with("if");
-            let is_check = is_if && donor.property.ty != new.property.ty;
+            let is_check = is_if && donor.property.ty != new.property.ty && !sets_if_present(unit);
             let is_wanted = is_usual
                 && !members.is_declaration(unit)
                 && !is_check
                 && !unit.item().is_type()
-                && (donor.is_plain() || family.members.len() > 1 || is_statement(unit));
+                && (donor.is_plain()
+                    || family.members.len() > 1
+                    || is_statement(unit)
+                    || unit.list.is_parameters());
             if !is_wanted {
                 return None;
             }
@@ -226,6 +229,16 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .flat_map(|it| identifiers(it.text()));
             all.any(|it| it == name)
         };
+        // In `new Stop(parse(raw["tags"]))`, the inner argument lacks the conversion around it.
+        let is_passed_to_hook = |unit: &Unit<'t>| {
+            let (file, start) = (unit.file(), range(unit.list.node).start);
+            let holes = self
+                .context
+                .layout()
+                .holes(file, line_start(&file.text, start)..start);
+            unit.list.node.kind().contains("argument")
+                && holes.last().is_some_and(|it| it.leaf.end == start)
+        };
         let borrow = |donor: &Donor<'c, 't>| {
             let ty = self.context.declaration(donor.field)?.type_text()?;
             if ty != new.ty || donor.direction != target.direction {
@@ -241,6 +254,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
                     .filter(|(at, _)| !text[at.end as usize..].starts_with('('));
                 let is_alike = unit.file().is(local.file())
                     && unit.item().node().kind() == local.item().node().kind()
+                    && (is_passed_to_hook(unit) || !is_passed_to_hook(local))
                     && !has_own_value(&members, unit)
                     && !self.reads_another_object(&members, unit, target)
                     && members.holes(unit).iter().any(|it| it.is_string)
@@ -421,11 +435,14 @@ pub fn unused_parameters<'a, 't>(
 ) -> impl Iterator<Item = &'a Unit<'t>> {
     let routine = |it: &Companion| it.unit.routine.map(Node::extent);
     let is_unused = move |it: &&Companion<'t>| {
-        it.unit.list.is_parameters()
-            && it
-                .unit
-                .routine
-                .is_some_and(|it| it.kind() == "constructor_declaration")
+        let takes_it = |routine: Node| {
+            let is_constructor = routine.kind() == "constructor_declaration"
+                || matches!(routine.field_text("name"), "constructor" | "__init__");
+            let parameters = routine.field("parameters");
+            is_constructor
+                && parameters.is_some_and(|all| range(all).contains(&it.unit.item().code))
+        };
+        it.unit.routine.is_some_and(takes_it)
             && companions
                 .iter()
                 .filter(|other| routine(other) == routine(it))

@@ -298,8 +298,8 @@ impl<'c, 't> Donor<'c, 't> {
         let is_only_picked = match self.field.at.file.lang {
             Lang::Python => self.field.wire_names == [self.field.name.as_str()],
             Lang::Go | Lang::Dotnet => {
-                self.field.wire_names.len() == 1
-                    && key(&self.field.wire_names[0]) == key(&self.field.name)
+                let (wires, name) = (&self.field.wire_names, key(&self.field.name));
+                !wires.is_empty() && wires.iter().all(|it| key(it) == name)
             }
             _ => false,
         };

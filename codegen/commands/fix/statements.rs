@@ -7,6 +7,7 @@ use super::units::Unit;
 use crate::reader::facts::Extent;
 use crate::reader::read::expressions::unwrapped;
 use crate::reader::read::tree::Node;
+use crate::text::lang::Lang;
 
 /// Makes Python look a required key up with `data["name"]`, and an optional one with `data.get("name")`.
 pub fn lookups(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
@@ -89,6 +90,24 @@ pub fn has_two_sides(unit: &Unit<'_>) -> bool {
             kind,
             "pair" | "keyed_element" | "keyword_argument" | "field_initializer"
         )
+}
+
+/// Whether a unit sets its field only if there is a value, as `if (a.name !== undefined) this.name = a.name`
+/// does in TypeScript, and `if name is not None: self.name = name` in Python.
+pub fn sets_if_present(unit: &Unit<'_>) -> bool {
+    let node = unit.item().node();
+    let condition = node.field_text("condition").trim_matches(['(', ')']);
+    let tested = [" !== undefined", " != null", " is not None"]
+        .iter()
+        .find_map(|it| condition.strip_suffix(it));
+    let body = node
+        .field_text("consequence")
+        .trim_matches(|it: char| it.is_whitespace() || "{};".contains(it));
+    matches!(unit.file().lang, Lang::Node | Lang::Python)
+        && node.field("alternative").is_none()
+        && body
+            .split_once(" = ")
+            .is_some_and(|(_, value)| Some(value) == tested)
 }
 
 /// Whether a statement gives its field a value that does not follow from the field's name.

@@ -327,18 +327,17 @@ impl<'t> Family<'t> {
         if template.list.is_numbered() {
             return Insertion::After(template.list.items.len() - 1);
         }
-        let near = self
-            .members
-            .values()
-            .filter(|it| Rc::ptr_eq(&it.list, &template.list));
-        let last = near.max_by_key(|it| it.index).unwrap_or(template);
-        // A switch's `default` stays last, even if it names that owner.
+        // A switch's `default` stays last, even if it names an owner.
+        let list = &template.list;
         let is_default = |index: usize| {
-            let mut words = identifiers(last.list.text(&last.list.items[index]));
-            is_entry(last.item().node()) && matches!(words.next(), Some("default" | "_"))
+            let mut words = identifiers(list.text(&list.items[index]));
+            is_entry(template.item().node()) && matches!(words.next(), Some("default" | "_"))
         };
-        let run = (last.index + 1..last.list.items.len())
-            .take_while(|it| owner_of(&last.list, *it) == Some(last.owner) && !is_default(*it));
+        let near = (self.members.values())
+            .filter(|it| Rc::ptr_eq(&it.list, list) && !is_default(it.index));
+        let last = near.max_by_key(|it| it.index).unwrap_or(template);
+        let run = (last.index + 1..list.items.len())
+            .take_while(|it| owner_of(list, *it) == Some(last.owner) && !is_default(*it));
         Insertion::After(run.last().unwrap_or(last.index))
     }
 }

@@ -169,3 +169,77 @@ fn a_constant_behind_a_getter_is_no_model_for_a_fields_accessors() {
     assert_has(&text, &["this.why = why;"]);
     assert!(!text.contains("WHY"), "{text}");
 }
+
+#[test]
+fn a_constructor_sets_an_optional_field_as_it_sets_the_others() {
+    let types = each(
+        "export class %Input {\n  readonly room: string;\n  readonly door?: string;\n  readonly cause?: Error;\n\n  constructor(data: { room: string; door?: string; cause?: Error }) {\n    this.room = data.room;\n    if (data.door !== undefined) {\n      this.door = data.door;\n    }\n    if (data.cause !== undefined) {\n      this.cause = data.cause;\n    }\n  }\n}\n\n",
+    );
+    let methods = each("  on%?(input: %Input): void;\n");
+    let text = format!("{types}export interface Hooks {{\n{methods}}}\n");
+    let (_, project) = fixed("node", &[("index.ts", text)]);
+    assert_has(
+        &project.read("sdk/index.ts"),
+        &["if (data.why !== undefined) {\n      this.why = data.why;\n    }"],
+    );
+}
+
+/// A client in C# that builds each payload from a key of the JSON.
+fn dotnet_client() -> String {
+    let events = each("    public event EventHandler<%EventArgs> %;\n");
+    let cases = each(
+        "            case \"@@\":\n                %?.Invoke(this, new %EventArgs((string)body[\"door\"]));\n                break;\n",
+    );
+    let types = each(
+        "\npublic class %EventArgs : EventArgs\n{\n    public string Door { get; }\n\n    public %EventArgs(string door)\n    {\n        Door = door;\n    }\n}\n",
+    );
+    format!(
+        "using Newtonsoft.Json.Linq;\n\npublic class Client\n{{\n{events}\n    void Receive(string kind, JObject body)\n    {{\n        switch (kind)\n        {{\n{cases}        }}\n    }}\n}}\n{types}"
+    )
+}
+
+#[test]
+fn a_constructor_takes_each_field_that_it_sets() {
+    let text = with_idle("dotnet", "Client.cs", &dotnet_client());
+    assert!(!text.contains("System.Text.Json"), "{text}");
+    assert_has(
+        &text,
+        &["IdleEventArgs(string why)\n    {\n        Why = why;"],
+    );
+}
+
+#[test]
+fn a_default_case_that_fires_a_hook_stays_last() {
+    let text = dotnet_client().replace("case \"closed\":", "default:");
+    let text = text
+        .replace("case \"opened\"", "case nameof(Opened)")
+        .replace("case \"moved\"", "case nameof(Moved)");
+    let text = with_idle("dotnet", "Client.cs", &text);
+    let case = text.find("case nameof(Idle)").expect(&text);
+    assert!(Some(case) < text.find("default:"), "{text}");
+}
+
+#[test]
+fn an_argument_is_not_borrowed_without_its_conversion() {
+    let hook = |name: &str, ty| json!({"input": {"type": "object", "required": [name], "properties": {name: ty}}});
+    let (text, list) = (
+        json!({"type": "string"}),
+        json!({"type": "array", "items": {"type": "string"}}),
+    );
+    let mut idle = hook("door", &text);
+    idle["input"]["properties"]["tags"] = list.clone();
+    let hooks = json!({"opened": hook("keys", &list), "moved": hook("door", &text), "closed": hook("door", &text), "idle": idle});
+    let client = dotnet_client()
+        .replacen("(string)body[\"door\"]", "Split((string)body[\"keys\"])", 1)
+        .replacen("string Door", "List<string> Keys", 1)
+        .replacen("string door", "List<string> keys", 1)
+        .replacen("Door = door", "Keys = keys", 1);
+    let project = Project(scratch());
+    project.write("schema.json", json!({"x-hooks": hooks}).to_string());
+    project.write("sdk/Client.cs", client);
+    let ran = project.run("fix --schema schema.json --sdk dotnet=sdk");
+    assert_has(
+        &ran.stdout,
+        &["`idle.tags`: it is declared, but this code handles each field by hand"],
+    );
+}
