@@ -13,8 +13,9 @@ use super::donors::{Donor, Donors};
 use super::edits::{Edits, Insertion, Piece, breaks_after, breaks_around};
 use super::imports::Needs;
 use super::members::{Members, owner_of};
-use super::notes::{HANDLED_BY_HAND, LEFT_EMPTY, Note, REPEATS_FIELDS};
+use super::notes::{HANDLED_BY_HAND, LEFT_EMPTY, NAMES_FIELDS, Note, REPEATS_FIELDS};
 use super::outline::{List, body_of, line_start, starts_line};
+use super::relays::relays;
 use super::renames::Normaliser;
 use super::statements::is_statement;
 use super::supersets::Supersets;
@@ -302,7 +303,19 @@ impl<'c, 't> FieldWriter<'c, 't> {
                 .notes
                 .push(plan.note(home.file, home.node, HANDLED_BY_HAND));
         }
-        if !target.is_fresh && decoded.is_some() {
+        let shared = target.owner.filter(|_| is_input && !payload.is_own);
+        for (file, routine) in shared
+            .into_iter()
+            .flat_map(|it| relays(context, it, &plan.members))
+        {
+            let is_inside = |it: &Companion| {
+                it.unit.file().is(file) && routine.extent().contains(it.unit.list.node.extent())
+            };
+            if !companions.iter().any(is_inside) {
+                edits.notes.push(plan.note(file, routine, NAMES_FIELDS));
+            }
+        }
+        if !target.is_fresh && decoded.or(shared).is_some() {
             let supersets = self.supersets.get_or_init(|| Supersets::new(context));
             for twin in supersets.of(payload) {
                 let node = context.declaration_at(twin.file, twin.ty.at);

@@ -35,6 +35,7 @@ mod permits;
 mod presence;
 mod record_tags;
 mod references;
+mod relays;
 mod renames;
 mod sdk;
 mod sentences;

@@ -17,7 +17,10 @@ pub const NOT_YET_FIRED: &str = "it is declared, and only you know where the SDK
 pub const NOT_YET_USED: &str = "it is declared, and the SDK's own code must now use it";
 pub const LEFT_EMPTY: &str = "it is declared, but this code builds the payload and leaves it empty";
 pub const REPEATS_FIELDS: &str = "it is declared, but this type repeats the payload's other fields; add it here if values pass through";
+pub const NAMES_FIELDS: &str =
+    "it is declared, but this code names most other fields; add it here if values pass through";
 pub const HANDLED_BY_HAND: &str = "it is declared, but this code handles each field by hand, and none shows how to handle this one";
+pub const EMPTY_BRANCH: &str = "this branch is empty, since the other hooks' branches handle only their own fields; fill it or remove it";
 
 pub struct Note {
     pub gap: Gap,

@@ -12,7 +12,7 @@ use crate::reader::surface::{Payload, Surface};
 use crate::text::lang::Lang;
 
 /// With fewer fields than this, two types may be alike by chance.
-const MIN_FIELDS: usize = 4;
+pub const MIN_FIELDS: usize = 4;
 
 /// By a field's name, the hand-written types that have it and are no payload.
 pub struct Supersets<'t>(HashMap<&'t str, Vec<Decl<'t>>>);

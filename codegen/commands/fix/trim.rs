@@ -8,6 +8,7 @@ use super::context::{Context, Obstacle};
 use super::donors::Donors;
 use super::edits::{Edit, Edits, removal};
 use super::members::owner_of;
+use super::notes::{EMPTY_BRANCH, Note};
 use super::outline::{Item, List, range};
 use super::units::Unit;
 use crate::commands::check::sdk::fields::Compared;
@@ -195,10 +196,24 @@ pub fn trim<'t>(
         }));
         for (unit, mut indexes) in lists.into_values() {
             indexes.extend(leftovers(&unit.list, &lost));
+            if indexes.len() == unit.list.items.len() && is_branch(&unit.list) {
+                edits.notes.push(Note {
+                    gap: (hook, None),
+                    file: unit.file().relative.clone(),
+                    at: range(unit.list.node).start,
+                    reason: EMPTY_BRANCH.to_owned(),
+                });
+            }
             edits.replace(unit.file(), removal(&unit.list, &indexes));
         }
     }
     Ok(took_needed)
+}
+
+/// Whether a list is the body of an `if`.
+fn is_branch(list: &List<'_>) -> bool {
+    let parent = list.file.root().parent_of(list.node.extent());
+    parent.is_some_and(|it| matches!(it.kind(), "if_statement" | "if_expression" | "elif_clause"))
 }
 
 /// Whether a unit is the whole call of a base's constructor, which a class cannot do without.

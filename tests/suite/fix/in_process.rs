@@ -301,3 +301,40 @@ fn a_namespace_that_the_others_leave_out_is_left_out() {
         "{ran:?}"
     );
 }
+
+#[test]
+fn the_code_that_passes_on_a_shared_payload_is_listed() {
+    let fields = "\tRoom string\n\tDoor string\n\tUser string\n\tFloor string\n";
+    let text = format!(
+        "package sdk\n\ntype HookEvent string\n\nconst (\n{})\n\ntype HookCallback func(input HookInput) error\n\ntype HookInput struct {{\n{fields}}}\n\ntype Record struct {{\n{fields}}}\n",
+        each("\tHookEvent% HookEvent = \"@@\"\n")
+    );
+    let relay = "package sdk\n\nfunc convert(r Record) HookInput {\n\treturn HookInput{Room: r.Room, Door: r.Door, User: r.User, Floor: r.Floor}\n}\n";
+    let (ran, _) = fixed("go", &[("hooks.go", text), ("relay.go", relay.to_owned())]);
+    super::assert_has(
+        &ran.stdout,
+        &[
+            "relay.go:3: go, `closed.note`",
+            "this type repeats the payload's other fields",
+        ],
+    );
+}
+
+#[test]
+fn a_branch_that_is_left_empty_is_listed() {
+    let types = each("  final class %Event implements Event {\n    public String door;\n  }\n\n");
+    let branches = each("if (event instanceof %Event e) {\n      log(e.door);\n    } else ");
+    let text = format!(
+        "public interface Hooks {{\n  interface Event {{}}\n\n{types}{}\n  static void trace(Event event) {{\n    {}\n  }}\n}}\n",
+        each("  default void on%(%Event event) {}\n"),
+        branches.trim_end_matches(" else ")
+    );
+    let hook = |properties| json!({"input": {"type": "object", "properties": properties}});
+    let old = hook(json!({"door": {"type": "string"}}));
+    let hooks = json!({"opened": old, "moved": old, "closed": old, "idle": hook(json!({}))});
+    let project = Project(scratch());
+    project.write("schema.json", json!({"x-hooks": hooks}).to_string());
+    project.write("sdk/Hooks.java", text);
+    let ran = project.run("fix --schema schema.json --sdk java=sdk");
+    super::assert_has(&ran.stdout, &["`idle`: this branch is empty"]);
+}
