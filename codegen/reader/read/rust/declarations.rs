@@ -28,6 +28,11 @@ fn is_public(node: Node<'_>) -> bool {
     node.first().is_some_and(|it| it.text() == "pub")
 }
 
+fn only_imports(body: Node<'_>) -> bool {
+    let all = live_items(Some(body));
+    !all.is_empty() && all.iter().all(|it| it.node.kind() == "use_declaration")
+}
+
 pub fn read(root: Node<'_>, facts: &mut FileFacts) {
     module(root, &[], facts);
 }
@@ -39,9 +44,8 @@ fn module(node: Node<'_>, scope: &[String], facts: &mut FileFacts) {
             ("use_declaration", _) => {
                 // An inline module's `use super::*` names the file's own items.
                 let imports = imports::read(node, is_public(node)).into_iter();
-                facts
-                    .imports
-                    .extend(imports.filter(|it| scope.is_empty() || it.module != "super"));
+                let imports = imports.filter(|it| scope.is_empty() || it.module != "super");
+                (facts.imports).extend(imports.map(|it| imports::seen_from_file(it, scope)));
             }
             ("mod_item", None) => facts.imports.push(Import {
                 module: format!("self::{name}"),
@@ -51,6 +55,16 @@ fn module(node: Node<'_>, scope: &[String], facts: &mut FileFacts) {
                 extent: item.extent,
             }),
             ("mod_item", Some(body)) if !body.is_too_deep() => {
+                // The file holds the imports of its inline modules, and so stands for a prelude.
+                if scope.is_empty() && only_imports(body) {
+                    facts.imports.push(Import {
+                        module: "self".to_owned(),
+                        item: Imported::Module,
+                        alias: name.to_owned(),
+                        exported: false,
+                        extent: item.extent,
+                    });
+                }
                 module(body, &[scope, &[name.to_owned()]].concat(), facts)
             }
             ("struct_item" | "enum_item" | "trait_item" | "type_item", _) => facts
@@ -147,6 +161,9 @@ fn declared_type(
         }
         _ => match body.filter(|it| it.kind() == "ordered_field_declaration_list") {
             Some(held) => (ty.form, ty.target) = (Form::Alias, Some(tuple(held))),
+            None if settings[0].has("transparent") => {
+                (ty.form, ty.target) = (Form::Alias, Some(transparent(body)));
+            }
             None => {
                 (ty.bases, ty.fields) = fields(body);
                 ty.fields
@@ -167,6 +184,14 @@ fn tuple(list: Node<'_>) -> TypeExpr {
     } else {
         TypeExpr::Tuple(held)
     }
+}
+
+/// The one member that stands for a whole struct on the wire, under serde's `transparent`.
+fn transparent(body: Option<Node<'_>>) -> TypeExpr {
+    let mut members = fields(body).1.into_iter();
+    let held =
+        members.find(|it| it.read_as != Wire::Skipped && it.ty.name() != Some("PhantomData"));
+    held.map_or(TypeExpr::Any, |it| it.ty)
 }
 
 /// The members that serde flattens, and the others.

@@ -52,3 +52,17 @@ pub fn read(declaration: Node<'_>, exported: bool) -> Vec<Import> {
     }
     found
 }
+
+/// An import of the inline module `scope`, with a path that starts at the file. One module deep,
+/// `super::a` is the file's `self::a`.
+pub fn seen_from_file(mut import: Import, scope: &[String]) -> Import {
+    let climb = "super::".repeat(scope.len());
+    if let Some(rest) = import
+        .module
+        .strip_prefix(&climb)
+        .filter(|_| !scope.is_empty())
+    {
+        import.module = format!("self::{rest}");
+    }
+    import
+}

@@ -1,0 +1,6 @@
+pub mod events;
+mod parts;
+
+pub mod prelude {
+    pub use super::parts::*;
+}
