@@ -1,6 +1,7 @@
 //! Chooses the SDK's list of hooks among the candidates, and records why.
 
 mod callers;
+mod lookalikes;
 mod namespaces;
 mod naming;
 mod renamed;

@@ -78,6 +78,9 @@ pub fn assign(listing: &mut Listing<'_>, names: &HookNames) {
             None => by_name,
         };
     }
+    if style.lists_types() {
+        super::lookalikes::set_aside(listing, names);
+    }
     super::renamed::assign(listing, names);
 }
 

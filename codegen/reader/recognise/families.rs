@@ -269,7 +269,8 @@ impl<'s, 'a> Namesakes<'s, 'a> {
             .map(|it| &it.listing);
         let members = listings
             .filter(|it| it.style == Style::Namesakes)
-            .flat_map(|it| &it.members);
+            .flat_map(|it| &it.members)
+            .filter(|it| it.resembles.is_none());
         let own = |member: &'s Member<'a>| {
             let Lead::Payload(ty) = &member.lead else {
                 return None;

@@ -73,6 +73,8 @@ pub struct Member<'a> {
     pub span: Span<'a>,
     /// The hook that it stands for, once that has been inferred, and the rest of its name.
     pub hook: Option<(usize, Affix)>,
+    /// The hook whose name it has, if it rather stands for another event.
+    pub resembles: Option<usize>,
 }
 
 /// The way from a member to its payload.
@@ -187,6 +189,7 @@ impl<'a> Member<'a> {
             at,
             span,
             hook: None,
+            resembles: None,
         }
     }
 

@@ -108,6 +108,7 @@ impl<'s, 'a, 'c> Envelopes<'s, 'a, 'c> {
         let is_message = members.len() == 1 && outer.fields.iter().any(|it| is_tag(&it));
         if outer.crosses_wire && !is_message && !outer.name.ends_with("EventArgs") {
             // A serializer would look for the member's own key, and so lose the properties.
+            // A type's own codec need not.
             let owner = outer.decl().or_else(|| {
                 let scope = holder.ty.scope;
                 scope.within.map(|ty| Decl {
@@ -115,8 +116,8 @@ impl<'s, 'a, 'c> Envelopes<'s, 'a, 'c> {
                     ty,
                 })
             });
-            if owner.is_some_and(|it| self.surface.payloads.serialization_of(it).library.is_some())
-            {
+            let library = owner.and_then(|it| self.surface.payloads.serialization_of(it).library);
+            if library.is_some() && outer.codec.is_none() {
                 return None;
             }
             let mut outer = outer.clone();

@@ -285,6 +285,9 @@ pub fn check(model: &Model, sdk: &HandWritten, surface: &Surface<'_>, verdicts: 
     }
     verdicts.unverified.extend(unread_payloads(model, surface));
     let mut all = compare(model, surface, conventions);
+    for compared in &mut all {
+        doubts::decoders::doubt_if_relayed(surface, conventions, compared);
+    }
     doubts::payloads::doubt_if_all_miss(&mut all);
     // A serializer may add a constant itself, so one counts only if some type declares it.
     let carried = all

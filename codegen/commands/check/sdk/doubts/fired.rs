@@ -8,7 +8,7 @@ use crate::reader::Routines;
 use crate::reader::facts::{Extent, Fallthrough};
 use crate::reader::file::{File, Span};
 use crate::reader::infer::shares;
-use crate::reader::surface::{Series, Surface};
+use crate::reader::surface::{Part, Series, Surface};
 
 /// A table that lacks more hooks than this is not searched around, since each costs a pass over a file.
 const MAX_LACKING: usize = 8;
@@ -19,7 +19,7 @@ pub fn apart<'a>(surface: &Surface<'a>, table: &Series<'a>, hook: usize) -> Opti
 }
 
 /// A handler or two may be forgotten. A table that lacks many probably serves one source of events.
-/// A table that decodes a list of types has no such excuse, since nothing else makes those types.
+/// A table that decodes a list of types has that excuse only if another table makes the type.
 fn with_many_others<'a>(
     surface: &Surface<'a>,
     table: &Series<'a>,
@@ -28,7 +28,9 @@ fn with_many_others<'a>(
     let (listed, all) = (table.members.len(), surface.hooks.len());
     let style = surface.choice.chosen.first()?.listing.style;
     let lacking = all.saturating_sub(listed + table.exempt.len());
-    if !style.registers_by_member() || !shares::is_partial(lacking, all) {
+    if !shares::is_partial(lacking, all)
+        || !(style.registers_by_member() || has_other_source(surface, table, hook))
+    {
         return None;
     }
     let why = format!(
@@ -36,6 +38,21 @@ fn with_many_others<'a>(
         table.describe(&surface.names.wires()[hook])
     );
     Some((table.members.values().next()?.at, why))
+}
+
+/// Whether another table has the hook, and `table` has several keys of its own that are no hooks.
+fn has_other_source(surface: &Surface<'_>, table: &Series<'_>, hook: usize) -> bool {
+    let has_hook = |it: &Series| {
+        it.part == Part::Dispatch && it.members.contains_key(&hook) && !it.exempt.contains(&hook)
+    };
+    let Some(entry) = table.last().filter(|_| surface.series.iter().any(has_hook)) else {
+        return false;
+    };
+    let mut tables = entry.at.file.facts().code.tables.iter();
+    tables.any(|it| {
+        it.entries.iter().any(|it| it.extent == entry.at.extent)
+            && shares::is_habit(it.entries.len().saturating_sub(table.members.len()))
+    })
 }
 
 /// Where code uses a hook's handler, in the file of the handler or of the `table` that lacks it.

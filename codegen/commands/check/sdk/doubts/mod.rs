@@ -1,10 +1,12 @@
 //! Reasons to think that an SDK has a hook, or a part of one, which it seems to lack, or the
 //! other way round. Such a hook is `unverified`, since the checker cannot tell.
 
+pub mod decoders;
 pub mod enabled;
 pub mod fired;
 pub mod payloads;
 mod rival;
+mod tags;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -50,10 +52,14 @@ pub struct Doubts<'s, 'a> {
     spare: BTreeMap<Vec<String>, &'s Member<'a>>,
     /// Those of them whose first word also starts a hook of the list, by the rest of their words.
     prefixed: BTreeMap<Vec<String>, &'s Member<'a>>,
+    /// By hook, the type in the list that has its name and rather stands for another event.
+    lookalikes: BTreeMap<usize, Span<'a>>,
     /// By hook, what is named after it in a file that has many of the hooks which the list lacks.
     rivals: BTreeMap<usize, &'s Member<'a>>,
     /// By hook, its name in a second list that has only hooks which the first lacks.
     apart: BTreeMap<usize, &'s Member<'a>>,
+    /// By hook, its tag or its value in a list of names, if only the others have their wire names there.
+    odd_tags: BTreeMap<usize, Doubt<'a>>,
 }
 
 impl<'s, 'a> Doubts<'s, 'a> {
@@ -88,8 +94,12 @@ impl<'s, 'a> Doubts<'s, 'a> {
             },
             prefixed: prefixed.collect(),
             spare,
+            lookalikes: (chosen.iter().flat_map(|it| &it.listing.members))
+                .filter_map(|it| Some((it.resembles?, it.at)))
+                .collect(),
             rivals: rival::members(surface),
             apart: rival::names_apart(surface),
+            odd_tags: tags::odd_ones(surface),
         }
     }
 
@@ -101,6 +111,7 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .or_else(|| self.stub_to_override(hook))
             .or_else(|| self.handler_elsewhere(hook))
             .or_else(|| self.member_with_subject(hook))
+            .or_else(|| self.lookalike(hook))
             .or_else(|| self.member_of_rival(hook))
             .or_else(|| self.name_apart(hook))
     }
@@ -127,9 +138,14 @@ impl<'s, 'a> Doubts<'s, 'a> {
         Some((payload.at, why))
     }
 
-    /// For a hook that seems to have all of its parts. A hidden method that does work shows that the
-    /// SDK fires the hook, and not that users can take it.
+    /// For a hook that seems to have all of its parts.
     pub fn of_complete(&self, hook: usize) -> Option<Doubt<'a>> {
+        self.hidden_method(hook)
+            .or_else(|| self.odd_tags.get(&hook).cloned())
+    }
+
+    /// A hidden method that does work shows that the SDK fires the hook, and not that users can take it.
+    fn hidden_method(&self, hook: usize) -> Option<Doubt<'a>> {
         let choice = &self.surface.choice;
         let list = &choice.chosen.first()?.listing;
         let member = self.surface.hooks.get(&hook)?.member.as_ref()?;
@@ -149,6 +165,11 @@ impl<'s, 'a> Doubts<'s, 'a> {
             .prefixed
             .get(without_role_words(self.surface.names.called(hook)))?;
         Some(self.other_name(hook, member.at))
+    }
+
+    /// Beside the hooks `hookStarted` and `hookEnded`, the type `HookErrorEvent` may be `error`.
+    fn lookalike(&self, hook: usize) -> Option<Doubt<'a>> {
+        Some(self.other_name(hook, *self.lookalikes.get(&hook)?))
     }
 
     fn member_of_rival(&self, hook: usize) -> Option<Doubt<'a>> {
