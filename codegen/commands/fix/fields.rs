@@ -12,6 +12,7 @@ use super::declare::{NewField, Target};
 use super::donors::{Donor, Donors};
 use super::edits::{Edits, Insertion, Piece, breaks_after, breaks_around};
 use super::imports::Needs;
+use super::initialisers::{initialise, is_initialiser};
 use super::members::{Members, owner_of};
 use super::notes::{HANDLED_BY_HAND, LEFT_EMPTY, NAMES_FIELDS, Note, REPEATS_FIELDS};
 use super::outline::{List, body_of, line_start, starts_line};
@@ -20,7 +21,7 @@ use super::renames::Normaliser;
 use super::statements::is_statement;
 use super::supersets::Supersets;
 use super::units::Unit;
-use super::{callers, getters, renames};
+use super::{callers, getters, parameters, renames};
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::fixable;
 use crate::commands::check::sdk::pairing::Carrier;
@@ -59,6 +60,8 @@ struct Plan<'c, 't> {
     target: Target<'c, 't>,
     new: NewField<'c, 't>,
     companions: Vec<Companion<'t>>,
+    /// Whether the declaration stands in a constructor, and nothing shows which value it gets there.
+    lacks_value: bool,
 }
 
 impl Plan<'_, '_> {
@@ -242,7 +245,10 @@ impl<'c, 't> FieldWriter<'c, 't> {
         {
             return Err(format!("it has a member `{}` already", new.name));
         }
-        let companions = self.companions(compared, &members, &target, &new);
+        let mut companions = self.companions(compared, &members, &target, &new);
+        parameters::settle(&members, &home, &target, &new, &mut companions)?;
+        let lacks_value =
+            is_initialiser(&new.text) && !initialise(&members, &home, &companions, &mut new);
         if context.sdk.lang == Lang::Java
             && !owner.is_some_and(|it| callers::has_lombok_constructor(it, &new))
             && !is_set_once(&members, &home, &companions)
@@ -256,6 +262,7 @@ impl<'c, 't> FieldWriter<'c, 't> {
             target,
             new,
             companions,
+            lacks_value,
         })
     }
 
@@ -431,8 +438,15 @@ fn add_companions<'t>(
     edits: &mut Edits<'t>,
 ) {
     let by_hand = |unit: &Unit| plan.note(unit.file(), unit.list.node, HANDLED_BY_HAND);
-    let unused = unused_parameters(&plan.companions).filter(|it| !is_spared(it));
-    edits.notes.extend(unused.map(by_hand));
+    if plan.lacks_value {
+        let home = &plan.home;
+        edits
+            .notes
+            .push(plan.note(home.file, home.node, HANDLED_BY_HAND));
+    } else if !is_initialiser(&plan.new.text) {
+        let unused = unused_parameters(&plan.companions).filter(|it| !is_spared(it));
+        edits.notes.extend(unused.map(by_hand));
+    }
     for Companion { unit, slot, text } in &plan.companions {
         let is_literal = !plan.target.is_fresh && unit.list.node.kind() == "field_initializer_list";
         let breaks = breaks_around(&unit.list, unit.index);
@@ -484,7 +498,8 @@ fn place<'t>(
     let declarations = Vec::from_iter(members.plain_declarations().filter(is_at_home));
     let has_default = |it: &&&Unit| it.text().contains(" = ") || it.text().contains("?:");
     // What has no default must come before what has.
-    let is_ordered = home.is_parameters() || (home.file.lang == Lang::Python && !takes_keywords);
+    let is_ordered = home.is_parameters()
+        || (home.file.lang == Lang::Python && !takes_keywords && !is_initialiser(&new.text));
     let first_default = declarations
         .iter()
         .find(has_default)

@@ -10,6 +10,7 @@ mod firing;
 mod in_process;
 mod neatness;
 mod odd_siblings;
+mod parameters;
 mod rebuilt;
 mod styles;
 mod whole;
