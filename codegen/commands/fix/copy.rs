@@ -9,6 +9,7 @@ use regex::Regex;
 
 use super::comments::{self, Comment, Peer, Wording, name_of, renamed};
 use super::context::Context;
+use super::derives::without_own_traits;
 use super::edits::{Edit, apply, removal};
 use super::hooks::MAX_SIBLINGS;
 use super::imports::identifiers;
@@ -82,6 +83,7 @@ impl<'t> Context<'t> {
                 .take(MAX_SIBLINGS),
         );
         let mut edits = self.without_own_members(template, &others);
+        edits.extend(without_own_traits(template, &others));
         others.truncate(MAX_PEERS);
         edits.extend(self.renames(template.file(), template.code(), template.owner, hook));
         edits.extend(self.in_messages(template, &from, &to));

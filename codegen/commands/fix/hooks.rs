@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::attributes::is_deprecated;
 use super::context::{Context, Obstacle, is_plain_name};
+use super::derives::hand_made;
 use super::edits::{Edit, Edits, Insertion, Piece, apply, breaks_after, breaks_around, reindent};
 use super::notes;
 use super::order::{holds_names, sorted_slot};
@@ -53,6 +54,8 @@ pub struct HookWriter<'c, 't> {
     pub siblings: Vec<usize>,
     /// Those with a declaration that an attribute marks as deprecated, as it would mark a copy.
     pub deprecated: BTreeSet<usize>,
+    /// Those whose payload has an `impl` of its own for a trait that most others derive.
+    pub hand_made: BTreeSet<usize>,
     /// Those whose member users must implement, as they would have to implement a copy.
     pub compulsory: BTreeSet<usize>,
     /// Each sibling's properties for which most of the others have a field of another type.
@@ -148,6 +151,7 @@ impl<'c, 't> HookWriter<'c, 't> {
             deprecated: (siblings.iter().copied())
                 .filter(|it| layout.units_of(*it).any(|it| is_deprecated(it.text())))
                 .collect(),
+            hand_made: hand_made(context, &siblings),
             compulsory: (siblings.iter().copied())
                 .filter(|it| is_compulsory(context, *it))
                 .collect(),
@@ -168,6 +172,13 @@ impl<'c, 't> HookWriter<'c, 't> {
             return Err(Obstacle::new(
                 Place::new(&context.sdk.path, None),
                 "its name would need escaping in source code",
+            ));
+        }
+        let is_new = !context.surface.hooks.contains_key(&hook);
+        if is_new && ranked.first().is_some_and(|it| self.hand_made.contains(it)) {
+            return Err(Obstacle::new(
+                context.place_of_list(),
+                "the closest sibling implements by hand a trait that the others derive",
             ));
         }
         let makes_output =
@@ -215,12 +226,18 @@ impl<'c, 't> HookWriter<'c, 't> {
                 (None, None) => {}
             }
         }
+        let mut tried = Vec::new();
         while let Some((at, name)) = copies
             .iter()
             .enumerate()
             .find_map(|(at, it)| Some((at, self.dangling_name(it.1, hook, &copies)?)))
         {
-            let (convention, template) = copies.remove(at);
+            let (convention, template) = copies[at];
+            if let Some(other) = self.stand_in(at, hook, &ranked, &copies, &mut tried) {
+                copies[at].1 = other;
+                continue;
+            }
+            copies.remove(at);
             if convention.series.is_some() {
                 return Err(obstacle(
                     template,

@@ -15,6 +15,7 @@ mod companions;
 mod context;
 mod copy;
 mod declare;
+mod derives;
 mod dialect;
 mod donors;
 mod edits;

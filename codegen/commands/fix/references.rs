@@ -3,7 +3,7 @@
 use super::comments::name_of;
 use super::hooks::{Convention, HookWriter, is_entry_point, list_key};
 use super::imports::is_imported;
-use super::units::{Hole, Unit};
+use super::units::{Family, Hole, Unit};
 use crate::reader::facts::Extent;
 use crate::reader::file::{Author, File};
 use crate::reader::infer::shares;
@@ -83,6 +83,36 @@ impl<'c, 't> HookWriter<'c, 't> {
         names
             .find(is_undeclared)
             .map(|it| &file.text[it.leaf.clone()])
+    }
+
+    /// For the copy at `at`, which has a dangling name, another sibling's unit of the same form that
+    /// has none. `tried` are the families that have had their one second choice.
+    pub(super) fn stand_in(
+        &self,
+        at: usize,
+        hook: usize,
+        ranked: &[usize],
+        copies: &Copies<'_, 'c, 't>,
+        tried: &mut Vec<*const Family<'t>>,
+    ) -> Option<&'c Unit<'t>> {
+        let (convention, template) = copies[at];
+        let family = convention.family;
+        if convention.series.is_none() || tried.contains(&std::ptr::from_ref(family)) {
+            return None;
+        }
+        tried.push(family);
+        // A unit that declares a payload must stay that of the sibling whose fields are copied.
+        let form = convention
+            .forms
+            .get(&template.owner)
+            .filter(|_| !template.is_top)?;
+        let mut alike = ranked
+            .iter()
+            .filter(|it| convention.forms.get(it) == Some(form));
+        let closest = alike.find_map(|it| family.members.get(it))?;
+        self.dangling_name(closest, hook, copies)
+            .is_none()
+            .then_some(closest)
     }
 
     /// Whether a hole is in the type of a field that few siblings have, as in `reason: StopReason`.

@@ -52,7 +52,7 @@ impl<'c, 't> HookWriter<'c, 't> {
                 self.compulsory.contains(sibling),
                 has_output(context, *sibling) != has_output(context, hook),
                 *sibling >= context.surface.wanted,
-                self.deprecated.contains(sibling),
+                self.deprecated.contains(sibling) || self.hand_made.contains(sibling),
                 required
                     .filter(|it| !it.family.members.contains_key(sibling))
                     .count(),

@@ -34,6 +34,8 @@ pub struct Unit<'t> {
     pub list: Rc<List<'t>>,
     pub index: usize,
     pub owner: usize,
+    /// Where it first names a hook or a field.
+    pub named_at: usize,
     /// What tells it from its owner's other items in the list.
     pub role: Job,
     /// Whether it declares something at the top level of a file or a namespace.
@@ -95,6 +97,7 @@ pub fn find<'t>(file: &'t File, root: Node<'t>, holes: &[Hole], owners: Owners) 
                         list: list.clone(),
                         index,
                         owner,
+                        named_at: inside[0].leaf.start,
                         role,
                         is_top: is_top && !is_reference,
                         routine,
@@ -273,9 +276,10 @@ pub fn families<'t>(units: &[Unit<'t>]) -> Vec<Family<'t>> {
     let mut families: Vec<Family> = Vec::new();
     for unit in units {
         let home = (!unit.is_top).then(|| (&unit.list.file.relative, unit.list.node.extent()));
-        let repeat = repeats.entry((home, &unit.role, unit.owner)).or_default();
+        let job = (&unit.role, implemented(unit));
+        let repeat = repeats.entry((home, job, unit.owner)).or_default();
         let position = *positions
-            .entry((home, &unit.role, *repeat))
+            .entry((home, job, *repeat))
             .or_insert(families.len());
         *repeat += 1;
         if position == families.len() {
@@ -286,6 +290,19 @@ pub fn families<'t>(units: &[Unit<'t>]) -> Vec<Family<'t>> {
         families[position].members.insert(unit.owner, unit.clone());
     }
     families
+}
+
+/// For an `impl` in Rust, its trait's name without path and arguments, which is empty if it has none.
+fn implemented<'t>(unit: &Unit<'t>) -> Option<&'t str> {
+    let node = unit.item().node();
+    let name = (node.kind() == "impl_item").then(|| node.field_text("trait"))?;
+    let path = name.split('<').next()?;
+    let start = range(node.field("trait").unwrap_or(node)).start;
+    // Traits that are named for their hooks all do one job.
+    match (start..start + path.len()).contains(&unit.named_at) {
+        true => None,
+        false => path.rsplit("::").next(),
+    }
 }
 
 impl<'t> Unit<'t> {

@@ -216,3 +216,90 @@ fn a_parameter_does_not_take_over_anothers_default() {
         .read("sdk/events.py");
     assert_has(&text, &["def sample_idle(room: str = \"hall\")"]);
 }
+
+#[test]
+fn a_sibling_that_implements_by_hand_what_the_others_derive_is_no_model() {
+    let payload = "#[derive(Debug, PartialEq)]\npub struct %Input {\n    pub room: String,\n    pub door: Option<String>,\n}\n\n";
+    let method = "    fn on_@@(&self, _input: %Input) {}\n";
+    // This one has the new hook's fields, and would be the closest.
+    let odd = "#[derive(Debug)]\npub struct LockedInput {\n    pub room: String,\n}\n\nimpl PartialEq for LockedInput {\n    fn eq(&self, _: &Self) -> bool {\n        true\n    }\n}\n\n";
+    let text = format!(
+        "{}{odd}pub trait Hooks {{\n{}    fn on_locked(&self, _input: LockedInput) {{}}\n}}\n",
+        each(payload),
+        each(method)
+    );
+    let string = json!({"type": "string"});
+    let hook = |properties| json!({"input": {"type": "object", "required": ["room"], "properties": properties}});
+    let (usual, short) = (
+        hook(json!({"room": string, "door": string})),
+        hook(json!({"room": string})),
+    );
+    let hooks =
+        json!({"opened": usual, "moved": usual, "closed": usual, "locked": short, "idle": short});
+    let project = Project(scratch());
+    project.write("schema.json", json!({"x-hooks": hooks}).to_string());
+    project.write("sdk/lib.rs", text);
+    project.run("fix --schema schema.json --sdk rust=sdk");
+    assert_has(
+        &project.read("sdk/lib.rs"),
+        &["#[derive(Debug, PartialEq)]\npub struct IdleInput"],
+    );
+}
+
+#[test]
+fn one_payload_from_another_package_does_not_keep_a_hook_from_being_written() {
+    let payload = "#[derive(Deserialize)]\npub struct % {\n    pub room: String,\n    pub door: Option<String>,\n}\n\n";
+    for foreign in ["Opened", "Moved", "Closed"] {
+        let text = format!(
+            "use protocol::{foreign};\nuse serde::Deserialize;\n\n{}pub enum Event {{\n{}}}\n\npub fn parse(name: &str, raw: Value) -> Option<Event> {{\n    match name {{\n{}        _ => None,\n    }}\n}}\n",
+            each(payload).replace(&payload.replace('%', foreign), ""),
+            each("    %(%),\n"),
+            each("        \"@@\" => Some(Event::%(read(raw))),\n"),
+        );
+        let (ran, project) = fixed("rust", &[("lib.rs", text)]);
+        assert_has(&ran.stdout, &["wrote `idle`"]);
+        assert_has(
+            &project.read("sdk/lib.rs"),
+            &[
+                "pub struct Idle {",
+                "\"idle\" => Some(Event::Idle(read(raw))),",
+            ],
+        );
+    }
+}
+
+/// A file in Rust after `fix`, where the sibling `odd` has `changed` in place of the usual payload.
+fn with_odd_payload(odd: &str, changed: impl Fn(&str) -> String) -> String {
+    let payload = "#[derive(Debug, PartialEq)]\npub struct %Input {\n    pub room: String,\n    pub door: Option<String>,\n}\n\n";
+    let usual = payload.replace('%', odd);
+    let text = format!(
+        "{}{}pub trait Hooks {{\n{}}}\n",
+        each(payload).replace(&usual, &changed(&usual)),
+        each(
+            "impl From<%Input> for Event {\n    fn from(value: %Input) -> Self {\n        Self::new(value)\n    }\n}\n\n"
+        ),
+        each("    fn on_@@(&self, _input: %Input) {}\n")
+    );
+    fixed("rust", &[("lib.rs", text)]).1.read("sdk/lib.rs")
+}
+
+#[test]
+fn an_impl_is_compared_with_those_of_the_same_trait() {
+    for odd in ["Opened", "Moved", "Closed"] {
+        let own = format!("impl {odd}Input {{\n    pub fn ring(&self) {{}}\n}}\n\n");
+        assert_has(
+            &with_odd_payload(odd, |it| format!("{it}{own}")),
+            &["impl From<IdleInput> for Event {\n    fn from(value: IdleInput)"],
+        );
+    }
+}
+
+#[test]
+fn a_trait_that_only_one_siblings_fields_allow_is_not_derived() {
+    for odd in ["Opened", "Moved", "Closed"] {
+        assert_has(
+            &with_odd_payload(odd, |it| it.replace("PartialEq", "PartialEq, Eq, Hash")),
+            &["#[derive(Debug, PartialEq)]\npub struct IdleInput"],
+        );
+    }
+}
