@@ -248,21 +248,21 @@ fn a_sibling_that_implements_by_hand_what_the_others_derive_is_no_model() {
 
 #[test]
 fn one_payload_from_another_package_does_not_keep_a_hook_from_being_written() {
-    let payload = "#[derive(Deserialize)]\npub struct % {\n    pub room: String,\n    pub door: Option<String>,\n}\n\n";
+    let payload = "#[derive(Deserialize)]\npub struct %Input {\n    pub room: String,\n    pub door: Option<String>,\n}\n\n";
     for foreign in ["Opened", "Moved", "Closed"] {
         let text = format!(
-            "use protocol::{foreign};\nuse serde::Deserialize;\n\n{}pub enum Event {{\n{}}}\n\npub fn parse(name: &str, raw: Value) -> Option<Event> {{\n    match name {{\n{}        _ => None,\n    }}\n}}\n",
+            "use protocol::{foreign}Input;\nuse serde::Deserialize;\n\n{}pub trait Hooks {{\n{}}}\n\npub fn run(hooks: &dyn Hooks, name: &str, raw: Value) {{\n    match name {{\n{}        _ => {{}}\n    }}\n}}\n",
             each(payload).replace(&payload.replace('%', foreign), ""),
-            each("    %(%),\n"),
-            each("        \"@@\" => Some(Event::%(read(raw))),\n"),
+            each("    fn on_@@(&self, _input: %Input) {}\n"),
+            each("        \"@@\" => hooks.on_@@(read::<%Input>(raw)),\n"),
         );
         let (ran, project) = fixed("rust", &[("lib.rs", text)]);
         assert_has(&ran.stdout, &["wrote `idle`"]);
         assert_has(
             &project.read("sdk/lib.rs"),
             &[
-                "pub struct Idle {",
-                "\"idle\" => Some(Event::Idle(read(raw))),",
+                "pub struct IdleInput {",
+                "hooks.on_idle(read::<IdleInput>(raw)),",
             ],
         );
     }
