@@ -239,7 +239,7 @@ impl Attempt<'_> {
 }
 
 fn tidy(bench: &mut Workbench) {
-    let mut edits = Edits::default();
+    let (mut edits, mut widths) = (Edits::default(), BTreeMap::new());
     for (before, file) in bench.changes() {
         if before.is_none() {
             edits.replace(file, imports::unused(file));
@@ -258,7 +258,11 @@ fn tidy(bench: &mut Workbench) {
             Lang::Java => {
                 let old = before.map_or("", |it| &it.text);
                 edits.replace(file, empty_constructors(file, old));
-                edits.replace(file, wrap::long_lines(file, old, bench.texts_beside(file)));
+                let limit = || {
+                    let width = widths.entry(file.folder());
+                    *width.or_insert_with(|| wrap::usual_width(bench.texts_beside(file)))
+                };
+                edits.replace(file, wrap::long_lines(file, old, limit));
             }
             _ => {}
         }

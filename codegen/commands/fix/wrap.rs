@@ -11,14 +11,10 @@ use crate::reader::read::tree::Node;
 /// The widths that formatters are usually set to.
 const WIDTHS: [usize; 2] = [100, 120];
 
-/// Breaks each long line that `before` lacks between its parameters or arguments. `samples` are
-/// texts that people wrote.
-pub fn long_lines<'s>(
-    file: &File,
-    before: &str,
-    samples: impl Iterator<Item = &'s str>,
-) -> Vec<Edit> {
-    let limit = LazyCell::new(|| usual_width(samples));
+/// Breaks each long line that `before` lacks between its parameters or arguments. `limit` gives the
+/// [`usual_width`], and is called only if there is such a line.
+pub fn long_lines(file: &File, before: &str, limit: impl FnOnce() -> usize) -> Vec<Edit> {
+    let limit = LazyCell::new(limit);
     let (mut edits, mut start) = (Vec::new(), 0);
     for whole in file.text.split_inclusive('\n') {
         let line = whole.trim_end();
@@ -35,7 +31,7 @@ fn width(text: &str) -> usize {
 }
 
 /// The width that people's code keeps to, where it could have been broken at a comma.
-fn usual_width<'s>(samples: impl Iterator<Item = &'s str>) -> usize {
+pub fn usual_width<'s>(samples: impl Iterator<Item = &'s str>) -> usize {
     let lines = samples
         .flat_map(str::lines)
         .filter(|it| it.len() > WIDTHS[0] / 2);
