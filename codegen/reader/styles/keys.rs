@@ -80,21 +80,13 @@ fn type_map<'a>(
         .filter_map(|it| it.decl());
     let member = |(owner, field): (Decl<'a>, &'a FieldDecl)| {
         let ty = Typed::new(&field.ty, owner.scope());
-        let is_payload = matches!(
-            field.ty,
-            TypeExpr::Tuple(_)
-                | TypeExpr::Named(..)
-                | TypeExpr::Record(_)
-                | TypeExpr::Intersection(_)
-                | TypeExpr::Void
-        );
         let value = match &field.read_as {
             Wire::Named(names) => names
                 .first()
                 .and_then(|name| program.text_of(name, owner.scope())),
             _ => None,
         };
-        (is_payload && !is_handler(program, &ty)).then(|| Member {
+        (may_be_payload(&field.ty) && !is_handler(program, &ty)).then(|| Member {
             value: value.or_else(|| Some(field.name.clone())),
             lead: Lead::Payload(program.declaration_of(&ty)),
             doc: field.doc.as_deref(),
@@ -127,6 +119,18 @@ fn type_map<'a>(
         },
         members,
     ))
+}
+
+fn may_be_payload(ty: &TypeExpr) -> bool {
+    match ty {
+        TypeExpr::Union(all) => all.iter().all(may_be_payload),
+        TypeExpr::Tuple(_)
+        | TypeExpr::Named(..)
+        | TypeExpr::Record(_)
+        | TypeExpr::Intersection(_)
+        | TypeExpr::Void => true,
+        _ => false,
+    }
 }
 
 /// Whether a name has a word such as `Payload` or `Notifications`.
