@@ -11,6 +11,7 @@ use super::members::owner_of;
 use super::notes::{HANDLED_BY_HAND, Note};
 use super::outline::{Item, List};
 use super::sentences;
+use super::statements::read_key;
 use crate::commands::check::sdk::fields::Compared;
 use crate::commands::check::sdk::pairing::Carrier;
 use crate::reader::read::syntax;
@@ -159,8 +160,7 @@ impl<'t> Getter<'t> {
         match mapping {
             // Deeper inside the JSON, the new key is not to be found.
             Some(it) if it.contains(['[', '(']) => None,
-            Some(it) if property.required => Some(format!("{it}[{key}]")),
-            Some(it) => Some(format!("{it}.get({key})")),
+            Some(it) => Some(read_key(it, &key, property.required)),
             // A method may convert or demand the value, so it suits only the same type.
             None => (returns == ty && !function.contains(['[', '(']))
                 .then(|| format!("{function}({key})")),

@@ -5,6 +5,7 @@ use super::declare::NewField;
 use super::imports::identifiers;
 use super::members::Members;
 use super::outline::List;
+use super::statements::read_key;
 use super::units::Unit;
 use crate::reader::read::expressions::unwrapped;
 
@@ -25,10 +26,7 @@ pub fn initialise<'t>(
     let value = parameter(members, home, companions).or_else(|| {
         let (source, quote) = peers.iter().find_map(|it| lookup(it))?;
         let key = format!("{quote}{}{quote}", new.property.wire);
-        Some(match new.property.required {
-            true => format!("{source}[{key}]"),
-            false => format!("{source}.get({key})"),
-        })
+        Some(read_key(source, &key, new.property.required))
     });
     let head = format!(": {}", new.ty);
     let code = new.text.match_indices("self.").map(|(at, _)| at);

@@ -9,6 +9,14 @@ use crate::reader::read::expressions::unwrapped;
 use crate::reader::read::tree::Node;
 use crate::text::lang::Lang;
 
+/// The Python code that reads a `key`, which has its quotes, from the dictionary `source`.
+pub fn read_key(source: &str, key: &str, is_required: bool) -> String {
+    match is_required {
+        true => format!("{source}[{key}]"),
+        false => format!("{source}.get({key})"),
+    }
+}
+
 /// Makes Python look a required key up with `data["name"]`, and an optional one with `data.get("name")`.
 pub fn lookups(unit: &Unit<'_>, is_required: bool) -> Vec<Edit> {
     let is_get = |it: Node| it.kind() == "call" && it.field_text("function").ends_with(".get");

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{assert_has, each};
+use super::{assert_has, each, written_beside};
 use crate::sdks::Project;
 use crate::support::scratch;
 
@@ -10,13 +10,7 @@ use crate::support::scratch;
 fn with_idle(properties: Value, lang: &str, file: &str, text: &str) -> String {
     let hook = |properties| json!({"input": {"type": "object", "properties": properties}});
     let old = hook(json!({"door": {"type": "string"}}));
-    let hooks = json!({"opened": old, "moved": old, "closed": old, "idle": hook(properties)});
-    let project = Project(scratch());
-    project.write("schema.json", json!({"x-hooks": hooks}).to_string());
-    project.write(&format!("sdk/{file}"), text);
-    let ran = project.run(&format!("fix --schema schema.json --sdk {lang}=sdk"));
-    assert_has(&ran.stdout, &["wrote `idle`"]);
-    project.read(&format!("sdk/{file}"))
+    written_beside(old, hook(properties), lang, file, text)
 }
 
 fn collections() -> Value {

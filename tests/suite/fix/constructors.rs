@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::in_process::fixed;
-use super::{assert_has, each};
+use super::{assert_has, each, written_beside};
 use crate::sdks::Project;
 use crate::support::scratch;
 
@@ -19,13 +19,7 @@ fn with_idle_beside(properties: Value, lang: &str, file: &str, text: &str) -> St
         hook("door", properties),
         hook("why", json!({"why": {"type": "string"}})),
     );
-    let hooks = json!({"opened": old, "moved": old, "closed": old, "idle": idle});
-    let project = Project(scratch());
-    project.write("schema.json", json!({"x-hooks": hooks}).to_string());
-    project.write(&format!("sdk/{file}"), text);
-    let ran = project.run(&format!("fix --schema schema.json --sdk {lang}=sdk"));
-    assert_has(&ran.stdout, &["wrote `idle`"]);
-    project.read(&format!("sdk/{file}"))
+    written_beside(old, idle, lang, file, text)
 }
 
 fn go(rest: &str) -> String {

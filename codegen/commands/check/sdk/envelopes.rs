@@ -73,9 +73,7 @@ impl<'s, 'a, 'c> Envelopes<'s, 'a, 'c> {
             return inner.map_or(outer, Cow::Owned);
         };
         let mut inner = self.read(holder, direction);
-        inner.is_own = outer.is_own;
-        inner.unread.extend(outer.unread.iter().cloned());
-        inner.other_keys.extend(outer.other_keys.iter().cloned());
+        inherit(&mut inner, &outer);
         for carrier in pairing.carriers {
             if let Carrier::Field(at) | Carrier::Misspelt(at) = carrier {
                 inner.fields.push(outer.fields[at].clone());
@@ -127,9 +125,7 @@ impl<'s, 'a, 'c> Envelopes<'s, 'a, 'c> {
             ));
             return Some(outer);
         }
-        inner.is_own = outer.is_own;
-        inner.unread.extend(outer.unread.iter().cloned());
-        inner.other_keys.extend(outer.other_keys.iter().cloned());
+        inherit(&mut inner, outer);
         for carrier in &pairing.carriers {
             if let Carrier::Field(at) = carrier {
                 inner.fields.push(outer.fields[*at].clone());
@@ -176,12 +172,18 @@ impl<'s, 'a, 'c> Envelopes<'s, 'a, 'c> {
     }
 }
 
+/// Gives a payload what is known of the type around it, apart from that type's fields.
+fn inherit(inner: &mut Payload<'_>, outer: &Payload<'_>) {
+    inner.is_own = outer.is_own;
+    inner.unread.extend(outer.unread.iter().cloned());
+    inner.other_keys.extend(outer.other_keys.iter().cloned());
+}
+
 /// Whether a type lacks properties, and has none but constants.
 fn is_bare(properties: &[&Field], payload: &Payload<'_>, pairing: &Pairing) -> bool {
-    let is_absent = |it: &Carrier| matches!(it, Carrier::Absent | Carrier::Misspelt(_));
     payload.ty.is_some()
         && carried(properties, pairing) == 0
-        && pairing.carriers.iter().any(is_absent)
+        && pairing.carriers.iter().any(Carrier::is_lacking)
 }
 
 /// How many of the properties that are no constants have a field.

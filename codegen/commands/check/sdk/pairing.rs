@@ -22,6 +22,13 @@ pub enum Carrier {
     Absent,
 }
 
+impl Carrier {
+    /// Whether the payload is seen to have nothing under the property's wire name.
+    pub fn is_lacking(&self) -> bool {
+        matches!(self, Self::Absent | Self::Misspelt(_))
+    }
+}
+
 /// What holds for all payloads of one SDK.
 #[derive(Clone, Copy)]
 pub struct Conventions<'s> {

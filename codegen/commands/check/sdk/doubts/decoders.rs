@@ -16,12 +16,13 @@ pub fn doubt_if_relayed<'a>(
     conventions: Conventions<'_>,
     compared: &mut Compared<'_, 'a>,
 ) {
-    let is_lacking = |it: &Carrier| matches!(it, Carrier::Absent | Carrier::Misspelt(_));
     let (program, payload) = (surface.program, &compared.payload);
     let (Some(codec), Some(decl)) = (&payload.codec, payload.decl()) else {
         return;
     };
-    if compared.direction != Direction::Input || !compared.pairing.carriers.iter().any(is_lacking) {
+    if compared.direction != Direction::Input
+        || !compared.pairing.carriers.iter().any(Carrier::is_lacking)
+    {
         return;
     }
     // Under serde's `from` and `try_from`, the conversion does the decoder's work.
@@ -46,7 +47,7 @@ pub fn doubt_if_relayed<'a>(
             let relayed = pair(&compared.properties, &relay, conventions).carriers;
             for (own, relayed) in compared.pairing.carriers.iter_mut().zip(relayed) {
                 if let Carrier::Field(at) = relayed
-                    && is_lacking(own)
+                    && own.is_lacking()
                     && used.contains(&relay.fields[at].name.as_str())
                 {
                     *own = Carrier::Unknown(format!(
